@@ -1,0 +1,123 @@
+/** What a reader says about a trace, whatever its format. Everything downstream sees only these. */
+
+export const STATUSES = ["pending", "ok", "failed", "refused", "unknown"] as const;
+/** `refused`: a person or a rule said no. `pending`: no result yet. `unknown`: the trace does not say. */
+export type Status = (typeof STATUSES)[number];
+
+export interface Origin {
+  /** Several sessions can share a file. Default: the file's name. */
+  session?: string | undefined;
+  /** A sub-agent's id. Absent for the main agent. */
+  agent?: string | undefined;
+  /** Milliseconds since 1970. */
+  time?: number | undefined;
+}
+
+/** Words typed by a person, or a sub-agent's brief. Starts a new episode for that agent. */
+export interface PromptEvent extends Origin {
+  type: "prompt";
+  text: string;
+}
+
+/** The agent's own words or reasoning. They lead to its next call or, if none follows, are its reply. */
+export interface WordsEvent extends Origin {
+  type: "words";
+  text: string;
+  thinking?: boolean | undefined;
+}
+
+export interface CallEvent extends Origin {
+  type: "call";
+  /** Pairs the call with its result. Calls that share an id are answered oldest first. */
+  id: string;
+  name: string;
+  input: unknown;
+}
+
+export interface ResultEvent extends Origin {
+  type: "result";
+  id: string;
+  output: string;
+  /** `pending` gives the output so far of a process that is still running; a `verdict` completes it. */
+  status: Status;
+  /** The source's own measure of ground gained (above 0) or lost (below 0). */
+  progress?: number | undefined;
+}
+
+/** How a call ended, where a format states that apart from the output. It overrides the result's status. */
+export interface VerdictEvent extends Origin {
+  type: "verdict";
+  id: string;
+  status: Status;
+}
+
+/** Tokens of one model request. An absent count is unknown. Repeats of an `id` count once, at their largest. */
+export interface UsageEvent extends Origin {
+  type: "usage";
+  id?: string | undefined;
+  /** The whole prompt, cached tokens included. */
+  input?: number | undefined;
+  cached?: number | undefined;
+  output?: number | undefined;
+}
+
+/** The agent has handed back control. Its unanswered calls are closed. */
+export interface TurnEndEvent extends Origin {
+  type: "turn-end";
+  /** The whole run is over; no prompt is awaited. */
+  final?: boolean | undefined;
+}
+
+export type NoteKind =
+  | "compaction"
+  | "interrupt"
+  | "error"
+  | "orphan-result"
+  | "nested-call"
+  /** A person is being asked to allow a call, or to decide something. */
+  | "waiting"
+  /** Driftwatch, or a person through it, advised or stopped the agent. */
+  | "intervention"
+  | "review"
+  | "task";
+
+/** Something that belongs in the timeline but is not a step. */
+export interface NoteEvent extends Origin {
+  type: "note";
+  kind: NoteKind;
+  text: string;
+  status?: Status | undefined;
+  /** Structured content for the panel that draws this kind: a critique, a task event. */
+  data?: unknown;
+}
+
+/** Facts about the session or, with `agent`, about that sub-agent. Later values replace earlier ones. */
+export interface InfoEvent extends Origin {
+  type: "info";
+  title?: string | undefined;
+  cwd?: string | undefined;
+  model?: string | undefined;
+  /** Total so far in US dollars, only where the trace states it. */
+  cost?: number | undefined;
+  /** This file is the work of a sub-agent of that session. Emit it with the file's first events. */
+  parent?: string | undefined;
+  /** Id of the call that started this sub-agent. */
+  launchedBy?: string | undefined;
+}
+
+/** The source rewrote its past: forget the session. Its events follow again from the start. */
+export interface ReplayEvent extends Origin {
+  type: "replay";
+}
+
+export type TraceEvent =
+  | PromptEvent
+  | WordsEvent
+  | CallEvent
+  | ResultEvent
+  | VerdictEvent
+  | UsageEvent
+  | TurnEndEvent
+  | NoteEvent
+  | InfoEvent
+  | ReplayEvent;

@@ -1,0 +1,32 @@
+import type { TraceEvent } from "./events.ts";
+
+export type Emit = (event: TraceEvent) => void;
+
+export interface Reader {
+  /** Takes the file's next record: a line's JSON, an item of a top-level array, or a whole document. */
+  read(record: unknown): void;
+  /** No more records for now; a live file may still grow. A reader that gathers records emits here. */
+  flush?(): void;
+}
+
+export interface ReaderContext {
+  /** The file's path, with forward slashes. For relating files to each other, never for recognising them. */
+  path: string;
+  /** Tells the user about something that was left out or could not be understood. */
+  warn(message: string): void;
+}
+
+/** A trace format. A new one is one file in `formats/`, one row in `formats/index.ts` and one fixture. */
+export interface Format {
+  /** The `format` of `analyze --json`. */
+  id: string;
+  label: string;
+  /**
+   * Whether a fresh reader, given one line alone, emits that line's prompts, words, calls and results with the same
+   * text and in the same order. Then only the line's offset is kept, and its text is read again when asked for.
+   */
+  rereadable: boolean;
+  /** Whether this record proves the format. Each of a file's leading records is offered until one does. */
+  recognises(record: unknown): boolean;
+  open(emit: Emit, context: ReaderContext): Reader;
+}

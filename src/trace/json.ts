@@ -1,0 +1,52 @@
+/** Lenient views of parsed JSON. Readers meet any shape, and must never throw on one. */
+
+export type Json = Record<string, unknown>;
+
+const NO_FIELDS: Json = Object.freeze({});
+const NO_ITEMS: readonly unknown[] = Object.freeze([]);
+
+export function isObject(value: unknown): value is Json {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function asObject(value: unknown): Json {
+  return isObject(value) ? value : NO_FIELDS;
+}
+
+export function asList(value: unknown): readonly unknown[] {
+  return Array.isArray(value) ? value : NO_ITEMS;
+}
+
+export function asString(value: unknown): string | undefined {
+  return typeof value === "string" ? value : undefined;
+}
+
+export function asNumber(value: unknown): number | undefined {
+  return typeof value === "number" && Number.isFinite(value) ? value : undefined;
+}
+
+/** A string as it is, nothing as "", and anything else as JSON. */
+export function asText(value: unknown): string {
+  if (typeof value === "string") return value;
+  return value === undefined || value === null ? "" : JSON.stringify(value);
+}
+
+/** 1e11 is the year 5138 in seconds and 1973 in milliseconds, so the two units cannot be confused. */
+const LARGEST_IN_SECONDS = 1e11;
+
+/** Milliseconds since 1970 from an ISO date (UTC unless it names a zone), epoch seconds or epoch milliseconds. */
+export function asTime(value: unknown): number | undefined {
+  if (typeof value === "number") return asNumber(value < LARGEST_IN_SECONDS ? value * 1000 : value);
+  if (typeof value !== "string") return undefined;
+  const zoned = value.endsWith("Z") || !/:\d\d(\.\d+)?$/.test(value) || /[+-]\d\d:\d\d$/.test(value);
+  return asNumber(Date.parse(zoned ? value : `${value}Z`));
+}
+
+/** The value that `text` spells, or undefined if it is not JSON. */
+export function tryParse(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

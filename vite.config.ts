@@ -1,0 +1,23 @@
+import react from "@vitejs/plugin-react";
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  // Relative addresses let the page work from any static host, under any sub-path.
+  base: "./",
+  plugins: [react()],
+  worker: { format: "es" },
+  builder: {},
+  environments: {
+    client: { build: { outDir: "dist/page", assetsInlineLimit: 0, reportCompressedSize: false } },
+    node: {
+      consumer: "server",
+      build: {
+        outDir: "dist/node",
+        target: "node20",
+        copyPublicDir: false,
+        rolldownOptions: { input: { cli: "src/node/cli.ts", index: "src/index.ts" } },
+      },
+    },
+  },
+  test: { include: ["tests/**/*.test.ts"], testTimeout: 60_000 },
+});
