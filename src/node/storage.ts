@@ -1,0 +1,115 @@
+import {
+  closeSync,
+  fdatasyncSync,
+  fstatSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  readSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { createRequire } from "node:module";
+import { homedir } from "node:os";
+import { dirname, resolve } from "node:path";
+import type writeFileAtomic from "write-file-atomic";
+import { InputError, messageOf } from "../trace/input-error.ts";
+import { isObject, type Json } from "../trace/json.ts";
+import { errorCode } from "./lock.ts";
+
+export { errorCode, withLock } from "./lock.ts";
+
+// Traces hold secrets, so what Driftwatch creates is for its owner alone.
+const PRIVATE_FOLDER = 0o700;
+const PRIVATE_FILE = 0o600;
+const NEWLINE = 10;
+
+const require = createRequire(import.meta.url);
+
+/** A path in the data folder: `DRIFTWATCH_HOME`, else `~/.driftwatch`. Nothing is created until it is written. */
+export function dataPath(...parts: string[]): string {
+  return resolve(process.env.DRIFTWATCH_HOME || resolve(homedir(), ".driftwatch"), ...parts);
+}
+
+/** Creates a private folder, with its parents, and returns its path. */
+export function makeFolder(path: string): string {
+  mkdirSync(path, { recursive: true, mode: PRIVATE_FOLDER });
+  return path;
+}
+
+/**
+ * Replaces a file whole or not at all, creating its folder. A new file is private; an existing one keeps its mode
+ * and any link to it. `sync: false` skips the wait for the disk, for what can be rebuilt after a power cut.
+ */
+export function writeAtomic(path: string, content: string | Uint8Array, { sync = true } = {}): void {
+  makeFolder(dirname(path));
+  // Loaded on first use, so that commands which only read or append start sooner.
+  const write: typeof writeFileAtomic = require("write-file-atomic");
+  const mode = statSync(path, { throwIfNoEntry: false })?.mode ?? PRIVATE_FILE;
+  write.sync(path, typeof content === "string" ? content : Buffer.from(content), { mode, fsync: sync });
+}
+
+export function writeJson(path: string, value: unknown, options?: { sync: boolean }): void {
+  writeAtomic(path, `${JSON.stringify(value, null, 2)}\n`, options);
+}
+
+/**
+ * Appends one JSON line per record, in one write, and returns once they are on the disk (or, with `sync: false`,
+ * safe from the death of this process). A last line torn by a crash is closed first, so it spoils no other.
+ */
+export function appendLines(path: string, records: readonly unknown[], { sync = true } = {}): void {
+  makeFolder(dirname(path));
+  const file = openSync(path, "a+", PRIVATE_FILE);
+  try {
+    const { size } = fstatSync(file);
+    const last = Buffer.of(NEWLINE);
+    if (size > 0) readSync(file, last, 0, 1, size - 1);
+    const lines = records.map((record) => `${JSON.stringify(record)}\n`).join("");
+    writeFileSync(file, last[0] === NEWLINE ? lines : `\n${lines}`);
+    if (sync) fdatasyncSync(file);
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** A file's UTF-8 text without any byte order mark, or undefined if there is no such file. */
+export function readText(path: string): string | undefined {
+  try {
+    return new TextDecoder().decode(readFileSync(path));
+  } catch (error) {
+    if (errorCode(error) === "ENOENT") return undefined;
+    throw new InputError(`Cannot read ${path}: ${messageOf(error)}`);
+  }
+}
+
+function damaged(path: string, why: string): InputError {
+  return new InputError(
+    `${path} is damaged (${why}). It was left as it is: repair it, or move it away to start afresh.`,
+  );
+}
+
+/** The JSON object in a file, or undefined if there is no such file. A damaged file is an error, never empty. */
+export function readJson(path: string): Json | undefined {
+  const text = readText(path);
+  if (text === undefined) return undefined;
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch (error) {
+    throw damaged(path, messageOf(error));
+  }
+  if (!isObject(value)) throw damaged(path, "it is not a JSON object");
+  return value;
+}
+
+/** As `readJson`, for a file of ours whose `version` field must be `version`. */
+export function readVersioned<T extends { version: number }>(path: string, version: T["version"]): T | undefined {
+  const value = readJson(path);
+  if (value === undefined || value.version === version) return value as T | undefined;
+  if (typeof value.version === "number" && value.version > version) {
+    throw new InputError(
+      `${path} was written by a newer Driftwatch (format ${value.version}; this one reads ${version}). Update Driftwatch.`,
+    );
+  }
+  throw damaged(path, `its "version" is not ${version}`);
+}
