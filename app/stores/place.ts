@@ -1,0 +1,62 @@
+import { create } from "zustand";
+
+const VIEWS = ["home", "session", "wall", "runs", "review", "lab"] as const;
+export type ViewName = (typeof VIEWS)[number];
+
+/** Where the user is. It lives in the URL's hash, so reloads, links and the back button all work. */
+export interface Place {
+  view: ViewName;
+  /** Key of the open session. It stays while other views are shown. */
+  session: string | undefined;
+  /** The cursor that links every panel. Without one, the page shows the last step and follows new ones. */
+  step: number | undefined;
+}
+
+/** Browsers throttle history updates, so a scrub writes its step once it rests. */
+const SETTLE_MS = 150;
+
+function readHash(): Place {
+  const fields = new URLSearchParams(location.hash.slice(1));
+  const step = Number(fields.get("step"));
+  return {
+    view: VIEWS.find((view) => view === fields.get("view")) ?? "home",
+    session: fields.get("session") ?? undefined,
+    step: Number.isInteger(step) && step > 0 ? step : undefined,
+  };
+}
+
+export const usePlace = create<Place>(readHash);
+
+/** The address of a place, for a link. */
+export function hrefOf({ view, session, step }: Place): string {
+  const fields = new URLSearchParams({ view });
+  if (session !== undefined) fields.set("session", session);
+  if (step !== undefined) fields.set("step", String(step));
+  return `#${fields}`;
+}
+
+let settling: ReturnType<typeof setTimeout> | undefined;
+
+function writeHash(): void {
+  clearTimeout(settling);
+  history.replaceState(null, "", hrefOf(usePlace.getState()));
+}
+
+export function go(change: Partial<Place>): void {
+  writeHash();
+  usePlace.setState(change);
+  history.pushState(null, "", hrefOf(usePlace.getState()));
+}
+
+export function showSession(session: string, step?: number): void {
+  go({ view: "session", session, step });
+}
+
+/** Moves the cursor; `undefined` returns it to the tail. */
+export function setStep(step: number | undefined): void {
+  usePlace.setState({ step });
+  clearTimeout(settling);
+  settling = setTimeout(writeHash, SETTLE_MS);
+}
+
+addEventListener("hashchange", () => usePlace.setState(readHash()));

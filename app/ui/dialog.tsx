@@ -1,0 +1,37 @@
+import { X } from "lucide-react";
+import { type ReactNode, useEffect, useId, useRef } from "react";
+import { Button } from "./button.tsx";
+import styles from "./dialog.module.css";
+
+interface DialogProps {
+  title: string;
+  wide?: boolean;
+  /** Buttons along the bottom. */
+  footer?: ReactNode;
+  onClose(): void;
+  children: ReactNode;
+}
+
+/** A modal dialog, open for as long as it is rendered. */
+export function Dialog({ title, wide, footer, onClose, children }: DialogProps): ReactNode {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const id = useId();
+  useEffect(() => dialog.current?.showModal(), []);
+  return (
+    <dialog
+      ref={dialog}
+      className={styles.dialog}
+      data-wide={wide || undefined}
+      aria-labelledby={id}
+      closedby="any"
+      onClose={onClose}
+    >
+      <div className={styles.header}>
+        <h2 id={id}>{title}</h2>
+        <Button variant="ghost" icon={X} label="Close" onClick={() => dialog.current?.close()} />
+      </div>
+      <div className={styles.body}>{children}</div>
+      {footer && <div className={styles.footer}>{footer}</div>}
+    </dialog>
+  );
+}

@@ -1,0 +1,16 @@
+export { Badge } from "./badge.tsx";
+export { Button, CopyButton } from "./button.tsx";
+export { Dialog } from "./dialog.tsx";
+export { download } from "./download.ts";
+export { ErrorBoundary } from "./error-boundary.tsx";
+export { Field } from "./field.tsx";
+export { FileButton } from "./file-button.tsx";
+export * from "./format.ts";
+export { Notice } from "./notice.tsx";
+export { Panel } from "./panel.tsx";
+export { Prose } from "./prose.tsx";
+export { Segmented } from "./segmented.tsx";
+export { Stat, Stats } from "./stat.tsx";
+export { Table } from "./table.tsx";
+export * from "./tone.ts";
+export { Columns, Row, View } from "./view.tsx";

@@ -1,0 +1,35 @@
+import { type ReactNode, useId } from "react";
+import styles from "./panel.module.css";
+
+interface PanelProps {
+  title: string;
+  /** One line on what the panel shows. */
+  about?: string;
+  /** Controls or a badge, beside the title. */
+  actions?: ReactNode;
+  /** Why there is nothing to show. When set, it replaces the children. */
+  empty?: string | false | undefined;
+  /** The body runs to the panel's edges, as tables and lists do. */
+  flush?: boolean;
+  className?: string | undefined;
+  children?: ReactNode;
+}
+
+/** A region named by its title. */
+export function Panel({ title, about, actions, empty, flush, className = "", children }: PanelProps): ReactNode {
+  const id = useId();
+  return (
+    <section aria-labelledby={id} className={`${styles.panel} ${className}`}>
+      <header className={styles.header}>
+        <h2 id={id}>{title}</h2>
+        {actions && <div className={styles.actions}>{actions}</div>}
+        {about && <p className={styles.about}>{about}</p>}
+      </header>
+      {empty ? (
+        <p className={styles.empty}>{empty}</p>
+      ) : (
+        <div className={flush ? styles.flush : styles.body}>{children}</div>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,27 @@
+import type { ReactNode } from "react";
+import styles from "./stat.module.css";
+import type { Tone } from "./tone.ts";
+
+/** A row of `Stat`s. */
+export function Stats({ children }: { children: ReactNode }): ReactNode {
+  return <dl className={styles.stats}>{children}</dl>;
+}
+
+interface StatProps {
+  label: string;
+  value: ReactNode;
+  hint?: ReactNode;
+  tone?: Tone;
+}
+
+export function Stat({ label, value, hint, tone }: StatProps): ReactNode {
+  return (
+    <div>
+      <dt className={styles.note}>{label}</dt>
+      <dd className={styles.value} data-tone={tone}>
+        {value}
+      </dd>
+      {hint && <dd className={styles.note}>{hint}</dd>}
+    </div>
+  );
+}
