@@ -1,0 +1,36 @@
+import { Hono } from "hono";
+import { bodyLimit } from "hono/body-limit";
+import { HTTPException } from "hono/http-exception";
+import { InputError } from "../../trace/input-error.ts";
+import { identify, only, type ServerEnv } from "./access.ts";
+import type { ServerContext } from "./context.ts";
+import { LARGEST_REQUEST, tooLarge } from "./limits.ts";
+import { pageRoutes } from "./page.ts";
+
+export function createApp(context: ServerContext): Hono<ServerEnv> {
+  const app = new Hono<ServerEnv>();
+  app.use(identify(context.tokens, context.host));
+  app.route("/", pageRoutes(context.pageFolder));
+
+  // Everything from here on needs the person's token, so that no new route can forget it.
+  app.use(only("person"));
+  app.use(
+    bodyLimit({
+      maxSize: LARGEST_REQUEST,
+      onError: () => {
+        throw tooLarge(LARGEST_REQUEST);
+      },
+    }),
+  );
+
+  app.notFound((c) => c.json({ error: `There is no ${c.req.method} ${c.req.path}.` }, 404));
+  app.onError((error, c) => {
+    if (error instanceof InputError) return c.json({ error: error.message }, 400);
+    if (error instanceof HTTPException) {
+      return c.json({ error: error.message }, error.status, error.status === 429 ? { "Retry-After": "1" } : {});
+    }
+    console.error(`driftwatch: ${c.req.method} ${c.req.path} failed:`, error);
+    return c.json({ error: "Driftwatch failed on this request. Its terminal says why." }, 500);
+  });
+  return app;
+}

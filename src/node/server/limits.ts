@@ -1,0 +1,64 @@
+import type { IncomingMessage } from "node:http";
+import { promisify } from "node:util";
+import { gunzip } from "node:zlib";
+import { HTTPException } from "hono/http-exception";
+import { messageOf } from "../../trace/input-error.ts";
+
+const MIB = 1024 * 1024;
+/** Before and after decompression: the size that the OTLP specification suggests. */
+export const LARGEST_PUSH = 64 * MIB;
+/** For requests that carry a form's worth of text rather than a trace. */
+export const LARGEST_REQUEST = MIB;
+
+/** A token bucket. It holds ten seconds' worth, so that bursts pass and floods do not. */
+export class Rate {
+  readonly #perSecond: number;
+  readonly #what: string;
+  #left = Number.POSITIVE_INFINITY;
+  #at = 0;
+
+  constructor(perSecond: number, what: string) {
+    this.#perSecond = perSecond;
+    this.#what = what;
+  }
+
+  /** Takes `count` from the bucket, or refuses the request with 429. */
+  take(count = 1): void {
+    const now = performance.now();
+    this.#left = Math.min(10 * this.#perSecond, this.#left + ((now - this.#at) / 1000) * this.#perSecond);
+    this.#at = now;
+    if (this.#left < count) {
+      throw new HTTPException(429, { message: `More than ${this.#perSecond} ${this.#what} a second. Slow down.` });
+    }
+    this.#left -= count;
+  }
+}
+
+export function tooLarge(limit: number): HTTPException {
+  return new HTTPException(413, { message: `The body is over ${limit / MIB} MiB. Send it in smaller parts.` });
+}
+
+/** A pushed body, decompressed. It is read from the socket itself: building a `Request` costs more than a step. */
+export async function readPush(request: IncomingMessage): Promise<Buffer> {
+  if (Number(request.headers["content-length"]) > LARGEST_PUSH) throw tooLarge(LARGEST_PUSH);
+  const body = await new Promise<Buffer>((resolve, reject) => {
+    const chunks: Buffer[] = [];
+    let size = 0;
+    request.on("data", (chunk: Buffer) => {
+      size += chunk.length;
+      if (size <= LARGEST_PUSH) chunks.push(chunk);
+      else reject(tooLarge(LARGEST_PUSH));
+    });
+    request.on("end", () => resolve(Buffer.concat(chunks)));
+    request.on("error", () => reject(new HTTPException(400, { message: "The request was cut off." })));
+  });
+  const encoding = request.headers["content-encoding"]?.toLowerCase() ?? "identity";
+  if (encoding === "identity") return body;
+  if (encoding !== "gzip") throw new HTTPException(415, { message: `Use gzip or no compression, not ${encoding}.` });
+  try {
+    return await promisify(gunzip)(body, { maxOutputLength: LARGEST_PUSH });
+  } catch (error) {
+    if (error instanceof RangeError) throw tooLarge(LARGEST_PUSH);
+    throw new HTTPException(400, { message: `The body is not gzip: ${messageOf(error)}.` });
+  }
+}

@@ -1,0 +1,54 @@
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { driftwatch } from "../../support/cli.ts";
+import { rawRequest, serve } from "../../support/server.ts";
+
+let server: Awaited<ReturnType<typeof serve>>;
+beforeAll(async () => {
+  server = await serve();
+});
+afterAll(() => server.stop());
+
+test("the page is served under a strict policy, and knows that it has a server", async () => {
+  const response = await fetch(server.url);
+  expect(await response.text()).toContain('<meta name="driftwatch-server" />');
+  const policy = response.headers.get("content-security-policy");
+  expect(policy).toContain("default-src 'none'");
+  expect(policy).not.toContain("unsafe");
+  expect(response.headers.get("referrer-policy")).toBe("no-referrer");
+  expect(response.headers.get("set-cookie")).toBeNull();
+});
+
+test.each([
+  [{ Host: "other.example" }, 403],
+  [{ Host: "127.0.0.1.other.example" }, 403],
+  [{ Host: "192.0.2.1" }, 403],
+  [{ Origin: "https://other.example" }, 403],
+  [{ Origin: "http://127.0.0.1:1" }, 403],
+  [{ Origin: "null" }, 403],
+  [{ Host: "localhost:9000", Origin: "http://localhost:9000" }, 200],
+  [{ Host: "[::1]:9000" }, 200],
+])("%j gets %i", async (headers, status) => {
+  expect(await rawRequest(server, "/", headers)).toBe(status);
+});
+
+test("any other route needs the token", async () => {
+  expect((await fetch(`${server.origin}/api/anything`)).status).toBe(401);
+  expect((await server.fetch("/api/anything", { headers: { Authorization: "Bearer wrong" } })).status).toBe(401);
+  expect((await server.fetch("/api/anything")).status).toBe(404);
+});
+
+test("the token is private and lasts across restarts", async () => {
+  const second = await serve([], { home: server.home });
+  await second.stop();
+  expect(second.token).toBe(server.token);
+  expect(statSync(join(server.home, ".driftwatch")).mode & 0o077).toBe(0);
+  expect(statSync(join(server.home, ".driftwatch/token")).mode & 0o077).toBe(0);
+});
+
+test("a port in use gets a clear message", async () => {
+  const { code, stderr } = await driftwatch(["--port", String(server.port), "--no-open"]);
+  expect(code).toBe(2);
+  expect(stderr).toMatch(new RegExp(`Port ${server.port} is in use.*--port`));
+});
