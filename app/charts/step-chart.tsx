@@ -1,0 +1,97 @@
+import { ticks } from "d3-array";
+import { memo, type ReactNode } from "react";
+import { Area, CartesianGrid, ComposedChart, Line, ReferenceLine, XAxis, YAxis } from "recharts";
+import { formatCompact, type Tone } from "../ui/index.ts";
+import { Scrubber, type StepRange } from "./scrubber.tsx";
+import styles from "./step-chart.module.css";
+
+export interface Series<Point> {
+  label: string;
+  /** `undefined` leaves a gap. */
+  value(point: Point): number | undefined;
+  tone?: Tone;
+  /** Default: a line. `dot` marks only the points that have a value. */
+  mark?: "area" | "line" | "dashed" | "dot";
+}
+
+interface StepChartProps<Point> {
+  /** What the chart shows, for a screen reader. */
+  label: string;
+  /** A few hundred at most. The chart is drawn again only when a prop changes identity. */
+  points: readonly Point[];
+  series: readonly Series<Point>[];
+  /** Default: from the first point to the last. */
+  range?: StepRange;
+  threshold?: number | undefined;
+  /** Default: from zero to the largest value. */
+  domain?: readonly [number, number];
+  height?: number;
+  /** Leave out the step numbers, when the chart below has them. */
+  stacked?: boolean;
+  /** Show and move the open session's cursor. */
+  linked?: boolean;
+}
+
+const [AXIS_WIDTH, AXIS_HEIGHT] = [34, 18];
+const MARGIN = { top: 6, right: 6, bottom: 0, left: 0 };
+const AXIS = { axisLine: false, tickLine: false, tickSize: 0, tickMargin: 5 } as const;
+
+function mark<Point>({ label, value, tone = "neutral", mark }: Series<Point>): ReactNode {
+  const colour = tone === "neutral" ? "var(--text-3)" : `var(--${tone}-fill)`;
+  const shared = { dataKey: value, isAnimationActive: false, activeDot: false, stroke: colour, strokeWidth: 1.5 };
+  if (mark === "area") return <Area key={label} {...shared} fill={colour} fillOpacity={0.14} />;
+  if (mark === "dot") return <Line key={label} {...shared} stroke="none" dot={{ r: 2.5, fill: colour }} />;
+  return <Line key={label} {...shared} dot={false} strokeDasharray={mark === "dashed" ? "2 3" : undefined} />;
+}
+
+/** Round step numbers, about four of them. */
+function stepTicks({ from, to }: StepRange): number[] {
+  return ticks(from, to, 4).filter(Number.isInteger);
+}
+
+function Chart<Point extends { step: number }>(props: StepChartProps<Point>): ReactNode {
+  const { label, points, series, threshold, domain, height = 140, stacked, linked } = props;
+  const range = props.range ?? { from: points[0]?.step ?? 1, to: points.at(-1)?.step ?? 1 };
+  const bottom = stacked ? MARGIN.top : AXIS_HEIGHT;
+  return (
+    <div className={styles.chart} role="img" aria-label={label}>
+      <ComposedChart
+        responsive
+        width="100%"
+        height={height}
+        data={points}
+        margin={{ ...MARGIN, bottom: stacked ? bottom : 0 }}
+        accessibilityLayer={false}
+      >
+        <CartesianGrid vertical={false} stroke="var(--line)" />
+        <XAxis
+          {...AXIS}
+          hide={stacked}
+          height={AXIS_HEIGHT}
+          type="number"
+          dataKey="step"
+          allowDataOverflow
+          domain={[range.from - 0.5, range.to + 0.5]}
+          ticks={stepTicks(range)}
+          tickFormatter={range.to - range.from > 5000 ? formatCompact : undefined}
+        />
+        <YAxis
+          {...AXIS}
+          width={AXIS_WIDTH}
+          tickCount={3}
+          interval={0}
+          domain={domain ?? [0, "auto"]}
+          tickFormatter={formatCompact}
+        />
+        {threshold !== undefined && (
+          <ReferenceLine y={threshold} ifOverflow="extendDomain" stroke="var(--bad-fill)" strokeDasharray="3 3" />
+        )}
+        {series.map(mark)}
+      </ComposedChart>
+      {linked && <Scrubber range={range} inset={`${MARGIN.top}px ${MARGIN.right}px ${bottom}px ${AXIS_WIDTH}px`} />}
+    </div>
+  );
+}
+
+/** Series against the step number. It brings recharts with it, so import it only from a lazily loaded file. */
+export const StepChart = memo(Chart) as typeof Chart;
