@@ -1,0 +1,87 @@
+import type { Format } from "../format.ts";
+import { asList, asNumber, asObject, asString, asTime, type Json } from "../json.ts";
+import { promptTokens, writeAssistantBlocks, writeUserBlocks } from "./anthropic.ts";
+import { idOf, sumOf, textOf } from "./content.ts";
+import { EventWriter } from "./writer.ts";
+
+const TYPES = new Set<unknown>(["system", "assistant", "user", "result"]);
+
+/** What `claude -p --output-format stream-json --verbose` and the Agent SDK print. A sub-agent takes its call's id. */
+export const claudeStream: Format = {
+  id: "claude-stream-json",
+  label: "Claude stream-json",
+  rereadable: true,
+  recognises(record) {
+    const line = asObject(record);
+    return TYPES.has(line.type) && "session_id" in line && ("message" in line || "subtype" in line);
+  },
+  open(emit) {
+    const out = new EventWriter(emit);
+    const agents = new Set<string>();
+    const denied = new Set<unknown>();
+
+    function enter(agent: string | undefined, title: unknown): void {
+      out.agent = agent;
+      if (agent === undefined || agents.has(agent)) return;
+      agents.add(agent);
+      out.info({ launchedBy: agent, title: asString(title) });
+    }
+
+    function readSystem(line: Json): void {
+      const call = asString(line.tool_use_id);
+      if (line.subtype === "init") out.info({ cwd: asString(line.cwd), model: asString(line.model) });
+      else if (line.subtype === "compact_boundary") out.compaction();
+      else if (line.subtype === "permission_denied") denied.add(call);
+      else if (line.subtype === "task_started" && line.task_type === "local_agent") {
+        enter(call, line.description);
+        // A background agent's brief is not echoed as a message.
+        if (line.is_backgrounded === true) out.prompt(asString(line.prompt));
+      } else if (line.subtype === "task_notification" && call && agents.has(call)) {
+        out.agent = call;
+        out.turnEnd(true);
+      }
+    }
+
+    return {
+      read(record) {
+        const line = asObject(record);
+        if (!TYPES.has(line.type)) return;
+        const message = asObject(line.message);
+        out.session = asString(line.session_id) ?? out.session;
+        out.time = asTime(line.timestamp ?? line.written_at);
+        enter(asString(line.parent_tool_use_id), line.task_description);
+        if (line.type === "system") readSystem(line);
+        else if (line.type === "result") readResult(out, line);
+        else if (line.type === "assistant") {
+          // `output_tokens` here is the count at the start of streaming; only the result line has the true one.
+          const usage = asObject(message.usage);
+          out.usage(asString(message.id), promptTokens(usage), usage.cache_read_input_tokens, undefined);
+          writeAssistantBlocks(out, message.content);
+        } else if (line.isSynthetic !== true) {
+          writeUserBlocks(out, message.content, denied.delete(asObject(asList(message.content)[0]).tool_use_id));
+        }
+      },
+    };
+  },
+};
+
+function readResult(out: EventWriter, line: Json): void {
+  // `modelUsage` is a running total, so it counts once under one id; `usage` covers one turn.
+  const total = sumOf(...Object.values(asObject(line.modelUsage)).map((usage) => asObject(usage).outputTokens));
+  out.usage(
+    total === undefined ? undefined : "total",
+    undefined,
+    undefined,
+    total ?? asObject(line.usage).output_tokens,
+  );
+  out.info({ cost: asNumber(line.total_cost_usd) });
+  for (const denial of asList(line.permission_denials)) out.verdict(idOf(asObject(denial).tool_use_id), "refused");
+  if (line.is_error === true || asString(line.subtype)?.startsWith("error")) {
+    out.note(
+      "error",
+      `The run failed: ${textOf(line.result) || textOf(line.errors) || textOf(line.subtype)}`,
+      "failed",
+    );
+  }
+  out.turnEnd(true);
+}

@@ -1,0 +1,29 @@
+/** Codex's reports of finished tool work, which its rollouts and `codex exec --json` spell almost alike. */
+import type { Status } from "../events.ts";
+import { asList, asObject, isObject, type Json } from "../json.ts";
+import { errorText, textOf, withExitCode } from "./content.ts";
+
+export function itemStatus(item: Json): Status {
+  if (item.status === "declined") return "refused";
+  if (item.status === "in_progress") return "pending";
+  const result = asObject(item.result);
+  const failed =
+    item.status === "failed" ||
+    item.success === false ||
+    (typeof item.exit_code === "number" && item.exit_code !== 0) ||
+    result.Err !== undefined ||
+    asObject(result.Ok).isError === true;
+  return failed ? "failed" : "ok";
+}
+
+export function itemOutput(item: Json): string {
+  if (item.error) return errorText(item.error);
+  const result = asObject(item.result);
+  const content = asObject(result.Ok ?? result).content ?? result.Err;
+  return withExitCode(textOf(item.aggregated_output ?? content ?? [item.stdout, item.stderr]), item.exit_code);
+}
+
+/** The files of a change, which come as a list or as a map by path. */
+export function changedPaths(item: Json): unknown[] {
+  return isObject(item.changes) ? Object.keys(item.changes) : asList(item.changes).map((one) => asObject(one).path);
+}

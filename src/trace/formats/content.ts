@@ -1,0 +1,59 @@
+/** The parts that most formats build their messages and results from. */
+import type { Status } from "../events.ts";
+import { asNumber, asObject, asString, asText, isObject, tryParse } from "../json.ts";
+
+const MEDIA = /image|audio|video|document|^(?:input_)?file$|^blob$/;
+
+/** The text of a string, a part or a list of parts. Media become a short placeholder, so their bytes are never held. */
+export function textOf(content: unknown): string {
+  if (!Array.isArray(content)) return partText(content);
+  let text = "";
+  for (const part of content) {
+    const next = partText(part);
+    if (next) text = text && !text.endsWith("\n") ? `${text}\n${next}` : text + next;
+  }
+  return text;
+}
+
+function partText(part: unknown): string {
+  if (!isObject(part)) return asText(part);
+  if (typeof part.text === "string") return part.text;
+  if (part.inlineData) return "[image]";
+  const type = asString(part.type) ?? "";
+  if (type === "text") return asText(part.content);
+  if (type === "encrypted_content") return "";
+  const medium = MEDIA.exec(type)?.[0];
+  return medium ? `[${medium}]` : asText(part);
+}
+
+/** A call's arguments, which many formats store as JSON inside a string. Text that is not JSON stays text. */
+export function argumentsOf(value: unknown): unknown {
+  return typeof value === "string" && /^\s*[[{]/.test(value) ? (tryParse(value) ?? value) : value;
+}
+
+export function exitStatus(code: unknown): Status {
+  if (typeof code !== "number") return "unknown";
+  return code === 0 ? "ok" : "failed";
+}
+
+/** A command's output, headed by its exit code when that is not zero. */
+export function withExitCode(output: string, code: unknown): string {
+  return exitStatus(code) === "failed" ? `Exit code ${code}\n${output}` : output;
+}
+
+/** The sum of those values that are numbers; unknown if none is. */
+export function sumOf(...values: unknown[]): number | undefined {
+  let sum: number | undefined;
+  for (const value of values) if (asNumber(value) !== undefined) sum = (sum ?? 0) + (value as number);
+  return sum;
+}
+
+/** The text of an error, given as a string or as an object with a `message`. */
+export function errorText(error: unknown): string {
+  return asString(asObject(error).message) ?? asText(error);
+}
+
+/** An id as text, whether it was written as a string or a number. */
+export function idOf(value: unknown): string {
+  return typeof value === "string" ? value : (asNumber(value)?.toString() ?? "");
+}

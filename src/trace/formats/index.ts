@@ -1,0 +1,8 @@
+import type { Format } from "../format.ts";
+import { claudeCode } from "./claude-code.ts";
+import { claudeHooks } from "./claude-hooks.ts";
+import { claudeStream } from "./claude-stream.ts";
+import { codexRollout } from "./codex-rollout.ts";
+
+/** Every format, in the order in which a record is offered to them: the loosest tests come last. */
+export const FORMATS: readonly Format[] = [claudeHooks, claudeCode, claudeStream, codexRollout];

@@ -1,0 +1,81 @@
+import type { InfoEvent, NoteKind, Origin, Status } from "../events.ts";
+import type { Emit } from "../format.ts";
+import { asNumber } from "../json.ts";
+
+export type Facts = Omit<InfoEvent, "type" | keyof Origin>;
+
+/** Emits events from one origin, which a reader moves along as it goes. Empty texts and counts are left out. */
+export class EventWriter implements Origin {
+  session: string | undefined;
+  agent: string | undefined = undefined;
+  time: number | undefined = undefined;
+  readonly emit: Emit;
+  #model: string | undefined;
+  #modelSession: string | undefined;
+
+  constructor(emit: Emit, session?: string) {
+    this.emit = emit;
+    this.session = session;
+  }
+
+  prompt(text: string | undefined): void {
+    if (text) this.emit({ type: "prompt", session: this.session, agent: this.agent, time: this.time, text });
+  }
+
+  words(text: string | undefined, thinking = false): void {
+    if (text) this.emit({ type: "words", session: this.session, agent: this.agent, time: this.time, text, thinking });
+  }
+
+  call(id: string, name: string | undefined, input: unknown): void {
+    const { session, agent, time } = this;
+    this.emit({ type: "call", session, agent, time, id, name: name || "tool", input });
+  }
+
+  result(id: string, output: string, status: Status, progress?: number): void {
+    const { session, agent, time } = this;
+    this.emit({ type: "result", session, agent, time, id, output, status, progress });
+  }
+
+  verdict(id: string, status: Status): void {
+    this.emit({ type: "verdict", session: this.session, agent: this.agent, time: this.time, id, status });
+  }
+
+  /** `prompt` is the whole prompt, cached tokens included. Counts that are not numbers stay unknown. */
+  usage(id: string | undefined, prompt: unknown, cached: unknown, completion: unknown): void {
+    const input = asNumber(prompt);
+    const output = asNumber(completion);
+    if (input === undefined && output === undefined) return;
+    const { session, agent, time } = this;
+    this.emit({ type: "usage", session, agent, time, id, input, cached: asNumber(cached), output });
+  }
+
+  turnEnd(final = false): void {
+    this.emit({ type: "turn-end", session: this.session, agent: this.agent, time: this.time, final });
+  }
+
+  note(kind: NoteKind, text: string, status?: Status): void {
+    this.emit({ type: "note", session: this.session, agent: this.agent, time: this.time, kind, text, status });
+  }
+
+  info(facts: Facts, agent = this.agent): void {
+    this.emit({ type: "info", session: this.session, agent, time: this.time, ...facts });
+  }
+
+  /** Most formats repeat the model on every reply; this passes on the main agent's changes only. */
+  model(model: unknown): void {
+    if (typeof model !== "string" || !model || this.agent !== undefined) return;
+    if (model === this.#model && this.session === this.#modelSession) return;
+    this.#model = model;
+    this.#modelSession = this.session;
+    this.info({ model });
+  }
+
+  compaction(): void {
+    this.note("compaction", "The conversation was compacted");
+  }
+
+  interrupt(): void {
+    this.note("interrupt", "Interrupted by the user");
+    this.turnEnd();
+  }
+}
