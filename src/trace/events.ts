@@ -59,6 +59,8 @@ export interface UsageEvent extends Origin {
   input?: number | undefined;
   cached?: number | undefined;
   output?: number | undefined;
+  /** Only for a source that does not split its count into input and output. */
+  total?: number | undefined;
 }
 
 /** The agent has handed back control. Its unanswered calls are closed. */
@@ -68,18 +70,20 @@ export interface TurnEndEvent extends Origin {
   final?: boolean | undefined;
 }
 
-export type NoteKind =
-  | "compaction"
-  | "interrupt"
-  | "error"
-  | "orphan-result"
-  | "nested-call"
-  /** A person is being asked to allow a call, or to decide something. */
-  | "waiting"
-  /** Driftwatch, or a person through it, advised or stopped the agent. */
-  | "intervention"
-  | "review"
-  | "task";
+export const NOTE_KINDS = [
+  "compaction",
+  "interrupt",
+  "error",
+  "orphan-result",
+  "nested-call",
+  // A person is being asked to allow a call, or to decide something.
+  "waiting",
+  // Driftwatch, or a person through it, advised or stopped the agent.
+  "intervention",
+  "review",
+  "task",
+] as const;
+export type NoteKind = (typeof NOTE_KINDS)[number];
 
 /** Something that belongs in the timeline but is not a step. */
 export interface NoteEvent extends Origin {

@@ -1,0 +1,201 @@
+import { type CallFacts, describeCall } from "./calls.ts";
+import type { CallEvent, NoteEvent, ResultEvent, Status, TraceEvent, UsageEvent, VerdictEvent } from "./events.ts";
+import { MAX_NESTING, nestsTooDeeply } from "./limits.ts";
+import { Recent } from "./recent.ts";
+import type { Span } from "./records.ts";
+import { type Step, toStep } from "./step.ts";
+import { NO_TEXT, type TextId, type TextStore } from "./text-store.ts";
+import { addTokens, type Tokens, tokensGained } from "./tokens.ts";
+
+/** The main agent (index 0) or a sub-agent, as the assembler follows it. */
+export interface AgentState {
+  index: number;
+  id: string | undefined;
+  /** Words since its last call: they will lead to the next one, or be its reply. */
+  words: { text: string; id: TextId; time: number | undefined; after: number } | undefined;
+  unspent: Tokens | undefined;
+  open: Set<Call>;
+}
+
+export interface Call {
+  number: number;
+  agent: AgentState;
+  event: CallEvent;
+  facts: CallFacts;
+  said: string;
+  result: ResultEvent | undefined;
+  verdict: Status | undefined;
+  callText: TextId;
+  wordsText: TextId;
+  resultText: TextId;
+}
+
+export interface StepListener {
+  prompted(agent: AgentState, text: string, id: TextId, time: number | undefined): void;
+  /** `agent.words` turned out to be a reply, since no call followed. */
+  replied(agent: AgentState): void;
+  completed(call: Call, step: Step, tokens: Tokens | undefined): void;
+  called?(call: Call): void;
+  /** A step's status or output became known after it was assessed. */
+  revised?(number: number, before: Status, after: Status, resultText: TextId): void;
+  noted?(agent: AgentState, note: NoteEvent): void;
+}
+
+/** The words before a call are judged by their end; the whole stays in the text store. */
+const SAID_LENGTH = 8000;
+
+/** Turns one session's events into steps: numbers the calls, pairs the results, and counts tokens once. */
+export class StepAssembler {
+  steps = 0;
+  tokens: Tokens | undefined;
+  readonly agents: AgentState[] = [];
+  readonly #agentsById = new Map<string | undefined, AgentState>();
+  readonly #open = new Map<string, Call[]>();
+  readonly #closed = new Recent<{ number: number; status: Status; answered: boolean }>();
+  readonly #requests = new Recent<Tokens>();
+  readonly #listener: StepListener;
+  readonly #texts: TextStore | undefined;
+
+  constructor(listener: StepListener, texts?: TextStore) {
+    this.#listener = listener;
+    this.#texts = texts;
+    this.agent(undefined);
+  }
+
+  agent(id: string | undefined): AgentState {
+    let agent = this.#agentsById.get(id);
+    if (!agent) {
+      agent = { index: this.agents.length, id, words: undefined, unspent: undefined, open: new Set() };
+      this.agents.push(agent);
+      this.#agentsById.set(id, agent);
+    }
+    return agent;
+  }
+
+  /** The step number of an open or recent call. */
+  numberOf(callId: string): number | undefined {
+    return (this.#open.get(callId)?.[0] ?? this.#closed.get(callId))?.number;
+  }
+
+  take(event: TraceEvent, span?: Span): void {
+    const agent = this.agent(event.agent);
+    switch (event.type) {
+      case "prompt":
+        this.#endTurn(agent);
+        this.#listener.prompted(agent, event.text, this.#texts?.remember(event, span) ?? NO_TEXT, event.time);
+        break;
+      case "words": {
+        const before = agent.words;
+        const text = before ? `${before.text.slice(-SAID_LENGTH)}\n${event.text}` : event.text;
+        const id = this.#texts?.remember(event, span, before?.id) ?? NO_TEXT;
+        agent.words = { text, id, time: event.time, after: this.steps };
+        break;
+      }
+      case "call":
+        this.#call(agent, event, this.#texts?.remember(event, span) ?? NO_TEXT);
+        break;
+      case "result":
+        this.#result(agent, event, this.#texts?.remember(event, span) ?? NO_TEXT);
+        break;
+      case "verdict":
+        this.#verdict(event);
+        break;
+      case "usage":
+        this.#usage(agent, event);
+        break;
+      case "turn-end":
+        this.#endTurn(agent);
+        break;
+      case "note":
+        this.#listener.noted?.(agent, event);
+        break;
+    }
+  }
+
+  #call(agent: AgentState, event: CallEvent, callText: TextId): void {
+    if (nestsTooDeeply(event.input)) throw new RangeError(`nested past ${MAX_NESTING} levels`);
+    const call: Call = {
+      number: ++this.steps,
+      agent,
+      event,
+      facts: describeCall(event.name, event.input),
+      said: agent.words?.text ?? "",
+      result: undefined,
+      verdict: undefined,
+      callText,
+      wordsText: agent.words?.id ?? NO_TEXT,
+      resultText: NO_TEXT,
+    };
+    agent.words = undefined;
+    agent.open.add(call);
+    const sharing = this.#open.get(event.id);
+    if (sharing) sharing.push(call);
+    else this.#open.set(event.id, [call]);
+    this.#listener.called?.(call);
+  }
+
+  #result(agent: AgentState, event: ResultEvent, resultText: TextId): void {
+    const call = this.#open.get(event.id)?.[0];
+    if (call) {
+      call.result = event;
+      call.resultText = resultText;
+      const status = call.verdict ?? event.status;
+      if (status !== "pending") this.#complete(call, status);
+    } else if (this.#closed.get(event.id)?.answered === false) this.#revise(event, resultText);
+    else {
+      const { output: text, status, time } = event;
+      this.#listener.noted?.(agent, { type: "note", kind: "orphan-result", text, status, time });
+    }
+  }
+
+  #verdict(event: VerdictEvent): void {
+    const call = this.#open.get(event.id)?.[0];
+    if (!call) this.#revise(event, NO_TEXT);
+    else if (call.result) this.#complete(call, event.status);
+    else call.verdict = event.status;
+  }
+
+  #revise({ id, status }: ResultEvent | VerdictEvent, resultText: TextId): void {
+    const closed = this.#closed.get(id);
+    if (!closed || status === "pending") return;
+    this.#listener.revised?.(closed.number, closed.status, status, resultText);
+    closed.status = status;
+    closed.answered ||= resultText !== NO_TEXT;
+  }
+
+  #usage(agent: AgentState, event: UsageEvent): void {
+    const counted = event.id === undefined ? undefined : this.#requests.get(event.id);
+    const gained = tokensGained(event, counted);
+    if (!gained || (counted && gained.total === 0)) return;
+    if (event.id !== undefined) this.#requests.set(event.id, addTokens(counted, gained)!);
+    this.tokens = addTokens(this.tokens, gained);
+    agent.unspent = addTokens(agent.unspent, gained);
+  }
+
+  #endTurn(agent: AgentState): void {
+    for (const call of agent.open) this.#complete(call, call.verdict ?? "unknown");
+    if (agent.words) this.#listener.replied(agent);
+    agent.words = undefined;
+  }
+
+  #complete(call: Call, status: Status): void {
+    const { agent, event, result, number } = call;
+    agent.open.delete(call);
+    const sharing = this.#open.get(event.id)!;
+    if (sharing.length === 1) this.#open.delete(event.id);
+    else sharing.splice(sharing.indexOf(call), 1);
+    this.#closed.set(event.id, { number, status, answered: result !== undefined });
+    const tokens = agent.unspent;
+    agent.unspent = undefined;
+    const report = {
+      name: event.name,
+      input: event.input,
+      output: result?.output,
+      status,
+      said: call.said,
+      tokens: tokens?.total,
+      progress: result?.progress,
+    };
+    this.#listener.completed(call, toStep(number, report, call.facts), tokens);
+  }
+}

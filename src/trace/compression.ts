@@ -1,0 +1,47 @@
+import { InputError, messageOf } from "./input-error.ts";
+import { MAX_DECOMPRESSED_BYTES, megabytes } from "./limits.ts";
+
+export interface Decoder {
+  push(chunk: Uint8Array, final?: boolean): void;
+}
+
+type Deliver = (bytes: Uint8Array) => void;
+
+const CODECS: readonly { name: string; magic: number[]; open(deliver: Deliver): Promise<Decoder> }[] = [
+  { name: "gzip", magic: [0x1f, 0x8b], open: async (deliver) => new (await import("fflate")).Gunzip(deliver) },
+  {
+    name: "zstd",
+    magic: [0x28, 0xb5, 0x2f, 0xfd],
+    open: async (deliver) => new (await import("fzstd")).Decompress(deliver),
+  },
+];
+
+/** How many leading bytes tell whether a file is compressed. */
+export const MAGIC_BYTES = 4;
+/** Deflate expands at most 1,032 times, so slices of this size keep each burst of output near 64 MB. */
+const SLICE_BYTES = 64 * 1024;
+
+/** A streaming decompressor for a file that starts with `head`, or undefined if it is not compressed. */
+export async function openDecoder(head: Uint8Array, deliver: Deliver): Promise<Decoder | undefined> {
+  const codec = CODECS.find(({ magic }) => magic.every((byte, at) => head[at] === byte));
+  if (!codec) return undefined;
+  let total = 0;
+  const decoder = await codec.open((bytes) => {
+    total += bytes.length;
+    if (total > MAX_DECOMPRESSED_BYTES) {
+      throw new InputError(`it expands past the limit of ${megabytes(MAX_DECOMPRESSED_BYTES)}; decompress it first`);
+    }
+    deliver(bytes);
+  });
+  return {
+    push(chunk, final = false): void {
+      try {
+        for (let at = 0; at < chunk.length; at += SLICE_BYTES) decoder.push(chunk.subarray(at, at + SLICE_BYTES));
+        if (final) decoder.push(new Uint8Array(0), true);
+      } catch (error) {
+        if (error instanceof InputError) throw error;
+        throw new InputError(`its ${codec.name} data is cut off or damaged (${messageOf(error)}); copy it again`);
+      }
+    },
+  };
+}

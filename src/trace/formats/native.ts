@@ -1,0 +1,87 @@
+import { NOTE_KINDS, type Origin, STATUSES, type Status } from "../events.ts";
+import type { Emit, Format } from "../format.ts";
+import { asNumber, asObject, asString, asText, asTime, type Json } from "../json.ts";
+import { inferStatus } from "../step.ts";
+
+/** Ids are often written as numbers. */
+function asId(value: unknown): string | undefined {
+  return typeof value === "number" ? String(value) : asString(value) || undefined;
+}
+
+function statedStatus(line: Json): Status | undefined {
+  return STATUSES.find((status) => status === line.status);
+}
+
+function readResult(line: Json, id: string, { session, agent }: Origin, time: number | undefined, emit: Emit): void {
+  const output = asText(line.output);
+  const status = statedStatus(line) ?? inferStatus(line.ok, output);
+  emit({ type: "result", session, agent, time, id, output, status, progress: asNumber(line.progress) });
+}
+
+function readLine(line: Json, unnamedCall: string, emit: Emit): void {
+  const [session, agent, time] = [asId(line.session), asId(line.agent), asTime(line.time)];
+  const origin = { session, agent, time };
+  if (line.tokens !== undefined) {
+    const { input, cached, output, total = line.tokens } = asObject(line.tokens);
+    const parts = { input: asNumber(input), cached: asNumber(cached), output: asNumber(output) };
+    emit({ type: "usage", ...origin, ...parts, total: asNumber(total) });
+  }
+  const id = asId(line.id) ?? unnamedCall;
+  switch (line.type) {
+    case "user":
+      emit({ type: "prompt", session, agent, time, text: asText(line.text) });
+      break;
+    case "assistant":
+      emit({ type: "words", session, agent, time, text: asText(line.text), thinking: line.thinking === true });
+      break;
+    case "call":
+    case "tool":
+      emit({ type: "call", session, agent, time, id, name: asText(line.name) || "tool", input: line.input });
+      if (line.type === "tool") {
+        const duration = asNumber(line.duration);
+        readResult(line, id, origin, time === undefined || duration === undefined ? undefined : time + duration, emit);
+      }
+      break;
+    case "result":
+      readResult(line, id, origin, time, emit);
+      break;
+    case "end":
+      emit({ type: "turn-end", ...origin, final: line.final === true });
+      break;
+    case "note":
+    case "review": {
+      const kind = NOTE_KINDS.find((known) => known === (line.type === "note" ? line.kind : line.type));
+      const data = line.type === "note" ? line.data : line;
+      if (kind) emit({ type: "note", ...origin, kind, text: asText(line.text), status: statedStatus(line), data });
+      break;
+    }
+    case "session":
+      emit({
+        type: "info",
+        ...origin,
+        title: asString(line.title),
+        cwd: asString(line.cwd),
+        model: asString(line.model),
+        cost: asNumber(line.cost),
+        parent: asId(line.parent),
+        launchedBy: asId(line.launchedBy),
+      });
+      break;
+  }
+}
+
+/** trace.jsonl, Driftwatch's own format. docs/formats.md is its reference. */
+export const native: Format = {
+  id: "trace",
+  label: "trace.jsonl",
+  rereadable: true,
+  recognises(record) {
+    const { type, text, name } = asObject(record);
+    if (type === "tool" || type === "call") return typeof name === "string";
+    return (type === "user" || type === "assistant" || type === "review") && typeof text === "string";
+  },
+  open(emit) {
+    let lines = 0;
+    return { read: (record) => readLine(asObject(record), `line ${++lines}`, emit) };
+  },
+};

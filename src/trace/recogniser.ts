@@ -1,0 +1,94 @@
+import type { TraceEvent } from "./events.ts";
+import type { Format, Reader } from "./format.ts";
+import { FORMATS } from "./formats/index.ts";
+import { InputError } from "./input-error.ts";
+import { MAX_LINES_TO_RECOGNISE, MAX_NESTING } from "./limits.ts";
+import type { RecordSink, Span } from "./records.ts";
+import { Warnings } from "./warnings.ts";
+
+/** `span` is the line that the event came from, if reading that line again would give the event back. */
+export type EventSink = (event: TraceEvent, span: Span | undefined) => void;
+
+/** Holds a file's leading records until one proves a format, then passes all records to that format's reader. */
+export class Recogniser implements RecordSink {
+  format: Format | undefined;
+  readonly warnings = new Warnings();
+  readonly #path: string;
+  readonly #sink: EventSink;
+  #reader: Reader | undefined;
+  #leading: [value: unknown, line: number, span: Span | undefined][] = [];
+  #span: Span | undefined;
+
+  constructor(path: string, sink: EventSink) {
+    this.#path = path;
+    this.#sink = sink;
+  }
+
+  record(value: unknown, line: number, span: Span | undefined): void {
+    if (Array.isArray(value) && !(this.format ?? recognise(value))?.recognises(value)) {
+      for (const item of value) if (!Array.isArray(item)) this.record(item, line, undefined);
+    } else if (this.#reader) {
+      this.#span = this.format?.rereadable ? span : undefined;
+      try {
+        this.#reader.read(value);
+      } catch (error) {
+        throw error instanceof RangeError ? tooDeep(`line ${line}`) : error;
+      }
+    } else {
+      this.#leading.push([value, line, span]);
+      this.format = recognise(value);
+      if (this.format) this.#open(this.format);
+      else this.#giveUpIfHopeless();
+    }
+  }
+
+  skipped(line: number): void {
+    this.warnings.skip(line);
+    if (!this.#reader) this.#giveUpIfHopeless();
+  }
+
+  flush(): void {
+    this.#span = undefined;
+    try {
+      this.#reader?.flush?.();
+    } catch (error) {
+      throw error instanceof RangeError ? tooDeep("a record") : error;
+    }
+  }
+
+  /** The error for a file that has proved no format. */
+  refusal(): InputError {
+    const records = this.#leading.length;
+    const cause =
+      records > 0
+        ? "its JSON is not a trace in a known format"
+        : this.warnings.skipped > 0
+          ? "it holds no JSON records in UTF-8"
+          : "it is empty";
+    return new InputError(`${cause}. Driftwatch reads ${supportedFormats().join(", ")}; plain or compressed.`);
+  }
+
+  #open(format: Format): void {
+    this.#reader = format.open((event) => this.#sink(event, this.#span), {
+      path: this.#path,
+      warn: (message) => this.warnings.add(message),
+    });
+    for (const leading of this.#leading.splice(0)) this.record(...leading);
+  }
+
+  #giveUpIfHopeless(): void {
+    if (this.#leading.length + this.warnings.skipped > MAX_LINES_TO_RECOGNISE) throw this.refusal();
+  }
+}
+
+export function supportedFormats(): string[] {
+  return [...new Set(FORMATS.map((format) => format.label))];
+}
+
+function recognise(record: unknown): Format | undefined {
+  return FORMATS.find((format) => format.recognises(record));
+}
+
+function tooDeep(where: string): InputError {
+  return new InputError(`${where} nests values past the limit of ${MAX_NESTING} levels; remove it and try again`);
+}

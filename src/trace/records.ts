@@ -1,0 +1,144 @@
+import { InputError } from "./input-error.ts";
+import { tryParse } from "./json.ts";
+import { MAX_RECORD_BYTES, megabytes } from "./limits.ts";
+import { concatenate } from "./source.ts";
+
+/** Where a line lies in the decompressed bytes. */
+export interface Span {
+  offset: number;
+  length: number;
+}
+
+export interface RecordSink {
+  /** `span` is absent for a document that runs over several lines. */
+  record(value: unknown, line: number, span: Span | undefined): void;
+  skipped(line: number): void;
+}
+
+const NEWLINE = 0x0a;
+const decoder = new TextDecoder();
+const OPENS_JSON = /^\s*(?:\{\s*(?:["}]|$)|\[\s*(?:[[\]{]|$))/;
+const OPENS_LIST_OF_LINES = /^\s*\[(?:.*[[,])?\s*$/s;
+
+export function parseLine(bytes: Uint8Array): unknown {
+  return tryParse(decoder.decode(bytes));
+}
+
+/** Cuts bytes, arriving in any chunks, into JSON records: one per line, or documents of many lines. */
+export class RecordSplitter {
+  readonly #sink: RecordSink;
+  /** The unterminated line, or in a document everything since its start. */
+  #held: Uint8Array[] = [];
+  #heldBytes = 0;
+  #offset = 0;
+  #line = 1;
+  #seenRecord = false;
+  /** A first line that opens JSON without closing it: a torn record, or a document. The next line decides. */
+  #opener: { text: string; line: number } | undefined;
+  #inDocument = false;
+
+  constructor(sink: RecordSink) {
+    this.#sink = sink;
+  }
+
+  push(chunk: Uint8Array): void {
+    let start = 0;
+    while (!this.#inDocument) {
+      const end = chunk.indexOf(NEWLINE, start);
+      if (end < 0) break;
+      const tail = chunk.subarray(start, end);
+      this.#takeLine(this.#heldBytes > 0 ? this.#release(tail) : tail);
+      start = end + 1;
+    }
+    if (start < chunk.length) this.#hold(chunk.subarray(start));
+  }
+
+  /** No more bytes for now. What is held is taken if it is already whole, and otherwise waits for its end. */
+  pause(): void {
+    if (this.#heldBytes === 0) return;
+    this.#held = [concatenate(this.#held)];
+    const text = decoder.decode(this.#held[0]);
+    if (this.#inDocument || this.#opener) {
+      this.#takeDocument(text, false);
+      return;
+    }
+    const value = OPENS_JSON.test(text) ? tryParse(text) : undefined;
+    if (value === undefined) return;
+    const { length } = this.#release();
+    this.#accept(value, length);
+    this.#offset += length;
+  }
+
+  end(): void {
+    if (!this.#inDocument && this.#heldBytes > 0) this.#takeLine(this.#release());
+    if (this.#opener) this.#takeDocument(decoder.decode(this.#release()), true);
+  }
+
+  #hold(bytes: Uint8Array): void {
+    this.#held.push(bytes);
+    this.#heldBytes += bytes.length;
+    if (this.#heldBytes <= MAX_RECORD_BYTES) return;
+    const what = this.#inDocument ? `the JSON document at line ${this.#opener?.line}` : `line ${this.#line}`;
+    throw new InputError(`${what} is over the limit of ${megabytes(MAX_RECORD_BYTES)}; save it as one record per line`);
+  }
+
+  #release(tail?: Uint8Array): Uint8Array {
+    if (tail) this.#hold(tail);
+    const bytes = concatenate(this.#held);
+    this.#held = [];
+    this.#heldBytes = 0;
+    return bytes;
+  }
+
+  #takeLine(bytes: Uint8Array): void {
+    const text = decoder.decode(bytes);
+    const opens = OPENS_JSON.test(text);
+    const value = opens ? tryParse(text) : undefined;
+    const opener = this.#opener;
+    if (value === undefined && text.trim() === "") {
+      if (opener) opener.text += "\n";
+    } else if (opener && (value === undefined || text[0] !== "{" || OPENS_LIST_OF_LINES.test(opener.text))) {
+      opener.text += `\n${text}`;
+      this.#inDocument = true;
+    } else if (value !== undefined) {
+      if (opener) this.#sink.skipped(opener.line);
+      this.#opener = undefined;
+      this.#accept(value, bytes.length);
+    } else if (opens && !this.#seenRecord) this.#opener = { text, line: this.#line };
+    else this.#sink.skipped(this.#line);
+    this.#offset += bytes.length + 1;
+    this.#line += 1;
+  }
+
+  #accept(value: unknown, length: number): void {
+    this.#seenRecord = true;
+    this.#sink.record(value, this.#line, { offset: this.#offset, length });
+  }
+
+  /** One document, or several in a row as `jq` prints them: each then starts in the first column. */
+  #takeDocument(rest: string, ended: boolean): void {
+    const { text: opening, line: firstLine } = this.#opener!;
+    const text = `${opening}\n${rest}`;
+    const whole = parseDocument(text);
+    const pieces = whole === undefined ? text.split(/(?<=\n)(?=\{)/) : [text];
+    const values = whole === undefined ? pieces.map(parseDocument) : [whole];
+    if (!ended && values.at(-1) === undefined) return;
+    if (values.every((value) => value === undefined)) {
+      throw new InputError(`the JSON that starts at line ${firstLine} is cut off or malformed; save the file again`);
+    }
+    this.#offset += this.#release().length;
+    this.#opener = undefined;
+    this.#inDocument = false;
+    this.#line = firstLine;
+    pieces.forEach((piece, at) => {
+      if (values[at] === undefined) this.#sink.skipped(this.#line);
+      else this.#sink.record(values[at], this.#line, undefined);
+      for (let end = piece.indexOf("\n"); end >= 0; end = piece.indexOf("\n", end + 1)) this.#line += 1;
+    });
+  }
+}
+
+/** Text after the closing bracket, such as a shell's prompt, is not part of the document. */
+function parseDocument(text: string): unknown {
+  return tryParse(text.slice(0, Math.max(text.lastIndexOf("}"), text.lastIndexOf("]")) + 1));
+}

@@ -1,0 +1,37 @@
+import { StepAssembler } from "./assembler.ts";
+import { baseName, type Source } from "./source.ts";
+import type { Step } from "./step.ts";
+import { TraceFile } from "./trace-file.ts";
+
+/** `agent` is 0 for the main agent. */
+export type RunEntry = { agent: number } & ({ type: "prompt" | "reply"; text: string } | { type: "step"; step: Step });
+
+/** A session with all its text in memory, in the order in which a Monitor meets it. For training. */
+export interface Run {
+  id: string;
+  entries: RunEntry[];
+}
+
+export async function readRuns(source: Source): Promise<Run[]> {
+  const runs = new Map<string, { entries: RunEntry[]; assembler: StepAssembler }>();
+  const file = new TraceFile(source, (event) => {
+    const id = event.session ?? baseName(source.name);
+    let run = runs.get(id);
+    if (!run || event.type === "replay") {
+      const entries: RunEntry[] = [];
+      const assembler = new StepAssembler({
+        prompted: (agent, text) => entries.push({ type: "prompt", agent: agent.index, text }),
+        replied: (agent) => entries.push({ type: "reply", agent: agent.index, text: agent.words?.text ?? "" }),
+        completed: (call, step) => entries.push({ type: "step", agent: call.agent.index, step }),
+      });
+      run = { entries, assembler };
+      runs.set(id, run);
+    }
+    run.assembler.take(event);
+  });
+  await file.readToEnd();
+  return [...runs].map(([id, { entries, assembler }]) => {
+    for (const agent of assembler.agents) assembler.take({ type: "turn-end", agent: agent.id });
+    return { id, entries };
+  });
+}

@@ -1,0 +1,68 @@
+/** Bytes that can be read at any offset, and that may grow: a file on disk, a dropped file, a file on the server. */
+export interface Source {
+  /** The path, with forward slashes. */
+  name: string;
+  /** Up to `length` bytes; none when there are no more for now. */
+  read(offset: number, length: number): Promise<Uint8Array>;
+  /** A pipe: each byte can be read once, in order. */
+  piped?: boolean;
+}
+
+export function blobSource(name: string, blob: Blob): Source {
+  return {
+    name,
+    read: async (offset, length) => new Uint8Array(await blob.slice(offset, offset + length).arrayBuffer()),
+  };
+}
+
+export function bytesSource(name: string, content: Uint8Array | string): Source {
+  const bytes = typeof content === "string" ? new TextEncoder().encode(content) : content;
+  return { name, read: async (offset, length) => bytes.subarray(offset, offset + length) };
+}
+
+export function baseName(path: string): string {
+  return path.slice(path.lastIndexOf("/") + 1);
+}
+
+export function concatenate(parts: readonly Uint8Array[]): Uint8Array {
+  if (parts.length === 1) return parts[0]!;
+  const whole = new Uint8Array(parts.reduce((total, part) => total + part.length, 0));
+  let at = 0;
+  for (const part of parts) {
+    whole.set(part, at);
+    at += part.length;
+  }
+  return whole;
+}
+
+/** Bytes are handed to the browser in pieces of this size, which it may page to disk. */
+const SPOOL_PIECE_BYTES = 4 * 1024 * 1024;
+
+/** Keeps bytes that cannot be read again where they came from: those of a pipe or a compressed file. */
+export class Spool implements Source {
+  readonly name: string;
+  #blob = new Blob();
+  #loose: Uint8Array[] = [];
+  #looseBytes = 0;
+
+  constructor(name: string) {
+    this.name = name;
+  }
+
+  write(bytes: Uint8Array): void {
+    this.#loose.push(bytes);
+    this.#looseBytes += bytes.length;
+    if (this.#looseBytes >= SPOOL_PIECE_BYTES) this.#gather();
+  }
+
+  read(offset: number, length: number): Promise<Uint8Array> {
+    if (this.#looseBytes > 0) this.#gather();
+    return blobSource(this.name, this.#blob).read(offset, length);
+  }
+
+  #gather(): void {
+    this.#blob = new Blob([this.#blob, ...(this.#loose as Uint8Array<ArrayBuffer>[])]);
+    this.#loose = [];
+    this.#looseBytes = 0;
+  }
+}

@@ -1,0 +1,91 @@
+import type { CallEvent, PromptEvent, ResultEvent, TraceEvent, WordsEvent } from "./events.ts";
+import { InputError } from "./input-error.ts";
+import { parseLine, type Span } from "./records.ts";
+import { Table } from "./table.ts";
+import type { TraceFile } from "./trace-file.ts";
+
+export type TextEvent = PromptEvent | WordsEvent | CallEvent | ResultEvent;
+/** A row of a `TextStore`. */
+export type TextId = number;
+export const NO_TEXT: TextId = -1;
+
+const TEXT_TYPES = ["prompt", "words", "call", "result"] as const;
+const LAYOUT = {
+  offset: [Float64Array, 1],
+  length: [Uint32Array, 1],
+  type: [Uint8Array, 1],
+  /** Which of the line's events of this type. */
+  ordinal: [Uint32Array, 1],
+  /** Words said in several pieces are chained backwards. */
+  previous: [Int32Array, 1],
+} as const;
+
+/** Neighbouring steps are usually read together, so one read fetches more than one line. */
+const BLOCK_BYTES = 256 * 1024;
+
+/** A session's bulk text. For a line file it holds only offsets, and reads the line again when asked. */
+export class TextStore {
+  readonly #file: TraceFile;
+  readonly #table = new Table(LAYOUT);
+  readonly #held = new Map<TextId, TextEvent>();
+  #span: Span | undefined;
+  #ordinals = [0, 0, 0, 0];
+  #block: { offset: number; bytes: Uint8Array } = { offset: 0, bytes: new Uint8Array(0) };
+  #line: { offset: number; events: TraceEvent[] } | undefined;
+
+  constructor(file: TraceFile) {
+    this.#file = file;
+  }
+
+  remember(event: TextEvent, span: Span | undefined, previous: TextId = NO_TEXT): TextId {
+    const id = this.#table.append();
+    const { columns } = this.#table;
+    columns.previous[id] = previous;
+    if (!span) {
+      this.#held.set(id, event);
+      return id;
+    }
+    if (span !== this.#span) this.#ordinals = [0, 0, 0, 0];
+    this.#span = span;
+    const type = TEXT_TYPES.indexOf(event.type);
+    columns.offset[id] = span.offset;
+    columns.length[id] = span.length;
+    columns.type[id] = type;
+    columns.ordinal[id] = this.#ordinals[type]!++;
+    return id;
+  }
+
+  /** The event stored under `id`, after the ones chained before it. */
+  async read<Event extends TextEvent>(id: TextId): Promise<Event[]> {
+    const chain: TextId[] = [];
+    for (let at = id; at !== NO_TEXT; at = this.#table.columns.previous[at]!) chain.push(at);
+    const events: TextEvent[] = [];
+    for (const at of chain.reverse()) events.push(this.#held.get(at) ?? (await this.#reread(at)));
+    return events as Event[];
+  }
+
+  async #reread(id: TextId): Promise<TextEvent> {
+    const { offset, length, type, ordinal } = this.#table.columns;
+    const events = await this.#eventsOfLine(offset[id]!, length[id]!);
+    const event = events.filter((candidate) => candidate.type === TEXT_TYPES[type[id]!])[ordinal[id]!];
+    if (!event) throw new InputError(`${this.#file.source.name} has changed since it was read; open it again`);
+    return event as TextEvent;
+  }
+
+  async #eventsOfLine(offset: number, length: number): Promise<TraceEvent[]> {
+    if (this.#line?.offset === offset) return this.#line.events;
+    let block = this.#block;
+    if (offset < block.offset || offset + length > block.offset + block.bytes.length) {
+      // Parallel calls interleave their lines, so the block starts a little before the line.
+      const start = Math.max(0, offset - BLOCK_BYTES / 4);
+      block = { offset: start, bytes: await this.#file.lines.read(start, offset - start + length + BLOCK_BYTES) };
+      this.#block = block;
+    }
+    const events: TraceEvent[] = [];
+    const context = { path: this.#file.source.name, warn: (): void => undefined };
+    const record = parseLine(block.bytes.subarray(offset - block.offset, offset - block.offset + length));
+    this.#file.format?.open((event) => events.push(event), context).read(record);
+    this.#line = { offset, events };
+    return events;
+  }
+}

@@ -1,0 +1,96 @@
+import { type Decoder, MAGIC_BYTES, openDecoder } from "./compression.ts";
+import type { Format } from "./format.ts";
+import { type EventSink, Recogniser } from "./recogniser.ts";
+import { RecordSplitter } from "./records.ts";
+import { concatenate, type Source, Spool } from "./source.ts";
+
+/** Reads start small, so that the first steps show at once, and grow to a size that keeps the disk busy. */
+const FIRST_READ_BYTES = 16 * 1024;
+const LARGEST_READ_BYTES = 1024 * 1024;
+
+export interface ReadOptions {
+  /** Called after each chunk with the bytes read so far. Returning false stops the reading there. */
+  onProgress?: ((bytes: number) => unknown) | undefined;
+}
+
+/** One file on its way from bytes to events. It can be read again and again as it grows. */
+export class TraceFile {
+  readonly source: Source;
+  /** Where the lines that spans point to can be read: the source itself, or a spool. */
+  lines: Source;
+  readonly #recogniser: Recogniser;
+  readonly #splitter: RecordSplitter;
+  readonly #keepLines: boolean;
+  #bytesRead = 0;
+  #head: Uint8Array = new Uint8Array(0);
+  #decoder: Decoder | undefined;
+
+  constructor(source: Source, sink: EventSink, keepLines = false) {
+    this.source = source;
+    this.lines = source;
+    this.#keepLines = keepLines;
+    this.#recogniser = new Recogniser(source.name, sink);
+    this.#splitter = new RecordSplitter(this.#recogniser);
+  }
+
+  get format(): Format | undefined {
+    return this.#recogniser.format;
+  }
+
+  get warnings(): string[] {
+    return this.#recogniser.warnings.list();
+  }
+
+  get bytesRead(): number {
+    return this.#bytesRead;
+  }
+
+  /** Reads what the source has gained. A half-written last line waits for its end. Calls must not overlap. */
+  async catchUp(options: ReadOptions = {}): Promise<void> {
+    if (await this.#drain(options)) this.#splitter.pause();
+    this.#recogniser.flush();
+  }
+
+  /** Reads a source that will not grow any more. Throws an `InputError` if it is not a trace. */
+  async readToEnd(options: ReadOptions = {}): Promise<void> {
+    if (!(await this.#drain(options))) return;
+    if (!this.#decoder) await this.#open();
+    this.#decoder?.push(new Uint8Array(0), true);
+    this.#splitter.end();
+    if (!this.format) throw this.#recogniser.refusal();
+    this.#recogniser.flush();
+  }
+
+  /** Whether it reached the end of the source. */
+  async #drain({ onProgress }: ReadOptions): Promise<boolean> {
+    let size = FIRST_READ_BYTES;
+    let next = this.source.read(this.#bytesRead, size);
+    for (let chunk = await next; chunk.length > 0; chunk = await next) {
+      this.#bytesRead += chunk.length;
+      if (chunk.length === size) size = Math.min(4 * size, LARGEST_READ_BYTES);
+      // The next chunk is fetched while this one is parsed. If it fails, the `await` above reports that.
+      next = this.source.read(this.#bytesRead, size);
+      next.catch(() => undefined);
+      if (this.#decoder) this.#decoder.push(chunk);
+      else {
+        this.#head = this.#head.length > 0 ? concatenate([this.#head, chunk]) : chunk;
+        if (this.#head.length >= MAGIC_BYTES) await this.#open();
+      }
+      if (onProgress?.(this.#bytesRead) === false) return false;
+    }
+    return true;
+  }
+
+  async #open(): Promise<void> {
+    let spool: Spool | undefined;
+    const deliver = (bytes: Uint8Array): void => {
+      spool?.write(bytes);
+      this.#splitter.push(bytes);
+    };
+    const decompressor = await openDecoder(this.#head, deliver);
+    if (this.#keepLines && (decompressor || this.source.piped)) this.lines = spool = new Spool(this.source.name);
+    this.#decoder = decompressor ?? { push: deliver };
+    this.#decoder.push(this.#head);
+    this.#head = new Uint8Array(0);
+  }
+}
