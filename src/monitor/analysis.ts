@@ -1,0 +1,54 @@
+import type { TraceEvent } from "../trace/events.ts";
+import type { Span } from "../trace/records.ts";
+import { baseName, type Source } from "../trace/source.ts";
+import { type ReadOptions, TraceFile } from "../trace/trace-file.ts";
+import { Recorder, type RecorderOptions } from "./recorder.ts";
+
+/**
+ * One file and the sessions in it. The same final bytes give the same results, however they arrived.
+ *
+ * @example
+ * const analysis = new Analysis(blobSource(file.name, file), { keep: "steps" });
+ * await analysis.readToEnd();
+ * for (const recorder of analysis.sessions.values()) console.log(recorder.summary().incidents);
+ */
+export class Analysis {
+  readonly sessions = new Map<string, Recorder>();
+  readonly file: TraceFile;
+  readonly #options: RecorderOptions;
+  readonly #defaultId: string;
+  #latest: Recorder | undefined;
+
+  constructor(source: Source, options: RecorderOptions) {
+    this.#options = options;
+    this.#defaultId = baseName(source.name);
+    this.file = new TraceFile(source, (event, span) => this.#take(event, span), options.keep === "text");
+  }
+
+  /** Reads what a growing source has gained. After a truncation or a rewrite, start a new Analysis instead. */
+  catchUp(options?: ReadOptions): Promise<void> {
+    return this.file.catchUp(options);
+  }
+
+  /** Reads a source that is complete. A trace that holds nothing yet is one session without steps. */
+  async readToEnd(options?: ReadOptions): Promise<void> {
+    await this.file.readToEnd(options);
+    if (this.sessions.size === 0 && this.file.format) this.#start(this.#defaultId);
+  }
+
+  #take(event: TraceEvent, span: Span | undefined): void {
+    const id = event.session ?? this.#defaultId;
+    if (event.type === "replay") this.#latest = this.#start(id);
+    else {
+      if (this.#latest?.id !== id) this.#latest = this.sessions.get(id) ?? this.#start(id);
+      this.#latest.take(event, span);
+    }
+  }
+
+  #start(id: string): Recorder {
+    const recorder = new Recorder(id, this.file, this.#options);
+    recorder.version = (this.sessions.get(id)?.version ?? 0) + 1;
+    this.sessions.set(id, recorder);
+    return recorder;
+  }
+}

@@ -1,0 +1,131 @@
+import { InputError } from "../trace/input-error.ts";
+import { baseName, type Source } from "../trace/source.ts";
+import { TraceFile } from "../trace/trace-file.ts";
+import { Analysis } from "./analysis.ts";
+import { joinSessions } from "./join.ts";
+import type { RecorderOptions } from "./recorder.ts";
+import type { Session } from "./session.ts";
+
+/** A file that could not be read, or not to its end. */
+export interface Problem {
+  file: string;
+  message: string;
+}
+
+interface Kin {
+  id: string;
+  parent: string | undefined;
+}
+
+/** Groups sessions under their topmost ancestor that is present, the ancestor first. */
+export function byAncestor<Member extends Kin>(members: readonly Member[]): Member[][] {
+  const byId = new Map(members.map((member) => [member.id, member]));
+  const groups = new Map<Member, Member[]>();
+  for (const member of members) {
+    const line = new Set([member]);
+    let root = member;
+    for (let up = byId.get(root.parent!); up && !line.has(up); up = byId.get(root.parent!)) {
+      line.add(up);
+      root = up;
+    }
+    // Sessions that name each other as parent have no ancestor, and each stands alone.
+    if (byId.has(root.parent!)) root = member;
+    if (!groups.has(root)) groups.set(root, [root]);
+    if (root !== member) groups.get(root)!.push(member);
+  }
+  return [...groups.values()];
+}
+
+/** A file says whose it is in its first records; one that has not by this many bytes stands alone. */
+const PEEK_BYTES = 256 * 1024;
+const PEEKS_AT_ONCE = 16;
+
+async function peek(source: Source): Promise<Kin & { source: Source }> {
+  const kin = { source, id: source.name, parent: undefined as string | undefined };
+  if (source.piped) return kin;
+  let known = false;
+  const file = new TraceFile(source, (event) => {
+    if (known) return;
+    kin.id = event.session ?? baseName(source.name);
+    if (event.type === "info") kin.parent ??= event.agent === undefined ? event.parent : undefined;
+    else known = event.type !== "replay";
+  });
+  try {
+    await file.catchUp({ onProgress: (bytes) => !known && bytes < PEEK_BYTES });
+  } catch (error) {
+    // The full reading meets the same fault, and reports it.
+    if (!(error instanceof InputError)) throw error;
+  }
+  return kin;
+}
+
+/** Sorts files into families: a session's file, followed by those of its sub-agents. */
+export async function findFamilies<File extends Source>(sources: readonly File[]): Promise<File[][]> {
+  if (sources.length === 1) return [[...sources]];
+  const kin: Awaited<ReturnType<typeof peek>>[] = [];
+  for (let at = 0; at < sources.length; at += PEEKS_AT_ONCE) {
+    kin.push(...(await Promise.all(sources.slice(at, at + PEEKS_AT_ONCE).map(peek))));
+  }
+  return byAncestor(kin).map((family) => family.map(({ source }) => source as File));
+}
+
+/** Files that belong together, analysed one by one and shown as joined sessions. One bad file never stops the others. */
+export class Family {
+  readonly #options: RecorderOptions;
+  readonly #members = new Map<string, { analysis: Analysis; problem?: string }>();
+
+  constructor(sources: readonly Source[], options: RecorderOptions) {
+    this.#options = options;
+    for (const source of sources) this.add(source);
+  }
+
+  /** Adds a file, or starts one again that was rewritten. */
+  add(source: Source): void {
+    this.#members.set(source.name, { analysis: new Analysis(source, this.#options) });
+  }
+
+  has(name: string): boolean {
+    return this.#members.has(name);
+  }
+
+  get bytesRead(): number {
+    return [...this.#members.values()].reduce((total, { analysis }) => total + analysis.file.bytesRead, 0);
+  }
+
+  get problems(): Problem[] {
+    return [...this.#members].flatMap(([file, { problem }]) => (problem ? [{ file, message: problem }] : []));
+  }
+
+  /** Reads every file to its end or, if `growing`, as far as it goes now. `onProgress` stops it by returning false. */
+  async read({ growing = false, onProgress }: { growing?: boolean; onProgress?: () => unknown } = {}): Promise<void> {
+    for (const member of this.#members.values()) {
+      if (member.problem) continue;
+      try {
+        await (growing ? member.analysis.catchUp({ onProgress }) : member.analysis.readToEnd({ onProgress }));
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+        member.problem = error.message;
+      }
+    }
+  }
+
+  sessions(): Session[] {
+    const recorders = [...this.#members.values()].flatMap(({ analysis }) => [...analysis.sessions.values()]);
+    return byAncestor(recorders).map((group) => {
+      const [parent, ...children] = group.map((recorder) => recorder.session());
+      return warnOfMissingAgents(joinSessions(parent!, children));
+    });
+  }
+}
+
+/** A sub-agent that was started here but left nothing here keeps its steps in a file that was not given. */
+function warnOfMissingAgents(session: Session): Session {
+  if (session.agents.length === 1) return session;
+  const present = new Set(session.columns.agent.subarray(0, session.steps));
+  for (const note of session.notes) present.add(note.agent);
+  const missing = session.agents.filter((_, index) => index > 0 && !present.has(index)).length;
+  if (missing === 0) return session;
+  const who = missing === 1 ? "1 sub-agent keeps its" : `${missing} sub-agents keep their`;
+  const warning = `${who} steps in other files, which are not counted here. Open the whole folder to include them.`;
+  return { ...session, warnings: [...session.warnings, warning] };
+}
