@@ -1,6 +1,7 @@
 import { ACTIONS } from "../policy/pomdp.ts";
 import { STATUSES } from "../trace/events.ts";
 import { Table } from "../trace/table.ts";
+import { NO_TEXT } from "../trace/text-store.ts";
 import { addTokens } from "../trace/tokens.ts";
 import type { Agent, Session, SessionIncident, SessionSummary } from "./session.ts";
 import { Sparkline } from "./sparkline.ts";
@@ -42,6 +43,7 @@ export function joinSessions(parent: Session, children: readonly Session[]): Ses
   const table = new Table(STEP_LAYOUT, times.length);
   const names = new Array<string>(times.length);
   const labels = new Array<string>(times.length);
+  const errors = new Array<string | undefined>(times.length);
   const { agents, indices } = joinAgents(parts, rows);
   const notes: Note[] = [];
   const incidents: SessionIncident[] = [];
@@ -52,6 +54,7 @@ export function joinSessions(parent: Session, children: readonly Session[]): Ses
     targets.forEach((target, row) => {
       names[target] = part.names[row]!;
       labels[target] = part.labels[row] ?? "";
+      errors[target] = part.errors[row];
       table.columns.agent[target] = agentIndex[part.columns.agent[row]!]!;
       table.columns.changePoint[target] = number(part.columns.changePoint[row]!);
     });
@@ -85,6 +88,7 @@ export function joinSessions(parent: Session, children: readonly Session[]): Ses
     columns: table.columns,
     names,
     labels,
+    errors,
     notes: notes.sort((a, b) => a.after - b.after),
     agents,
   };
@@ -114,7 +118,9 @@ function joinAgents(parts: readonly Session[], rows: readonly Uint32Array[]): { 
   const byId = new Map<string | undefined, number>();
   const indices = parts.map((part, at) =>
     part.agents.map((agent, index) => {
-      const isFile = at > 0 && index === 0;
+      // A file of notes alone, such as interventions, is about the session itself.
+      const isRemarks = part.steps === 0 && part.notes.every((note) => note.textId === NO_TEXT);
+      const isFile = at > 0 && index === 0 && !isRemarks;
       const id = isFile ? part.id : agent.id;
       const launchedAt = agent.launchedAt && rows[at]![agent.launchedAt - 1]! + 1;
       if (!byId.has(id)) byId.set(id, agents.push({ ...agent, id, launchedAt }) - 1);

@@ -71,6 +71,11 @@ export class Recorder implements StepListener {
     return this.#watch(this.#assembler.agent(agent)).monitor;
   }
 
+  /** That agent's latest assessment. */
+  latest(agent?: string): Assessment | undefined {
+    return this.#watch(this.#assembler.agent(agent)).latest;
+  }
+
   take(event: TraceEvent, span?: Span): void {
     this.version += 1;
     if (event.time !== undefined) {
@@ -124,7 +129,7 @@ export class Recorder implements StepListener {
     if (this.#turn === "waiting") this.#turn = "working";
     const launched = this.#launched.get(step.number);
     if (launched) launched.returned = true;
-    this.#timeline?.complete(call, step.status, tokens);
+    this.#timeline?.complete(call, step, tokens);
     this.#timeline?.setAssessment(step.number, assessment);
     this.#options.onStep?.(step, assessment, this, call.agent.id);
   }
@@ -184,6 +189,7 @@ export class Recorder implements StepListener {
       columns: timeline.table.columns,
       names: timeline.names,
       labels: timeline.labels,
+      errors: timeline.errors,
       notes: [...timeline.notes, ...replies].sort((a, b) => a.after - b.after),
       agents: agents.map((agent) => {
         const { title, launchedAt } = this.#watch(agent);

@@ -59,14 +59,15 @@ export interface Agent {
 /** A session with its steps. A view of the moment: ask for a new one after the source has grown. */
 export interface Session extends SessionSummary {
   columns: StepColumns;
-  /** Each step's tool name, and its one-line label if the analysis keeps text. */
+  /** Each step's tool name, and its one-line label and error if the analysis keeps text. */
   names: readonly string[];
   labels: readonly string[];
+  errors: readonly (string | undefined)[];
   /** In timeline order. */
   notes: readonly Note[];
   agents: readonly Agent[];
 }
 
-export function summaryOf({ columns, names, labels, notes, agents, ...summary }: Session): SessionSummary {
+export function summaryOf({ columns, names, labels, errors, notes, agents, ...summary }: Session): SessionSummary {
   return summary;
 }

@@ -2,6 +2,7 @@ import { ACTIONS } from "../policy/pomdp.ts";
 import type { Call } from "../trace/assembler.ts";
 import { LANES } from "../trace/calls.ts";
 import { type NoteKind, STATUSES, type Status } from "../trace/events.ts";
+import type { Step } from "../trace/step.ts";
 import { type Columns, Table } from "../trace/table.ts";
 import { NO_TEXT, type TextId, type TextStore } from "../trace/text-store.ts";
 import type { Tokens } from "../trace/tokens.ts";
@@ -61,6 +62,7 @@ export class Timeline {
   readonly table = new Table(STEP_LAYOUT);
   readonly names: string[] = [];
   readonly labels: string[] = [];
+  readonly errors: (string | undefined)[] = [];
   readonly notes: Note[] = [];
   readonly texts: TextStore | undefined;
   readonly #knownNames = new Map<string, string>();
@@ -82,12 +84,15 @@ export class Timeline {
     const { name } = call.event;
     if (!this.#knownNames.has(name)) this.#knownNames.set(name, name);
     this.names.push(this.#knownNames.get(name)!);
-    // Labels are for showing steps, which takes their text too.
-    if (this.texts) this.labels.push(clip(call.facts.label, LABEL_LENGTH));
+    // Labels and errors are for showing steps, which takes their text too.
+    if (!this.texts) return;
+    this.labels.push(clip(call.facts.label, LABEL_LENGTH));
+    this.errors.push(undefined);
   }
 
-  complete(call: Call, status: Status, tokens: Tokens | undefined): void {
+  complete(call: Call, { status, error }: Step, tokens: Tokens | undefined): void {
     this.setResult(call.number, status, call.resultText);
+    if (this.texts && error) this.errors[call.number - 1] = clip(error, LABEL_LENGTH);
     this.#setCost(call.number - 1, call.result?.time, tokens);
   }
 

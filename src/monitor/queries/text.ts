@@ -21,26 +21,34 @@ function textsOf(session: Session, agent: number): TextStore {
   return texts;
 }
 
-/** Step `number` with all its text. Reading neighbouring steps in order is cheap. */
-export async function readStep(session: Session, number: number): Promise<StoredStep> {
+/** The events that hold a step's text. Reading neighbouring steps in order is cheap. */
+export async function readStepText(
+  session: Session,
+  number: number,
+): Promise<{ words: WordsEvent[]; call: CallEvent; result: ResultEvent | undefined }> {
   if (!(number >= 1 && number <= session.steps)) throw new RangeError(`There is no step ${number}`);
   const { columns } = session;
-  const row = number - 1;
-  const agent = columns.agent[row]!;
-  const texts = textsOf(session, agent);
-  const words = await texts.read<WordsEvent>(columns.wordsText[row]!);
-  const [call] = await texts.read<CallEvent>(columns.callText[row]!);
-  const [result] = await texts.read<ResultEvent>(columns.resultText[row]!);
+  const texts = textsOf(session, columns.agent[number - 1]!);
+  const words = await texts.read<WordsEvent>(columns.wordsText[number - 1]!);
+  const [call] = await texts.read<CallEvent>(columns.callText[number - 1]!);
+  const [result] = await texts.read<ResultEvent>(columns.resultText[number - 1]!);
+  return { words, call: call!, result };
+}
+
+export async function readStep(session: Session, number: number): Promise<StoredStep> {
+  const { words, call, result } = await readStepText(session, number);
+  const { columns } = session;
   const step = toStep(number, {
-    name: call!.name,
-    input: call!.input,
+    name: call.name,
+    input: call.input,
     output: result?.output,
-    status: STATUSES[columns.status[row]!],
+    status: STATUSES[columns.status[number - 1]!],
     said: words.map(({ text }) => text).join("\n"),
-    tokens: known(columns.tokens[row]),
+    tokens: known(columns.tokens[number - 1]),
     progress: result?.progress,
   });
-  return { ...step, agent, words: words.map(({ text, thinking }) => ({ text, thinking: thinking === true })) };
+  const pieces = words.map(({ text, thinking }) => ({ text, thinking: thinking === true }));
+  return { ...step, agent: columns.agent[number - 1]!, words: pieces };
 }
 
 /** A note's whole text. A reply leaves out the reasoning before it, unless there is nothing else. */

@@ -76,9 +76,10 @@ export const native: Format = {
   label: "trace.jsonl",
   rereadable: true,
   recognises(record) {
-    const { type, text, name } = asObject(record);
+    const { type, text, name, version } = asObject(record);
+    if (type === "session") return version === 1;
     if (type === "tool" || type === "call") return typeof name === "string";
-    return (type === "user" || type === "assistant" || type === "review") && typeof text === "string";
+    return (type === "user" || type === "assistant" || type === "review" || type === "note") && typeof text === "string";
   },
   open(emit) {
     let lines = 0;

@@ -1,0 +1,123 @@
+import { ACTIONS, type Action } from "../../policy/pomdp.ts";
+import { LANES, type Lane } from "../../trace/calls.ts";
+import { STATUSES, type Status } from "../../trace/events.ts";
+import type { Session } from "../session.ts";
+import type { Note } from "../timeline.ts";
+import { known } from "./text.ts";
+
+export interface StepRow {
+  type: "step";
+  step: number;
+  agent: number;
+  name: string;
+  label: string;
+  lane: Lane;
+  status: Status;
+  error: string | undefined;
+  /** Recent earlier steps of this agent that had the same error. */
+  sameErrorAs: number[];
+  duration: number | undefined;
+  action: Action;
+  alarm: boolean;
+  /** Index of the incident that this step lies in. */
+  incident: number | undefined;
+}
+
+/** `note` indexes the session's notes. */
+export type NoteRow = { type: "note"; note: number } & Omit<Note, "textId">;
+export type Row = StepRow | NoteRow;
+
+/** Every stated condition must hold. With any but `agent`, notes are left out unless they hold the text. */
+export interface RowFilter {
+  /** Looked for, ignoring case, in a step's tool, input, output and words. */
+  text?: string | undefined;
+  statuses?: Status[] | undefined;
+  lanes?: Lane[] | undefined;
+  inIncident?: boolean | undefined;
+  agent?: number | undefined;
+}
+
+/** The rows that pass a filter: a step as its number, note `i` as `-1 - i`. */
+export type RowIndex = Int32Array;
+
+/** How far back a row looks for steps with the same error, and how many it names. */
+const SAME_ERROR_REACH = 30;
+const SAME_ERROR_NAMED = 3;
+
+/** `found` marks the steps that hold the filter's text. */
+export function indexRows(session: Session, filter: RowFilter, found?: Uint8Array): RowIndex {
+  const { columns, notes, steps } = session;
+  const statuses = filter.statuses?.map((status) => STATUSES.indexOf(status));
+  const lanes = filter.lanes?.map((lane) => LANES.indexOf(lane));
+  const inIncident = filter.inIncident ? markIncidents(session) : undefined;
+  const text = filter.text?.toLowerCase() ?? "";
+  const ofAgent = (agent: number): boolean => filter.agent === undefined || agent === filter.agent;
+  const index = new Int32Array(steps + notes.length);
+  let length = 0;
+  let next = 0;
+  for (let row = 0; row <= steps; row++) {
+    for (let note = notes[next]; note && note.after <= row; note = notes[++next]) {
+      const wanted = !statuses && !lanes && !inIncident && ofAgent(note.agent);
+      if (wanted && (text === "" || note.text.toLowerCase().includes(text))) index[length++] = -1 - next;
+    }
+    if (row === steps || !ofAgent(columns.agent[row]!) || found?.[row] === 0 || inIncident?.[row] === 0) continue;
+    if (statuses?.includes(columns.status[row]!) === false || lanes?.includes(columns.lane[row]!) === false) continue;
+    index[length++] = row + 1;
+  }
+  return index.subarray(0, length);
+}
+
+function markIncidents({ incidents, columns, steps }: Session): Uint8Array {
+  const marks = new Uint8Array(steps);
+  for (const { from, to, agent } of incidents) {
+    for (let row = from - 1; row < to; row++) if (columns.agent[row] === agent) marks[row] = 1;
+  }
+  return marks;
+}
+
+/** Where a step stands in an index or, if it is filtered out, the row after it. */
+export function positionOf(session: Session, index: RowIndex, step: number): number {
+  let [low, high] = [0, index.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    const entry = index[middle]!;
+    if ((entry > 0 ? entry : session.notes[-1 - entry]!.after) < step) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+export function rowsAt(session: Session, index: RowIndex, start: number, count: number): Row[] {
+  return Array.from(index.subarray(start, start + count), (entry) => {
+    if (entry > 0) return stepRow(session, entry);
+    const { textId, ...note } = session.notes[-1 - entry]!;
+    return { type: "note", note: -1 - entry, ...note };
+  });
+}
+
+export function stepRow(session: Session, step: number): StepRow {
+  const { columns, errors } = session;
+  const row = step - 1;
+  const agent = columns.agent[row]!;
+  const error = errors[row];
+  const sameErrorAs: number[] = [];
+  for (let earlier = Math.max(0, row - SAME_ERROR_REACH); error && earlier < row; earlier++) {
+    if (errors[earlier] === error && columns.agent[earlier] === agent) sameErrorAs.push(earlier + 1);
+  }
+  const incident = session.incidents.findLastIndex((it) => it.agent === agent && it.from <= step && step <= it.to);
+  return {
+    type: "step",
+    step,
+    agent,
+    name: session.names[row]!,
+    label: session.labels[row]!,
+    lane: LANES[columns.lane[row]!]!,
+    status: STATUSES[columns.status[row]!]!,
+    error,
+    sameErrorAs: sameErrorAs.slice(-SAME_ERROR_NAMED),
+    duration: known(columns.duration[row]),
+    action: ACTIONS[columns.action[row]!]!,
+    alarm: columns.alarm[row] === 1,
+    incident: incident < 0 ? undefined : incident,
+  };
+}
