@@ -1,4 +1,4 @@
-import { InputError } from "../trace/input-error.ts";
+import { InputError, UnreadableError } from "../trace/input-error.ts";
 import { baseName, type Source } from "../trace/source.ts";
 import { TraceFile } from "../trace/trace-file.ts";
 import { Analysis } from "./analysis.ts";
@@ -72,7 +72,7 @@ export async function findFamilies<File extends Source>(sources: readonly File[]
 /** Files that belong together, analysed one by one and shown as joined sessions. One bad file never stops the others. */
 export class Family {
   readonly #options: RecorderOptions;
-  readonly #members = new Map<string, { analysis: Analysis; problem?: string }>();
+  readonly #members = new Map<string, { analysis: Analysis; problem?: InputError }>();
 
   constructor(sources: readonly Source[], options: RecorderOptions) {
     this.#options = options;
@@ -84,27 +84,24 @@ export class Family {
     this.#members.set(source.name, { analysis: new Analysis(source, this.#options) });
   }
 
-  has(name: string): boolean {
-    return this.#members.has(name);
-  }
-
   get bytesRead(): number {
     return [...this.#members.values()].reduce((total, { analysis }) => total + analysis.file.bytesRead, 0);
   }
 
   get problems(): Problem[] {
-    return [...this.#members].flatMap(([file, { problem }]) => (problem ? [{ file, message: problem }] : []));
+    return [...this.#members].flatMap(([file, { problem }]) => (problem ? [{ file, message: problem.message }] : []));
   }
 
   /** Reads every file to its end or, if `growing`, as far as it goes now. `onProgress` stops it by returning false. */
   async read({ growing = false, onProgress }: { growing?: boolean; onProgress?: () => unknown } = {}): Promise<void> {
     for (const member of this.#members.values()) {
-      if (member.problem) continue;
+      if (member.problem && !(member.problem instanceof UnreadableError)) continue;
+      member.problem = undefined;
       try {
         await (growing ? member.analysis.catchUp({ onProgress }) : member.analysis.readToEnd({ onProgress }));
       } catch (error) {
         if (!(error instanceof InputError)) throw error;
-        member.problem = error.message;
+        member.problem = error;
       }
     }
   }

@@ -6,3 +6,6 @@ export class InputError extends Error {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** The bytes could not be had. Unlike a fault in them, this may pass: a growing file is tried again. */
+export class UnreadableError extends InputError {}

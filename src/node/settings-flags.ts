@@ -1,0 +1,36 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import type { PlannerName, Settings } from "../monitor/settings.ts";
+import { PRESETS, type Preset } from "../policy/pomdp.ts";
+
+export interface SettingsFlags {
+  model?: string;
+  preset?: Preset;
+  budget?: number;
+  planner?: PlannerName;
+}
+
+function parseBudget(text: string): number {
+  const budget = text.endsWith("%") ? Number(text.slice(0, -1)) / 100 : Number(text);
+  if (!(budget > 0 && budget < 1)) throw new InvalidArgumentError("Give a share of clean runs, such as 0.02 or 2%.");
+  return budget;
+}
+
+/** The options of every command that runs the Monitor. */
+export function withSettingsFlags(command: Command): Command {
+  return command
+    .option("--model <file>", "a model file written by `driftwatch train`")
+    .addOption(new Option("--preset <name>", "what each action costs (default: general)").choices(PRESETS))
+    .option("--budget <share>", "false-alarm budget: the share of clean runs that may be alerted, such as 2%", parseBudget)
+    .addOption(new Option("--planner <name>", "which planner decides (default: grid)").choices(["grid", "pomcp"]));
+}
+
+export async function settingsFrom({ model, preset, budget, planner }: SettingsFlags): Promise<Settings> {
+  const settings: Settings = { costs: preset, budget, planner };
+  if (model !== undefined) {
+    const [{ parseModel }, { readText }] = await Promise.all([import("../health/parse-model.ts"), import("./storage.ts")]);
+    settings.model = parseModel(readText(model), model);
+  }
+  // Working out the policy now refuses an impossible budget before any file is read.
+  (await import("../monitor/settings.ts")).policyOf(settings);
+  return settings;
+}

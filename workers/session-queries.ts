@@ -1,0 +1,100 @@
+import type { Model } from "../src/health/model.ts";
+import type { Belief } from "../src/monitor/assessment.ts";
+import * as explaining from "../src/monitor/queries/explain.ts";
+import { indexRows, positionOf, type Row, type RowFilter, type RowIndex, rowsAt } from "../src/monitor/queries/rows.ts";
+import { Search } from "../src/monitor/queries/search.ts";
+import { type Bucket, type SeriesRange, series as seriesOf, stretches } from "../src/monitor/queries/series.ts";
+import { readNote, readStep, type StoredStep } from "../src/monitor/queries/text.ts";
+import type { Agent, Session } from "../src/monitor/session.ts";
+import { policyOf } from "../src/monitor/settings.ts";
+import { currentSettings, sessionOf } from "./workspace.ts";
+
+let search: Search | undefined;
+let view: { session: Session; filter: string; index: Promise<RowIndex> } | undefined;
+
+/** The list on screen has one filter at a time, so a new text cancels the search for the last one. */
+function indexFor(session: Session, filter: RowFilter): Promise<RowIndex> {
+  const spelled = JSON.stringify(filter);
+  if (view?.session === session && view.filter === spelled) return view.index;
+  if (search?.text !== filter.text) {
+    search?.cancel();
+    search = filter.text ? new Search(filter.text) : undefined;
+  }
+  const index = Promise.resolve(search?.run(session)).then((found) => indexRows(session, filter, found));
+  view = { session, filter: spelled, index };
+  return index;
+}
+
+/** A window of the step list, and how many rows pass the filter. */
+export async function rows(
+  key: string,
+  filter: RowFilter,
+  start: number,
+  count: number,
+): Promise<{ total: number; start: number; rows: Row[] }> {
+  const session = sessionOf(key);
+  const index = await indexFor(session, filter);
+  return { total: index.length, start, rows: rowsAt(session, index, start, count) };
+}
+
+/** Where a step stands in the list under a filter. */
+export async function position(key: string, filter: RowFilter, step: number): Promise<number> {
+  const session = sessionOf(key);
+  return positionOf(session, await indexFor(session, filter), step);
+}
+
+export function agents(key: string): Omit<Agent, "texts">[] {
+  return sessionOf(key).agents.map(({ texts, ...agent }) => agent);
+}
+
+export function series(key: string, range: SeriesRange): Bucket[] {
+  return seriesOf(sessionOf(key), range);
+}
+
+/** A step with all its text. */
+export function step(key: string, number: number): Promise<StoredStep> {
+  return readStep(sessionOf(key), number);
+}
+
+/** The whole text of a note row. */
+export function note(key: string, index: number): Promise<string> {
+  const session = sessionOf(key);
+  return readNote(session, session.notes[index]!);
+}
+
+export function explain(key: string, number: number): explaining.Explanation {
+  return explaining.explain(sessionOf(key), number, policyOf(currentSettings()));
+}
+
+export function handover(key: string, incident: number): string {
+  return explaining.handover(sessionOf(key), incident);
+}
+
+/** The policy and the thresholds now in force. */
+export function policy(): { map: ReturnType<typeof explaining.policyMap>; model: Model } {
+  const { planners, model } = policyOf(currentSettings());
+  return { map: explaining.policyMap(planners.grid), model };
+}
+
+const hindsights = new WeakMap<Session, ReturnType<typeof explaining.sessionHindsight>>();
+
+/** Per stretch, its worst step as judged from the whole run: the smoothed belief, and the Viterbi state's index. */
+export function hindsight(
+  key: string,
+  range: SeriesRange,
+): { from: number; to: number; step: number; belief: Belief; state: number }[] {
+  const session = sessionOf(key);
+  if (!hindsights.has(session)) {
+    hindsights.set(session, explaining.sessionHindsight(session, policyOf(currentSettings()).model));
+  }
+  const { beliefs, path } = hindsights.get(session)!;
+  return stretches(session, range).map(([from, to]) => {
+    let [worst, state] = [from - 1, 0];
+    for (let row = from - 1; row < to; row++) {
+      if (beliefs[3 * row]! < beliefs[3 * worst]!) worst = row;
+      state = Math.max(state, path[row]!);
+    }
+    const belief: Belief = [beliefs[3 * worst]!, beliefs[3 * worst + 1]!, beliefs[3 * worst + 2]!];
+    return { from, to, step: worst + 1, belief, state };
+  });
+}

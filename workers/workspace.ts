@@ -1,0 +1,124 @@
+import { Family, type Problem } from "../src/monitor/family.ts";
+import { type Session, type SessionSummary, summaryOf } from "../src/monitor/session.ts";
+import { DEFAULT_SETTINGS, type Settings } from "../src/monitor/settings.ts";
+import { InputError } from "../src/trace/input-error.ts";
+import { type Input, sourceOf } from "./inputs.ts";
+
+/** `key` names a session in queries and stays the same when its files are opened again. */
+export type ListedSession = SessionSummary & { key: string; version: number };
+
+/** The whole present state of one family of files. */
+export interface Update {
+  sessions: ListedSession[];
+  problems: Problem[];
+  bytesRead: number;
+  /** Everything that the files hold now has been analysed. */
+  done: boolean;
+}
+
+/** While loading, updates are this far apart, or ten times what the last one cost if that is longer. */
+const UPDATE_INTERVAL_MS = 250;
+
+let settings: Settings = DEFAULT_SETTINGS;
+let latestVersion = 0;
+const opened = new Map<string, OpenFamily>();
+const sessions = new Map<string, Session>();
+
+/** A family of files that this worker has open, with the page's listener for it. */
+class OpenFamily {
+  readonly #inputs = new Map<string, Input>();
+  readonly #listener: (update: Update) => void;
+  #family: Family | undefined;
+  #keys: string[] = [];
+  #reading: Promise<void> = Promise.resolve();
+  #nextUpdate = 0;
+
+  constructor(listener: (update: Update) => void) {
+    this.#listener = listener;
+  }
+
+  /** Reads these files from their start, and the family's others from where they were left. */
+  read(inputs: readonly Input[]): Promise<void> {
+    this.#family ??= new Family([], { settings, keep: "text" });
+    const family = this.#family;
+    for (const input of inputs) this.#inputs.set(input.name, input);
+    const next = async (): Promise<void> => {
+      for (const input of inputs) family.add(sourceOf(input));
+      const growing = [...this.#inputs.values()].some((input) => !("blob" in input));
+      await family.read({ growing, onProgress: () => this.#progress(family) });
+      if (family === this.#family) this.#publish(family, true);
+    };
+    this.#reading = this.#reading.then(next, next);
+    return this.#reading;
+  }
+
+  restart(): Promise<void> {
+    this.#family = undefined;
+    return this.read([...this.#inputs.values()]);
+  }
+
+  close(): void {
+    this.#family = undefined;
+    for (const key of this.#keys) sessions.delete(key);
+  }
+
+  #progress(family: Family): boolean {
+    if (family !== this.#family) return false;
+    if (performance.now() >= this.#nextUpdate) this.#publish(family, false);
+    return true;
+  }
+
+  #publish(family: Family, done: boolean): void {
+    const start = performance.now();
+    const version = ++latestVersion;
+    for (const key of this.#keys) sessions.delete(key);
+    const listed = family.sessions().map((session) => {
+      const key = session.file === session.id ? session.id : `${session.file}#${session.id}`;
+      sessions.set(key, session);
+      return { ...summaryOf(session), key, version };
+    });
+    this.#keys = listed.map(({ key }) => key);
+    this.#listener({ sessions: listed, problems: family.problems, bytesRead: family.bytesRead, done });
+    const end = performance.now();
+    // Once whole on screen, sessions are never replaced by a part of themselves.
+    if (done) this.#nextUpdate = Number.POSITIVE_INFINITY;
+    else if (listed.some(({ steps }) => steps > 0)) {
+      this.#nextUpdate = end + Math.max(UPDATE_INTERVAL_MS, 10 * (end - start));
+    }
+  }
+}
+
+/** Analyses one family under a name of the page's choosing, telling `listener` as results come. */
+export function open(name: string, inputs: Input[], listener: (update: Update) => void): Promise<void> {
+  close(name);
+  const family = new OpenFamily(listener);
+  opened.set(name, family);
+  return family.read(inputs);
+}
+
+/** The family's files have grown. `fresh` are files that are new to it, or were truncated or rewritten. */
+export async function grew(name: string, fresh: Input[] = []): Promise<void> {
+  await opened.get(name)?.read(fresh);
+}
+
+/** Forgets a family, and cancels its loading. */
+export function close(name: string): void {
+  opened.get(name)?.close();
+  opened.delete(name);
+}
+
+/** Analyses everything that is open again, under new settings. */
+export async function configure(next: Settings): Promise<void> {
+  settings = next;
+  for (const family of [...opened.values()]) await family.restart();
+}
+
+export function currentSettings(): Settings {
+  return settings;
+}
+
+export function sessionOf(key: string): Session {
+  const session = sessions.get(key);
+  if (!session) throw new InputError("That session is no longer open");
+  return session;
+}
