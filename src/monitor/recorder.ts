@@ -141,7 +141,8 @@ export class Recorder implements StepListener {
 
   summary(): SessionSummary {
     const watched = this.#assembler.agents.map((agent) => this.#watch(agent));
-    const gravity = (agent: Watched): number => (agent.returned ? -1 : ACTIONS.indexOf(agent.latest?.action ?? "continue"));
+    const gravity = (agent: Watched): number =>
+      agent.returned ? -1 : ACTIONS.indexOf(agent.latest?.action ?? "continue");
     const { latest } = watched.reduce((gravest, agent) => (gravity(agent) > gravity(gravest) ? agent : gravest));
     const incidents = watched.flatMap(({ monitor, returned }, agent) =>
       monitor.incidents.map((incident) => ({ ...incident, open: incident.open && !returned, agent })),

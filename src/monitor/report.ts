@@ -45,7 +45,12 @@ export function reportOf(session: Session): Report {
     refusedSteps: statuses.refused,
     unknownSteps: statuses.unknown + statuses.pending,
     tokens: tokens
-      ? { total: tokens.total, input: tokens.input ?? null, cached: tokens.cached ?? null, output: tokens.output ?? null }
+      ? {
+          total: tokens.total,
+          input: tokens.input ?? null,
+          cached: tokens.cached ?? null,
+          output: tokens.output ?? null,
+        }
       : null,
     cost: session.cost ?? null,
     risk,

@@ -36,7 +36,7 @@ export function policyOf(settings: Settings = DEFAULT_SETTINGS): Policy {
     const { model: given = DEFAULT_MODEL, budget, costs, planner = "grid" } = settings;
     const model = budget === undefined ? given : withBudget(given, budget);
     const pomdp = pomdpOf(model, costs);
-    const planners = { grid: solveGrid(pomdp), pomcp: POMCP };
+    const planners = { grid: solveGrid(pomdp), pomcp: solveGrid(pomdp) };
     policy = { model, pomdp, planners, planner: planners[planner] };
     policies.set(settings, policy);
   }

@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { PlannerName, Settings } from "../monitor/settings.ts";
 import { PRESETS, type Preset } from "../policy/pomdp.ts";
+import { readInput } from "./sources.ts";
 
 export interface SettingsFlags {
   model?: string;
@@ -20,15 +21,19 @@ export function withSettingsFlags(command: Command): Command {
   return command
     .option("--model <file>", "a model file written by `driftwatch train`")
     .addOption(new Option("--preset <name>", "what each action costs (default: general)").choices(PRESETS))
-    .option("--budget <share>", "false-alarm budget: the share of clean runs that may be alerted, such as 2%", parseBudget)
+    .option(
+      "--budget <share>",
+      "false-alarm budget: the share of clean runs that may be alerted, such as 2%",
+      parseBudget,
+    )
     .addOption(new Option("--planner <name>", "which planner decides (default: grid)").choices(["grid", "pomcp"]));
 }
 
 export async function settingsFrom({ model, preset, budget, planner }: SettingsFlags): Promise<Settings> {
   const settings: Settings = { costs: preset, budget, planner };
   if (model !== undefined) {
-    const [{ parseModel }, { readText }] = await Promise.all([import("../health/parse-model.ts"), import("./storage.ts")]);
-    settings.model = parseModel(readText(model), model);
+    const { parseModel } = await import("../health/parse-model.ts");
+    settings.model = parseModel(readInput(model), model);
   }
   // Working out the policy now refuses an impossible budget before any file is read.
   (await import("../monitor/settings.ts")).policyOf(settings);

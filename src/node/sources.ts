@@ -1,4 +1,4 @@
-import { closeSync, createReadStream, openSync, readdirSync, readSync, statSync } from "node:fs";
+import { closeSync, createReadStream, openSync, readdirSync, readFileSync, readSync, statSync } from "node:fs";
 import { join, resolve, sep } from "node:path";
 import type { Problem } from "../monitor/family.ts";
 import { messageOf, UnreadableError } from "../trace/input-error.ts";
@@ -27,6 +27,15 @@ export function fileSource(path: string): Source {
       }
     },
   };
+}
+
+/** A small text file that the user named. */
+export function readInput(path: string): string {
+  try {
+    return new TextDecoder().decode(readFileSync(path));
+  } catch (error) {
+    throw new UnreadableError(`${path}: ${causeOf(error)}`);
+  }
 }
 
 export function pipeSource(name: string, stream: AsyncIterable<Uint8Array>): Source {

@@ -67,7 +67,10 @@ export function sessionHindsight(session: Session, model: Model): { beliefs: Flo
   for (let row = 0; row < steps; row++) rowsByAgent[columns.agent[row]!]!.push(row);
   const [beliefs, path] = [new Float32Array(3 * steps), new Uint8Array(steps)];
   for (const rows of rowsByAgent.filter((own) => own.length > 0)) {
-    const own = hindsight(model, Float32Array.from(rows, (row) => columns.score[row]!));
+    const own = hindsight(
+      model,
+      Float32Array.from(rows, (row) => columns.score[row]!),
+    );
     rows.forEach((row, at) => {
       for (let state = 0; state < 3; state++) beliefs[3 * row + state] = own.beliefs[3 * at + state]!;
       path[row] = own.path[at]!;

@@ -79,7 +79,9 @@ export const native: Format = {
     const { type, text, name, version } = asObject(record);
     if (type === "session") return version === 1;
     if (type === "tool" || type === "call") return typeof name === "string";
-    return (type === "user" || type === "assistant" || type === "review" || type === "note") && typeof text === "string";
+    return (
+      (type === "user" || type === "assistant" || type === "review" || type === "note") && typeof text === "string"
+    );
   },
   open(emit) {
     let lines = 0;
