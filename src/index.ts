@@ -1,2 +1,12 @@
-export type { Incident } from "./monitor/assessment.ts";
+export { type Costs, DEFAULT_MODEL, type Model } from "./health/model.ts";
+export { Analysis } from "./monitor/analysis.ts";
+export { type Belief, type Incident, type IncidentKind, summarise } from "./monitor/assessment.ts";
+export { type Assessment, Monitor, type MonitorState } from "./monitor/monitor.ts";
+export { type Report, reportOf } from "./monitor/report.ts";
+export type { Session, SessionSummary } from "./monitor/session.ts";
+export type { Settings } from "./monitor/settings.ts";
+export type { Action, Preset } from "./policy/pomdp.ts";
+export type { Status } from "./trace/events.ts";
+export { InputError } from "./trace/input-error.ts";
+export { blobSource, bytesSource, type Source } from "./trace/source.ts";
 export type { Step, StepReport } from "./trace/step.ts";

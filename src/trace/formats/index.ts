@@ -3,6 +3,7 @@ import { claudeCode } from "./claude-code.ts";
 import { claudeHooks } from "./claude-hooks.ts";
 import { claudeStream } from "./claude-stream.ts";
 import { codexRollout } from "./codex-rollout.ts";
+import { native } from "./native.ts";
 
 /** Every format, in the order in which a record is offered to them: the loosest tests come last. */
-export const FORMATS: readonly Format[] = [claudeHooks, claudeCode, claudeStream, codexRollout];
+export const FORMATS: readonly Format[] = [native, claudeHooks, claudeCode, claudeStream, codexRollout];
