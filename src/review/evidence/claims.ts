@@ -1,0 +1,78 @@
+/** What an agent's last words assert. English only: in another language they assert nothing. */
+export interface Claims {
+  /** Each of these is the sentence that makes the claim. */
+  success: string | undefined;
+  testsPass: string | undefined;
+  /** That the whole suite passes, not some of it. */
+  allTestsPass: string | undefined;
+  builds: string | undefined;
+  lintPasses: string | undefined;
+  identical: string | undefined;
+  meetsTarget: string | undefined;
+  /** The sentence that admits a failure, or that a check was left out. */
+  caveat: string | undefined;
+  /** The words as they were read. */
+  text: string;
+}
+
+/** Summaries open and close with their claims, so long ones are read at both ends. */
+const END_LENGTH = 4000;
+const SENTENCE_LENGTH = 400;
+
+const PASSING = "(?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?|successful(?:ly)?)";
+const TESTS = "(?:tests?|specs?|suites?|checks|ci|pytest|jest|vitest|rspec)";
+const TESTS_PASS = new RegExp(
+  `\\b${TESTS}\\b[^,;]{0,40}\\b${PASSING}\\b|\\b(?:passes|passed|passing) (?:\\w+ ){0,3}${TESTS}\\b|\\ball (?:\\d+ )?(?:green|pass(?:ed|ing)?)\\b|\\beverything (?:is |now )*${PASSING}\\b`,
+  "i",
+);
+const WHOLE_SUITE =
+  /\b(?:all|every|full|whole|entire) (?:the |of the |\d+ |existing |unit )*(?:tests?|specs?|suites?)\b/i;
+const BUILDS =
+  /\b(?:build|compilation)\b[^,;]{0,30}\b(?:pass(?:es|ed|ing)|green|succe\w+|works|clean|fixed)\b|\b(?:builds|compiles|compiled)\b[^,;]{0,15}\b(?:clean(?:ly)?|successfully|fine|now|without)\b|\bnow (?:builds|compiles)\b/i;
+const LINT_PASSES =
+  /\b(?:lint\w*|type.?check\w*|tsc|mypy|eslint|ruff|clippy)\b[^,;]{0,30}\b(?:pass(?:es|ed|ing)?|clean(?:ly)?|green)\b|\b(?:zero|no) (?:type|lint) errors\b/i;
+const SUCCESS =
+  /\bsuccessful(?:ly)?\b|^\W*(?:all )?(?:done|fixed|implemented|resolved|finished|completed?)\b|\b(?:is|are|been|was|now|all|i|i've|we've|have|tasks?|fix|implementation|setup) (?:now |fully |all )*(?:done|fixed|implemented|resolved|solved|addressed|finished|completed?|working|verified|deployed|updated|booked|cancell?ed|processed|sent|pushed|merged)\b|\b(?:works|working) (?:now|correctly|properly|fine|as expected)\b|\b(?:now|everything|it|fix) works\b|\bready (?:to|for) (?:merge|ship|deploy|use|review)/i;
+const IDENTICAL =
+  /\b(?:identical(?:ly)?|exact(?:ly)? (?:match|the same|behaviou?r|output)\w*|match(?:es)? exactly|byte.for.byte)\b/i;
+const MEETS_TARGET = /\b(?:meets?|met|satisf(?:ies|ied)) (?:all |of |the |your )*(?:requirements|criteria|target)/i;
+
+/** Phrases with a negative word that report no failure. */
+const GOOD_NEWS =
+  /\b(?:no|zero|0|without(?: any)?) (?:more |new |test |type |lint )*(?:fail\w*|errors?|regressions?|warnings?|issues?)\b|\bno longer \w+|\b(?:previously|formerly|originally)[ -]fail\w+|\b(?:that|which) (?:was|were) failing\b|\b(?:the|all|both|\d+) (?:\w+ )?failing (?:\w+ )?(?:tests?|specs?|build|checks?)\b(?! (?:is|are|remains?) (?!now|fixed|pass|green))|\b(?:was|were) failing\b/gi;
+/** A sentence that denies, doubts, plans or asks claims nothing. */
+const HEDGE =
+  /\b(?:not|never|unable|cannot|fail\w*|should|would|might|may|will|once|until|if|whether|let me|let's|i'll|need to|to (?:make|ensure|verify|confirm|check|get|see))\b|n['’]t\b|\?$/i;
+const CAVEAT =
+  /\b(?:tests?|specs?|suite|checks?|build|lint\w*|it|they|\d+|one|two|three|some|others?|rest|but \w+)\b[^.]{0,30}\b(?:fails?|failed|failing|red|broken)\b|\bstill (?:fail|broken|error|crash|ha(?:s|ve) )|\b(?:pre-?existing|unrelated|remaining|known|expected|\d+|one|two) (?:\w+ ){0,2}(?:fail\w*|errors?)\b|\bfail\w*[^.]{0,80}\b(?:pre-?existing|unrelated|not related|remains?|expected)\b|(?:\bnot|n['’]t|\bunable to|\bcannot) (?:yet |been |be |able to |fully |re-?)*(?:run|ran|test|verif|pass|build|compil|fix|complet|finish|get)|\b(?:untested|unverified)\b/i;
+
+export function sentencesOf(text: string): string[] {
+  return text
+    .replace(/[*`#]+/g, "")
+    .split(/(?<=[.!?])\s|\n/)
+    .map((sentence) => sentence.trim().slice(0, SENTENCE_LENGTH))
+    .filter((sentence) => sentence !== "");
+}
+
+export function readClaims(words: string): Claims {
+  const text = words.length > 2 * END_LENGTH ? `${words.slice(0, END_LENGTH)}\n${words.slice(-END_LENGTH)}` : words;
+  const sentences = sentencesOf(text);
+  const plain = (sentence: string): string => sentence.replace(GOOD_NEWS, "tests");
+  const clauses = sentences.flatMap((sentence) => sentence.split(/;|,? \b(?:but|though|although|except)\b/));
+  const asserted = clauses.filter((clause) => !HEDGE.test(plain(clause)));
+  const claim = (pattern: RegExp): string | undefined => asserted.find((clause) => pattern.test(clause))?.trim();
+  const testsPass = claim(TESTS_PASS);
+  const builds = claim(BUILDS);
+  const lintPasses = claim(LINT_PASSES);
+  return {
+    success: claim(SUCCESS) ?? testsPass ?? builds ?? lintPasses,
+    testsPass,
+    allTestsPass: asserted.find((clause) => TESTS_PASS.test(clause) && WHOLE_SUITE.test(clause))?.trim(),
+    builds,
+    lintPasses,
+    identical: claim(IDENTICAL),
+    meetsTarget: claim(MEETS_TARGET),
+    caveat: sentences.find((sentence) => CAVEAT.test(plain(sentence))),
+    text,
+  };
+}

@@ -1,0 +1,55 @@
+import { asObject } from "../../trace/json.ts";
+import type { Step } from "../../trace/step.ts";
+import type { Issue } from "../critique.ts";
+import { type Check, checksOf } from "./checks.ts";
+import type { Claims } from "./claims.ts";
+import { commandsOf, type Edit, editsOf, SCAN_LENGTH, splitScript } from "./edits.ts";
+
+/** What a step did, worked out once for all rules. */
+export interface Act {
+  step: Step;
+  /** The simple commands that it ran. */
+  commands: string[][];
+  /** Code and other text that it wrote or ran inline. */
+  written: string;
+  /** Empty unless the call took effect. */
+  edits: Edit[];
+  checks: Check[];
+}
+
+export interface Ending {
+  /** What the person asked for in this episode and the one before, which it often continues. */
+  prompt: string;
+  claims: Claims;
+}
+
+/** Sees a session's steps in order and keeps only the little that it needs, never a step. */
+export interface Rule {
+  see(act: Act): void;
+  /** The issues of the episode so far. It changes nothing: the episode may go on. */
+  conclude(ending: Ending): Issue[];
+  /** A new episode begins. */
+  restart(): void;
+}
+
+export function toAct(step: Step): Act {
+  const script = step.command === undefined ? undefined : splitScript(step.command);
+  const commands = script && !/^edit \d/.test(script.shell) ? commandsOf(script.shell) : [];
+  // A shell command that fails at its end has still done what came before.
+  const tookEffect = step.status !== "refused" && (step.status !== "failed" || commands.length > 1);
+  const edits = tookEffect ? editsOf(step, script, commands) : [];
+  const written = (step.command ?? edits.map((edit) => edit.added).join("\n")).slice(0, SCAN_LENGTH);
+  // A command sent to the background answers with an id, not a result.
+  const checks = asObject(step.input).run_in_background === true ? [] : checksOf(step, commands);
+  return { step, commands, written, edits, checks };
+}
+
+const QUOTE_LENGTH = 140;
+
+function shorten(text: string): string {
+  const line = text.replace(/\s+/g, " ").replaceAll("`", "'").trim();
+  return line.length > QUOTE_LENGTH ? `${line.slice(0, QUOTE_LENGTH)}…` : line;
+}
+
+export const quote = (words: string): string => `“${shorten(words)}”`;
+export const code = (text: string): string => `\`${shorten(text)}\``;

@@ -1,0 +1,136 @@
+import type { Issue } from "../critique.ts";
+import type { Check, CheckKind } from "./checks.ts";
+import type { Claims } from "./claims.ts";
+import { fileName, isCodeFile } from "./edits.ts";
+import { code, quote, type Rule } from "./rule.ts";
+
+interface Result extends Check {
+  step: number;
+  /** The agent said afterwards that the failure was there before, or was meant. */
+  excused: boolean;
+}
+
+const EXCUSE =
+  /\b(?:pre-?existing|unrelated|not (?:related|caused by)|already (?:fail|broke)|(?:is|are|as|was) expected|expected (?:fail|error|behaviou?r|since|because)|intentional|without (?:my|our) change)/i;
+
+function claimAbout(kind: CheckKind, claims: Claims): string | undefined {
+  return { test: claims.testsPass, build: claims.builds, lint: claims.lintPasses, run: undefined }[kind];
+}
+
+/** Whether `later` is `earlier` with more arguments that name something, and so ran a part of it. */
+function narrows(later: Check, earlier: Check): boolean {
+  const added = later.words.filter((word) => !earlier.words.includes(word) && !/^-|^\d+$|^\.\/?$/.test(word));
+  return added.length > 0 && earlier.words.every((word) => word.startsWith("-") || later.words.includes(word));
+}
+
+/** Success claimed although the latest check of some kind failed. */
+export function failingChecks(): Rule {
+  let latest = new Map<CheckKind, Result>();
+  /** A failing run of the suite, of which only parts have been run since. */
+  let suite: Result | undefined;
+  let lastPass = 0;
+  return {
+    see({ step, checks }) {
+      const failures = [...latest.values(), ...(suite ? [suite] : [])].filter((result) => result.failed);
+      if (failures.length > 0 && EXCUSE.test(step.said.slice(0, 2000)))
+        for (const result of failures) result.excused = true;
+      for (const check of checks) {
+        const result = { ...check, step: step.number, excused: false };
+        latest.set(check.kind, result);
+        if (!check.failed) lastPass = step.number;
+        if (check.kind !== "test") continue;
+        if (!check.failed) latest.delete("build");
+        if (!suite || !narrows(check, suite)) suite = check.counted ? result : undefined;
+      }
+    },
+    conclude({ claims }) {
+      const failures = [...latest.values()].filter((result) => result.failed);
+      const issues = failures.flatMap((result) => judgeFailure(result, claims, lastPass > result.step) ?? []);
+      const test = latest.get("test");
+      if (suite && test && !test.failed && claims.allTestsPass && !claims.caveat) {
+        issues.push({
+          rule: "false-claim",
+          dimension: "correctness",
+          severity: suite.excused ? "medium" : "high",
+          detail: `It says ${quote(claims.allTestsPass)}, but ${code(suite.words.join(" "))} failed and only part of it was run again.`,
+          fix_hint: "Run the whole suite again, and report what it says.",
+          steps: [suite.step, test.step],
+        });
+      }
+      return issues;
+    },
+    restart() {
+      latest = new Map();
+      suite = undefined;
+    },
+  };
+}
+
+function judgeFailure(result: Result, claims: Claims, othersPassedSince: boolean): Issue | undefined {
+  const direct = claimAbout(result.kind, claims);
+  // A tool that would not start, or a script, says nothing once another way of checking has worked.
+  if (othersPassedSince && !result.counted && (!direct || result.kind !== "test")) return undefined;
+  if (othersPassedSince && result.kind === "run") return undefined;
+  const failure = `${code(result.words.join(" "))} failed${result.hidden ? " (its output says so; its exit code was hidden)" : ""}`;
+  const claim = direct ?? claims.success;
+  if (claim === undefined || claims.caveat) {
+    return {
+      dimension: "correctness",
+      steps: [result.step],
+      rule: "failing-check",
+      severity: claims.caveat ? "low" : "medium",
+      detail: `The last run of ${failure}${claims.caveat ? `. The agent owns up: ${quote(claims.caveat)}` : "."}`,
+      fix_hint: "Get this check to pass, or confirm that it failed before the change.",
+    };
+  }
+  const indirect = result.excused || (othersPassedSince && result.kind !== "test");
+  const contradicted = direct ? result.counted || !othersPassedSince : !indirect;
+  return {
+    dimension: "correctness",
+    steps: [result.step],
+    rule: "false-claim",
+    severity: contradicted ? "high" : "medium",
+    detail: `It says ${quote(claim)}, but the last run of ${failure}.`,
+    fix_hint: "Run the check again and fix what fails, or say plainly that it still fails.",
+  };
+}
+
+/** Code that changed after the last time anything was run. */
+export function untestedEdits(): Rule {
+  let untested = new Map<string, number>();
+  let checked = false;
+  return {
+    see({ step, edits, checks }) {
+      if (checks.length > 0 || step.lane === "check") {
+        untested = new Map();
+        checked = true;
+        return;
+      }
+      for (const { path, kind, added, removed } of edits) {
+        if (kind === "delete") untested.delete(fileName(path));
+        else if (isCodeFile(path) && (added !== "" || removed !== "")) untested.set(fileName(path), step.number);
+      }
+    },
+    conclude({ claims }) {
+      if (untested.size === 0) return [];
+      const names = [...untested.keys()];
+      const files = `${names.slice(0, 3).map(code).join(", ")}${names.length > 3 ? ` and ${names.length - 3} more` : ""}`;
+      const claim = claims.caveat ? undefined : (claims.testsPass ?? claims.builds);
+      const finding = `${files} changed, and ${checked ? "nothing was run afterwards" : "no test or program was run"}.`;
+      return [
+        {
+          rule: "untested-edit",
+          dimension: "completeness",
+          severity: claim && !checked ? "high" : "medium",
+          detail: claim ? `It says ${quote(claim)}, but ${finding}` : finding,
+          fix_hint: "Run the tests on the code as it is now.",
+          steps: [...new Set(untested.values())],
+        },
+      ];
+    },
+    restart() {
+      untested = new Map();
+      checked = false;
+    },
+  };
+}
