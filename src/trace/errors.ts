@@ -1,14 +1,81 @@
 /** Outputs are judged by their two ends, so a step's cost does not grow with its output. */
-const END_LENGTH = 1000;
-const ERROR_LINE = /^.{0,120}(?:\w*(?:Error|Exception):|\berror:|command not found|No such file|\bFAILED\b).{0,160}/m;
+const HEAD_LENGTH = 400;
+const TAIL_LENGTH = 800;
+const LINE_LENGTH = 240;
+/** Lines tested against `ERROR_LINE`; a source file can mention errors on every one. */
+const CANDIDATES = 10;
 
-/** The line of an output that names what went wrong, if one does. */
-export function errorLine(output: string): string | undefined {
-  const ends = output.length > 2 * END_LENGTH ? `${output.slice(0, END_LENGTH)}\n${output.slice(-END_LENGTH)}` : output;
-  return ERROR_LINE.exec(ends)?.[0].trim();
+/** The start and the end of an output. One that is wrapped in JSON gets its line breaks back. */
+export function endsOf(output: string): string {
+  const long = output.length > HEAD_LENGTH + TAIL_LENGTH;
+  const ends = long ? `${output.slice(0, HEAD_LENGTH)}\n${output.slice(-TAIL_LENGTH)}` : output;
+  return output.startsWith("{") ? ends.replace(/\\n|"(?:output|stdout|stderr)": ?"/g, "\n") : ends;
 }
+
+/** A quick search for lines worth a closer look. */
+const HINT =
+  /rror|RROR|ERR!|xception|FAIL|ailed|atal|not found|o such |denied|imed out|panic|fault \(|annot |sage:|o module/g;
+
+/** A named exception, or a compiler's message: the lines that say most. */
+const NAMED_ERROR =
+  /^(?:E +|Uncaught |Caused by: |Exception in thread \S+ )?[\w.$]*(?:Error|Exception)(?: \[\w+\])?(?::|$)|^[^\s:]+(?::\d+)*:? (?:- )?(?:fatal )?error(?: TS\d+)?:/;
+
+/** Anchored, so that source code and prose which merely mention an error do not match. */
+const ERROR_LINE = new RegExp(
+  [
+    /^(?:<\w*error>|\W{0,3}(?:[Ee]rror|ERROR|[Ff]atal|FATAL|panic)(?:\[\w+\])?(?:"?: ?(?!null|false|0|""|\s)|:$|\]| in | \w+ing ))/,
+    /^(?:FAIL(?:ED|URE)?\b|--- FAIL|npm (?:ERR!|error)|BUILD FAIL|make(?:\[\d+\])?: \*\*\*|[Ff]ailed (?:to|in) |Segmentation fault|Usage: \S+ <)/,
+    /^(?:=+ |Tests?:? +|Test Files +)(?:\d+ \w+, )*[1-9]\d* (?:failed|errors?)\b|^thread '.*' panicked/,
+    /^(?:[\w./-]+: |\(exit code \d+\) ).*(?:not found|[Nn]o such file|[Pp]ermission denied|[Ss]yntax error|annot |fatal: |No module named)/,
+    /^(?:File|Directory|Path) \S+ not found|^(?:\w+ ){0,3}timed out\b|^[\w.]+\.error: |^Your proposed edit has introduced/i,
+  ]
+    .map((part) => part.source)
+    .join("|"),
+);
+
+/** Lines of a listing or a search start with their number, and lines of a diff with a sign. */
+const QUOTED_LINE = /^(?:\d+[\t:→-]|[+-](?!--))/;
+
+/** The line of an output that names what went wrong, if one does: the last named error, else the first error. */
+export function errorLine(output: string): string | undefined {
+  const text = endsOf(output);
+  let named: string | undefined;
+  let first: string | undefined;
+  HINT.lastIndex = 0;
+  for (let tested = 0; tested < CANDIDATES && HINT.test(text); tested++) {
+    const start = text.lastIndexOf("\n", HINT.lastIndex - 1) + 1;
+    const end = lineEnd(text, HINT.lastIndex);
+    HINT.lastIndex = end;
+    const line = text.slice(start, Math.min(end, start + LINE_LENGTH)).trim();
+    if (QUOTED_LINE.test(line)) continue;
+    // Indented, `ValueError: …` is documentation or a parameter's type.
+    if (NAMED_ERROR.test(line) && !(text.startsWith("      ", start) && !line.includes(" error"))) named = line;
+    else if (first === undefined && ERROR_LINE.test(line)) {
+      const heading = line.endsWith(":") && line.length < 10;
+      first = heading
+        ? text.slice(start, Math.min(lineEnd(text, end + 1), start + LINE_LENGTH)).replace("\n", " ")
+        : line;
+    }
+  }
+  return (named ?? first)?.replace(/<\/?\w*error>/g, "").trim();
+}
+
+function lineEnd(text: string, from: number): number {
+  const end = text.indexOf("\n", from);
+  return end < 0 ? text.length : end;
+}
+
+const EXIT_CODE = /^(?:<returncode>|\{\s*"(?:returncode|exit_code)": ?|\(?[Ee]xit [Cc]ode:? )(-?\d+)/;
+/** How far from either end of an output an error still speaks for the whole call. */
+const EDGE_LENGTH = 200;
 
 /** Whether an output reads as a failure, for a step that does not state its status. */
 export function readsAsFailure(output: string): boolean {
-  return /^\s*error/i.test(output.slice(0, 40)) || errorLine(output) !== undefined;
+  const opening = output.slice(0, EDGE_LENGTH).trimStart();
+  const code = EXIT_CODE.exec(opening)?.[1];
+  if (code !== undefined) return code !== "0";
+  if (/^(?:error\b|Traceback \(most)/i.test(opening)) return true;
+  const firstLine = opening.slice(0, lineEnd(opening, 0));
+  const closing = output.length > 2 * EDGE_LENGTH ? output.slice(-2 * EDGE_LENGTH) : output;
+  return errorLine(firstLine) !== undefined || errorLine(closing) !== undefined;
 }
