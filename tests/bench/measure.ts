@@ -1,3 +1,11 @@
+import { spawnSync } from "node:child_process";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { scratch } from "../support/cli.ts";
+
+const HOME = scratch();
+
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 /** Milliseconds that `work` takes. */
@@ -15,3 +23,15 @@ export async function race(works, rounds = 5) {
   }
   return Object.fromEntries(Object.keys(works).map((name, at) => [name, median(times[at])]));
 }
+
+/** Runs Node on a script to its end, with a scratch HOME, discarding what it prints. */
+export function node(...args) {
+  const { status, stderr } = spawnSync(process.execPath, args, { env: { HOME }, stdio: ["ignore", "ignore", "pipe"] });
+  if (status !== 0) throw new Error(`node ${args[0]} exited with ${status}: ${stderr}`);
+}
+
+export const tracesIn = (folder) =>
+  readdirSync(folder, { recursive: true }).flatMap((name) => (name.endsWith(".jsonl") ? join(folder, name) : []));
+
+/** Parses a folder's traces and does nothing else. */
+export const floor = (folder) => node(fileURLToPath(new URL("floor.mjs", import.meta.url)), ...tracesIn(folder));

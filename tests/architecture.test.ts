@@ -1,0 +1,39 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { posix } from "node:path";
+import { expect, test } from "vitest";
+
+/** From the bottom up. A folder may import only from those before it. */
+const LAYERS = [
+  ...["trace", "signals", "health", "policy", "gates", "posture", "review", "monitor", "driver", "share", "harness", "live"]
+    .map((folder) => `src/${folder}/`),
+  "src/index.ts",
+  "src/node/",
+  "workers/",
+  "app/",
+];
+
+const layerOf = (file) => LAYERS.findIndex((layer) => file.startsWith(layer));
+
+const imports = ["src", "workers", "app"]
+  .flatMap((root) => readdirSync(root, { recursive: true }).map((name) => `${root}/${name.replaceAll("\\", "/")}`))
+  .filter((file) => /\.tsx?$/.test(file))
+  .flatMap((file) =>
+    [...readFileSync(file, "utf8").matchAll(/(?:\bfrom |\bimport ?\(?)"([^"]+)"/g)].map(([, target]) => ({
+      file,
+      target: target.startsWith(".") ? posix.join(posix.dirname(file), target) : target,
+    })),
+  );
+
+test("every source file belongs to a layer", () => {
+  expect(imports.length).toBeGreaterThan(100);
+  expect(imports.filter(({ file }) => layerOf(file) < 0)).toEqual([]);
+});
+
+test("imports point one way, towards trace/", () => {
+  expect(imports.filter(({ file, target }) => layerOf(target) > layerOf(file))).toEqual([]);
+});
+
+test("only src/node depends on Node", () => {
+  const needsNode = ({ target }) => target.startsWith("node:") || target.startsWith("src/node/");
+  expect(imports.filter((found) => needsNode(found) && !found.file.startsWith("src/node/"))).toEqual([]);
+});
