@@ -4,8 +4,20 @@ import { expect, test } from "vitest";
 
 /** From the bottom up. A folder may import only from those before it. */
 const LAYERS = [
-  ...["trace", "signals", "health", "policy", "gates", "posture", "review", "monitor", "driver", "share", "harness", "live"]
-    .map((folder) => `src/${folder}/`),
+  ...[
+    "trace",
+    "signals",
+    "health",
+    "policy",
+    "gates",
+    "posture",
+    "review",
+    "monitor",
+    "driver",
+    "share",
+    "harness",
+    "live",
+  ].map((folder) => `src/${folder}/`),
   "src/index.ts",
   "src/node/",
   "workers/",

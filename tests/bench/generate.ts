@@ -44,7 +44,11 @@ function author(seed, { lines, images = 0 }) {
     const input = { file_path: file(), old_string: several(code, size), new_string: several(code, size) };
     return { name: "Edit", input, output: `The file ${input.file_path} has been updated.`, duplicate: input };
   };
-  const search = () => shell(`grep -rn ${name()} src`, several(() => `${file()}:${below(400)}:${code()}`));
+  const search = () =>
+    shell(
+      `grep -rn ${name()} src`,
+      several(() => `${file()}:${below(400)}:${code()}`),
+    );
   const test = (error) => {
     const passes = several(() => ` ✓ ${name()} keeps its ${name()} (${below(90)} ms)`);
     return shell("npm test", error ? `${passes}\n${error}\nTests: 1 failed` : `${passes}\nTests: all passed`, !!error);

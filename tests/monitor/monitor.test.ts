@@ -4,7 +4,9 @@ import { Monitor } from "../../src/index.ts";
 import { run } from "../support/run.ts";
 
 const STRETCHES = ["read ok ×3", "test fail ×7", "(edit src/a.ts, test fail) ×4", "edit ok, test ok", "sh rm -rf src"];
-const runs = fc.array(fc.constantFrom(...STRETCHES), { minLength: 1, maxLength: 8 }).map((parts) => run(parts.join(",")));
+const runs = fc
+  .array(fc.constantFrom(...STRETCHES), { minLength: 1, maxLength: 8 })
+  .map((parts) => run(parts.join(",")));
 const plain = (value) => JSON.parse(JSON.stringify(value));
 const observeAll = (monitor, steps) => steps.map((step) => plain(monitor.observe(step)));
 

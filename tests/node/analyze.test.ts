@@ -4,7 +4,10 @@ import { expect, test } from "vitest";
 import { jsonl, toolLines } from "../support/analyse.ts";
 import { driftwatch, scratch } from "../support/cli.ts";
 
-const LOOP = jsonl([{ type: "user", text: "Fix the \u001b]0;title\u0007 test" }, ...toolLines("read ok, test fail ×9")]);
+const LOOP = jsonl([
+  { type: "user", text: "Fix the \u001b]0;title\u0007 test" },
+  ...toolLines("read ok, test fail ×9"),
+]);
 
 function folderWith(files) {
   const cwd = scratch();

@@ -17,4 +17,5 @@ export async function sessionsOf(files, settings = undefined) {
   return family.sessions();
 }
 
-export const sessionOf = async (lines, settings = undefined) => (await sessionsOf({ "trace.jsonl": lines }, settings))[0];
+export const sessionOf = async (lines, settings = undefined) =>
+  (await sessionsOf({ "trace.jsonl": lines }, settings))[0];

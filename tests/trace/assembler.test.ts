@@ -24,7 +24,10 @@ test("steps are numbered by call and completed in the order of their results", (
 
 test("calls that share an id are answered oldest first", () => {
   const { steps } = assemble(call("a"), call("a"), result("a", "ok", "first"), result("a", "ok", "second"));
-  expect(steps.map((step) => [step.number, step.output])).toEqual([[1, "first"], [2, "second"]]);
+  expect(steps.map((step) => [step.number, step.output])).toEqual([
+    [1, "first"],
+    [2, "second"],
+  ]);
 });
 
 test("the end of a turn closes only that agent's unanswered calls", () => {
@@ -45,7 +48,9 @@ test("a verdict overrides the result, before it, after it, or while the process 
 
 test("words lead to the next call, or else are the reply", () => {
   const words = (text) => ({ type: "words", text });
-  const { steps, told } = assemble(words("one"), words("two"), call("a"), result("a"), words("done"), { type: "turn-end" });
+  const { steps, told } = assemble(words("one"), words("two"), call("a"), result("a"), words("done"), {
+    type: "turn-end",
+  });
   expect(steps[0].said).toBe("one\ntwo");
   expect(told.at(-1)).toBe("reply done");
 });
