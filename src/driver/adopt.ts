@@ -1,0 +1,55 @@
+import { asNumber, asText } from "../trace/json.ts";
+import { isObservation } from "./history.ts";
+import { type Dispatch, VERIFY } from "./model.ts";
+import type { Fetch } from "./observe.ts";
+import { enterPhase, introduce, type Turn } from "./turn.ts";
+
+/**
+ * Takes over a workspace that pymh made, working out from its trace what its files leave unsaid.
+ * `answered` lists the attempts that have an observation file.
+ */
+export function adopt(turn: Turn, answered: readonly Dispatch[], fetch: Fetch): void {
+  const { task } = turn;
+  const { cursor } = task;
+  const members = cursor.pending_parallel;
+  const latest = new Map<string, number>();
+  const use = (node: string, attempt: number): void => {
+    task.issued.set(node.toLowerCase(), Math.max(task.issued.get(node.toLowerCase()) ?? 0, attempt + 1));
+  };
+  for (const event of turn.past()) {
+    if (event.action === "compile_plan") {
+      task.planVersion++;
+      latest.clear();
+    }
+    if (!isObservation(event)) continue;
+    const node = asText(event.task_id);
+    const nodes = event.action === "observe" ? [node] : members.filter((id) => `_${node}_`.includes(`_${id}_`));
+    for (const id of nodes) {
+      latest.set(id, Math.max(asNumber(event.attempt) ?? 0, event.action === "observe" ? 0 : (latest.get(id) ?? 0)));
+      use(id, latest.get(id)!);
+    }
+    task.last = { node, signal: asText(event.observation_summary), surprise: asNumber(event.surprise) ?? 0 };
+  }
+  if (task.graph.length > 0) task.planVersion ||= 1;
+
+  // pymh says `done` before it has verified anything, and does not take it back.
+  const verdict = answered.filter(({ node }) => node === VERIFY).sort((a, b) => b.attempt - a.attempt)[0];
+  if (task.meta.status === "done" && !(verdict && fetch(verdict).observation.success)) task.meta.status = "running";
+
+  if (task.meta.status === "running" && task.phase.phase !== "plan") {
+    const underway = members.length > 0 ? members : [cursor.current_task ?? VERIFY];
+    if (cursor.current_task === null) enterPhase(turn, "verify");
+    for (const node of underway) {
+      const number = latest.get(node);
+      const failures = members.length > 0 ? (number ?? 0) : cursor.task_attempts;
+      const counted = number !== undefined && (number === failures || task.escalation !== undefined);
+      const result = counted ? fetch({ node, attempt: number }).observation : undefined;
+      const attempt = counted ? number : (task.issued.get(node.toLowerCase()) ?? 0);
+      task.attempts.set(node, { number: attempt, failures, result, step: task.state.step });
+      use(node, attempt);
+    }
+  }
+  for (const { node, attempt } of answered) use(node, attempt);
+  task.state.fuel_remaining = Math.max(0, task.state.fuel_remaining);
+  introduce(turn, "adopt");
+}
