@@ -1,7 +1,23 @@
+import "./live/server.ts";
 import "./ui/base.css";
 import { createRoot } from "react-dom/client";
+import { pool } from "./engine/pool.ts";
+import { reopenKept } from "./files/open.ts";
 import { Shell } from "./shell/shell.tsx";
+import { preloadSession } from "./shell/slots.tsx";
+import { useAppearance } from "./stores/settings.ts";
 import { connect } from "./wall/connect.ts";
 
+function applyTheme(): void {
+  document.documentElement.dataset.theme = useAppearance.getState().theme;
+}
+applyTheme();
+useAppearance.subscribe(applyTheme);
+
+// A worker is warm before the first file arrives, and the session screen is fetched at the first sign of a user.
+pool();
+for (const sign of ["pointermove", "dragenter", "keydown"]) addEventListener(sign, preloadSession, { once: true });
+
+void reopenKept();
 connect();
 createRoot(document.getElementById("root")!).render(<Shell />);

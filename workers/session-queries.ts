@@ -76,6 +76,11 @@ export function policy(): { map: ReturnType<typeof explaining.policyMap>; model:
   return { map: explaining.policyMap(planners.grid), model };
 }
 
+export async function readModel(file: File): Promise<Model> {
+  const { parseModel } = await import("../src/health/parse-model.ts");
+  return parseModel(await file.text(), file.name);
+}
+
 const hindsights = new WeakMap<Session, ReturnType<typeof explaining.sessionHindsight>>();
 
 /** Per stretch, its worst step as judged from the whole run: the smoothed belief, and the Viterbi state's index. */

@@ -8,7 +8,9 @@ export interface NamedFile {
 const SKIPPED = /(^|\/)(\.git|node_modules|\.DS_Store)(\/|$)/;
 
 export function pickedFiles(files: Iterable<File>): NamedFile[] {
-  return Array.from(files, (blob) => ({ name: blob.webkitRelativePath || blob.name, blob })).filter(({ name }) => !SKIPPED.test(name));
+  return Array.from(files, (blob) => ({ name: blob.webkitRelativePath || blob.name, blob })).filter(
+    ({ name }) => !SKIPPED.test(name),
+  );
 }
 
 async function filesIn(entry: FileSystemEntry): Promise<NamedFile[]> {

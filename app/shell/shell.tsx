@@ -1,32 +1,43 @@
 import type { ComponentType, ReactNode } from "react";
+import { HomeView } from "../home/home-view.tsx";
+import { useActivity } from "../stores/activity.ts";
 import { usePlace, type ViewName } from "../stores/place.ts";
+import { Activity } from "./activity.tsx";
+import { DropZone } from "./drop-zone.tsx";
 import styles from "./shell.module.css";
 import { Sidebar } from "./sidebar.tsx";
-import { LabView, PosturePanel, ReviewPanel, ReviewView, RunsView, TaskGraphPanel, WallView } from "./slots.tsx";
+import { LabView, ReviewView, RunsView, SessionView, WallView } from "./slots.tsx";
 
 const SCREENS: Record<ViewName, ComponentType> = {
-  home: WallView,
-  session: () => (
-    <>
-      <PosturePanel />
-      <ReviewPanel />
-      <TaskGraphPanel />
-    </>
-  ),
+  home: HomeView,
+  session: SessionView,
   wall: WallView,
   runs: RunsView,
   review: ReviewView,
   lab: LabView,
 };
 
+function Main({ children }: { children: ReactNode }): ReactNode {
+  return (
+    <main className={styles.main} aria-busy={useActivity(({ jobs }) => jobs > 0)}>
+      {children}
+    </main>
+  );
+}
+
 export function Shell(): ReactNode {
-  const Screen = SCREENS[usePlace((place) => place.view)];
+  const view = usePlace((place) => place.view);
+  const Screen = SCREENS[view];
   return (
     <div className={styles.shell}>
       <Sidebar />
-      <main className={styles.main}>
-        <Screen />
-      </main>
+      <Main>
+        <Activity />
+        <div key={view} className={styles.screen}>
+          <Screen />
+        </div>
+      </Main>
+      <DropZone />
     </div>
   );
 }

@@ -1,7 +1,21 @@
-import { FlaskConical, FolderOpen, LayoutGrid, ListChecks, type LucideIcon, Table2 } from "lucide-react";
-import type { ReactNode } from "react";
+import {
+  FlaskConical,
+  FolderOpen,
+  Keyboard,
+  LayoutGrid,
+  ListChecks,
+  type LucideIcon,
+  Settings2,
+  Table2,
+} from "lucide-react";
+import { type ReactNode, useState } from "react";
 import { go, hrefOf, usePlace, type ViewName } from "../stores/place.ts";
+import { Button } from "../ui/index.ts";
+import { pick } from "./drop-zone.tsx";
+import { useKeys } from "./keys.ts";
+import { SessionList } from "./session-list.tsx";
 import styles from "./sidebar.module.css";
+import { KeysDialog, SettingsDialog } from "./slots.tsx";
 
 const LINKS: [ViewName, string, LucideIcon][] = [
   ["home", "Open", FolderOpen],
@@ -14,6 +28,9 @@ const LINKS: [ViewName, string, LucideIcon][] = [
 export function Sidebar(): ReactNode {
   const current = usePlace((place) => place.view);
   const session = usePlace((place) => place.session);
+  const [dialog, setDialog] = useState<"settings" | "keys">();
+  const close = (): void => setDialog(undefined);
+  useKeys({ "?": () => setDialog("keys"), ",": () => setDialog("settings"), o: () => pick("files") });
   return (
     <header className={styles.sidebar}>
       <p className={styles.brand}>
@@ -38,6 +55,15 @@ export function Sidebar(): ReactNode {
           </a>
         ))}
       </nav>
+      <SessionList />
+      <div className={styles.footer}>
+        <Button variant="ghost" icon={Settings2} onClick={() => setDialog("settings")}>
+          Settings
+        </Button>
+        <Button variant="ghost" icon={Keyboard} label="Keyboard shortcuts (?)" onClick={() => setDialog("keys")} />
+      </div>
+      {dialog === "settings" && <SettingsDialog onClose={close} />}
+      {dialog === "keys" && <KeysDialog onClose={close} />}
     </header>
   );
 }

@@ -1,34 +1,59 @@
-import { type ComponentType, lazy, type ReactNode, Suspense } from "react";
+import { type ComponentType, type ReactNode, useEffect, useState } from "react";
 import { ErrorBoundary, Panel } from "../ui/index.ts";
 
-/** A part of the page that is fetched when first shown, and that fails alone. */
-function slot<Props extends object>(
-  name: string,
-  load: () => Promise<{ default: ComponentType<Props> }>,
-  fallback?: ReactNode,
-): ComponentType<Props> {
-  const Part = lazy(load);
-  return (props) => (
-    <ErrorBoundary name={name}>
-      <Suspense fallback={fallback}>
-        <Part {...props} />
-      </Suspense>
-    </ErrorBoundary>
-  );
+type Load<Props> = () => Promise<{ default: ComponentType<Props> }>;
+type Slot<Props> = ComponentType<Props> & { preload(): Promise<unknown> };
+
+interface Part<Props> {
+  loaded?: ComponentType<Props>;
+  preload(): Promise<void>;
+  fallback: ReactNode;
 }
 
-function panel<Props extends object>(
-  title: string,
-  load: () => Promise<{ default: ComponentType<Props> }>,
-): ComponentType<Props> {
+/** `React.lazy` would hold its fallback on screen for 300 ms, even for a part that was fetched ahead. */
+function Loader<Props extends object>({ part, props }: { part: Part<Props>; props: Props }): ReactNode {
+  const [{ Loaded, error }, setOutcome] = useState<{ Loaded?: ComponentType<Props>; error?: unknown }>({
+    Loaded: part.loaded,
+  });
+  useEffect(() => {
+    if (Loaded) return;
+    part.preload().then(
+      () => setOutcome({ Loaded: part.loaded }),
+      (error: unknown) => setOutcome({ error }),
+    );
+  }, [part, Loaded]);
+  if (error) throw error;
+  return Loaded ? <Loaded {...props} /> : part.fallback;
+}
+
+/** A part of the page that is fetched when first shown, and that fails alone. */
+function slot<Props extends object>(name: string, load: Load<Props>, fallback?: ReactNode): Slot<Props> {
+  const part: Part<Props> = {
+    fallback,
+    async preload() {
+      part.loaded = (await load()).default;
+    },
+  };
+  const render = (props: Props): ReactNode => (
+    <ErrorBoundary name={name}>
+      <Loader part={part} props={props} />
+    </ErrorBoundary>
+  );
+  return Object.assign(render, { preload: part.preload });
+}
+
+function panel<Props extends object>(title: string, load: Load<Props>): Slot<Props> {
   return slot(title, load, <Panel title={title} empty="Loading…" />);
 }
 
+export const SessionView = slot("The session", () => import("../session/session-view.tsx"));
 export const WallView = slot("The wall", () => import("../wall/wall-view.tsx"));
 export const RunsView = slot("Runs", () => import("../runs/runs-view.tsx"));
 export const ReviewView = slot("Review", () => import("../review/review-view.tsx"));
 export const LabView = slot("The lab", () => import("../lab/lab-view.tsx"));
 
+export const CusumPanel = panel("CUSUM", () => import("../session/cusum-panel.tsx"));
+export const UsagePanel = panel("Tokens and time", () => import("../session/usage-panel.tsx"));
 export const PosturePanel = panel("Posture", () => import("../posture/posture-panel.tsx"));
 export const ReviewPanel = panel("Review", () => import("../review/review-panel.tsx"));
 export const TaskGraphPanel = panel("Task graph", () => import("../task-graph/task-graph-panel.tsx"));
@@ -36,4 +61,13 @@ export const TaskGraphPanel = panel("Task graph", () => import("../task-graph/ta
 export const IncidentFeedback = slot("Feedback", () => import("../posture/incident-feedback.tsx"));
 export const RulesSetting = slot("Rules", () => import("../posture/rules-setting.tsx"));
 export const LiveControls = slot("Live controls", () => import("../wall/live-controls.tsx"));
+export const SettingsDialog = slot("Settings", () => import("./settings-dialog.tsx"));
+export const KeysDialog = slot("The list of keys", () => import("./keys-dialog.tsx"));
 export const ExportDialog = slot("Export", () => import("../share/export-dialog.tsx"));
+
+/** Fetches the session screen ahead of need. A part that fails says so when it is shown. */
+export function preloadSession(): Promise<unknown> {
+  return Promise.allSettled(
+    [SessionView, CusumPanel, UsagePanel, PosturePanel, ReviewPanel, TaskGraphPanel].map((part) => part.preload()),
+  );
+}

@@ -1,6 +1,51 @@
+import { create } from "zustand";
+import type { ListedSession } from "../../workers/workspace.ts";
 import { usePlace } from "./place.ts";
 
-/** The step that every panel shows. */
+export type { ListedSession };
+
+interface Sessions {
+  /** Sessions that a worker has open, and that can be queried. */
+  opened: ReadonlyMap<string, ListedSession>;
+  /** Sessions that a server follows, as it summarises them. */
+  followed: ReadonlyMap<string, ListedSession>;
+  /** Both together, the most recently active first. */
+  list: readonly ListedSession[];
+}
+
+export const useSessions = create<Sessions>(() => ({ opened: new Map(), followed: new Map(), list: [] }));
+
+/** Replaces the sessions of one origin. */
+export function listSessions(origin: "opened" | "followed", sessions: readonly ListedSession[]): void {
+  useSessions.setState((before) => {
+    const after = { ...before, [origin]: new Map(sessions.map((session) => [session.key, session])) };
+    const list = [...new Map([...after.followed, ...after.opened]).values()];
+    return { ...after, list: list.sort((a, b) => (b.updatedAt ?? 0) - (a.updatedAt ?? 0)) };
+  });
+}
+
+/** The session on screen, once it is open. A new object each time it grows or is judged anew. */
+export function useSession(): ListedSession | undefined {
+  const key = usePlace((place) => place.session);
+  return useSessions(({ opened }) => opened.get(key!));
+}
+
+export function currentSession(): ListedSession | undefined {
+  return useSessions.getState().opened.get(usePlace.getState().session!);
+}
+
+function cursorIn(session: ListedSession | undefined, step = Number.POSITIVE_INFINITY): number {
+  return Math.min(step, session?.steps ?? 0);
+}
+
+/** The step that every panel shows, or 0 if there is none. It changes on every frame of a scrub. */
 export function useCursor(): number {
-  return usePlace((place) => place.step ?? 1);
+  return cursorIn(
+    useSession(),
+    usePlace((place) => place.step),
+  );
+}
+
+export function currentCursor(): number {
+  return cursorIn(currentSession(), usePlace.getState().step);
 }

@@ -1,4 +1,12 @@
-import { type ComponentProps, type ReactNode, type RefObject, useCallback, useLayoutEffect, useRef, useState } from "react";
+import {
+  type ComponentProps,
+  type ReactNode,
+  type RefObject,
+  useCallback,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from "react";
 import styles from "./virtual-list.module.css";
 
 /**
@@ -53,7 +61,13 @@ export function useListWindow(count: number, rowHeight: number): ListWindow {
 }
 
 /** A list of rows of one height, of which only those in view exist. Its children are rows `start` to `end`. */
-export function VirtualList({ view, className = "", children, onScroll, ...rest }: ComponentProps<"div"> & { view: ListWindow }): ReactNode {
+export function VirtualList({
+  view,
+  className = "",
+  children,
+  onScroll,
+  ...rest
+}: ComponentProps<"div"> & { view: ListWindow }): ReactNode {
   return (
     <div
       ref={view.scroller}

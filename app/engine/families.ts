@@ -1,0 +1,148 @@
+import { proxy } from "comlink";
+import type { Problem } from "../../src/monitor/family.ts";
+import type { Settings } from "../../src/monitor/settings.ts";
+import type { Input } from "../../workers/inputs.ts";
+import type { Update } from "../../workers/workspace.ts";
+import { reportProblems, useActivity, whileBusy } from "../stores/activity.ts";
+import { listSessions } from "../stores/sessions.ts";
+import { useSettings } from "../stores/settings.ts";
+import { messageOf } from "../ui/format.ts";
+import { CrashError, type EngineWorker, onCrash, pool, type RemoteEngine } from "./pool.ts";
+
+/** A session's file with those of its sub-agents, open in one worker. */
+export interface OpenFamily {
+  name: string;
+  inputs: Input[];
+  worker: EngineWorker;
+  /** The worker's latest word on it. */
+  update: Update | undefined;
+}
+
+const families = new Map<string, OpenFamily>();
+const bySession = new Map<string, OpenFamily>();
+let lost: OpenFamily[] = [];
+
+/** The first update reaches the screen at once; those that follow this closely are shown together. */
+const BATCH_MS = 80;
+let batching = false;
+let stale = false;
+let problems: Problem[] = [];
+
+function publish(): void {
+  stale = false;
+  bySession.clear();
+  const sessions = [...families.values()].flatMap((family) => {
+    for (const { key } of family.update?.sessions ?? []) bySession.set(key, family);
+    return family.update?.sessions ?? [];
+  });
+  listSessions("opened", sessions);
+  reportProblems(problems);
+  problems = [];
+}
+
+function publishSoon(): void {
+  stale = true;
+  if (batching) return;
+  batching = true;
+  publish();
+  setTimeout(() => {
+    batching = false;
+    if (stale) publishSoon();
+  }, BATCH_MS);
+}
+
+/** Brings the list of sessions up to date without waiting for the batch. */
+export function publishNow(): void {
+  if (stale) publish();
+}
+
+interface OpenOptions {
+  worker?: EngineWorker;
+  onUpdate?(update: Update): void;
+}
+
+/** Analyses files that belong together, and lists their sessions as they come. A failure is shown, not thrown. */
+export async function openFamily(name: string, inputs: Input[], options: OpenOptions = {}): Promise<void> {
+  const worker = families.get(name)?.worker ?? options.worker ?? pool()[0]!;
+  const family: OpenFamily = { name, inputs, worker, update: undefined };
+  families.set(name, family);
+  const listener = (update: Update): void => {
+    if (families.get(name) !== family) return;
+    const known = new Set(family.update?.problems.map(({ file }) => file));
+    problems.push(...update.problems.filter(({ file }) => !known.has(file)));
+    family.update = update;
+    publishSoon();
+    options.onUpdate?.(update);
+  };
+  try {
+    await worker.ask((engine) => engine.open(name, inputs, proxy(listener)));
+    // Updates travel on a channel of their own, so the last one can arrive after the call has returned.
+    while (families.get(name) === family && !family.update?.done) await new Promise((wake) => setTimeout(wake));
+  } catch (error) {
+    if (!(error instanceof CrashError)) reportProblems([{ file: name, message: messageOf(error) }]);
+  }
+}
+
+/** A family's files have grown. `fresh` are those that are new to it, or were truncated or rewritten. */
+export async function familyGrew(name: string, fresh: Input[] = []): Promise<void> {
+  const family = families.get(name);
+  if (!family) return;
+  family.inputs = [...new Map([...family.inputs, ...fresh].map((input) => [input.name, input])).values()];
+  await family.worker.ask((engine) => engine.grew(name, fresh));
+}
+
+/** Forgets a family, and stops loading it. */
+export function closeFamily(name: string): void {
+  void families.get(name)?.worker.ask((engine) => engine.close(name));
+  families.delete(name);
+  publishSoon();
+}
+
+export function openFamilies(): OpenFamily[] {
+  return [...families.values()];
+}
+
+export function familyOf(key: string): OpenFamily | undefined {
+  return bySession.get(key);
+}
+
+/** Asks the worker that has the session `key` open or, without one, any worker. */
+export function ask<T>(key: string | undefined, request: (engine: RemoteEngine) => Promise<T>): Promise<T> {
+  return (bySession.get(key!)?.worker ?? pool()[0]!).ask(request);
+}
+
+let configuring: Promise<unknown> = Promise.resolve();
+
+/** Judges every open session anew. Of changes that come faster than that, only the last is analysed. */
+export function changeSettings(change: Partial<Settings>): Promise<void> {
+  useSettings.setState(change);
+  const settings = useSettings.getState();
+  const configure = async (): Promise<void> => {
+    if (settings !== useSettings.getState()) return;
+    await Promise.all(pool().map((worker) => worker.ask((engine) => engine.configure(settings))));
+  };
+  return whileBusy(() => {
+    const configured = configuring.then(configure, configure);
+    configuring = configured;
+    return configured;
+  });
+}
+
+onCrash((worker, error) => {
+  lost.push(...openFamilies().filter((family) => family.worker === worker));
+  for (const { name } of lost) families.delete(name);
+  publishSoon();
+  useActivity.setState({ crash: error.message });
+});
+
+/** Opens again, in a fresh worker, what a crashed one had open. */
+export function recover(): Promise<void> {
+  const again = lost;
+  lost = [];
+  useActivity.setState({ crash: undefined });
+  return whileBusy(async () => {
+    pool();
+    for (const { name, inputs } of again) await openFamily(name, inputs);
+    publishNow();
+  });
+}

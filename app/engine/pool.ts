@@ -1,0 +1,74 @@
+import { type Remote, wrap } from "comlink";
+import type { Settings } from "../../src/monitor/settings.ts";
+import type { Engine } from "../../workers/engine.ts";
+import { useSettings } from "../stores/settings.ts";
+
+export type RemoteEngine = Remote<Engine>;
+
+/** Beyond this many workers, reading the disk is the limit and each one only costs memory. */
+const MOST_WORKERS = 6;
+
+/** A worker stopped, and took with it whatever it had open. */
+export class CrashError extends Error {
+  override name = "CrashError";
+}
+
+/** One worker running the engine. */
+export class EngineWorker {
+  readonly #engine: RemoteEngine;
+  readonly #waiting = new Set<(error: CrashError) => void>();
+  #crash: CrashError | undefined;
+
+  constructor(settings: Settings) {
+    const worker = new Worker(new URL("../../workers/engine.ts", import.meta.url), { type: "module" });
+    this.#engine = wrap<Engine>(worker);
+    worker.addEventListener("error", ({ message }) => {
+      worker.terminate();
+      this.#crash = new CrashError(message || "its code could not be loaded");
+      workers.splice(workers.indexOf(this), 1);
+      for (const reject of this.#waiting) reject(this.#crash);
+      for (const listener of crashListeners) listener(this, this.#crash);
+    });
+    void this.#engine.configure(settings);
+  }
+
+  /** Comlink would wait for ever on a worker that has died; this rejects instead. */
+  ask<T>(request: (engine: RemoteEngine) => Promise<T>): Promise<T> {
+    if (this.#crash) return Promise.reject(this.#crash);
+    return new Promise((resolve, reject) => {
+      this.#waiting.add(reject);
+      request(this.#engine)
+        .then(resolve, reject)
+        .finally(() => this.#waiting.delete(reject));
+    });
+  }
+}
+
+const workers: EngineWorker[] = [];
+const crashListeners: ((worker: EngineWorker, error: CrashError) => void)[] = [];
+
+export function onCrash(listener: (worker: EngineWorker, error: CrashError) => void): void {
+  crashListeners.push(listener);
+}
+
+/** Every worker, after starting enough to have `wanted` if the machine has the cores. */
+export function pool(wanted = 1): readonly EngineWorker[] {
+  const size = Math.min(wanted, navigator.hardwareConcurrency || 1, MOST_WORKERS);
+  while (workers.length < size) workers.push(new EngineWorker(useSettings.getState()));
+  return workers;
+}
+
+const areas = new WeakMap<RemoteEngine, Map<string, Promise<unknown>>>();
+
+/**
+ * The functions of `workers/queries/NAME.ts`, in the worker of `engine`.
+ *
+ * @example
+ * (await area<typeof import("../../workers/queries/review.ts")>(engine, "review")).critiques(key)
+ */
+export function area<Queries>(engine: RemoteEngine, name: string): Promise<Remote<Queries>> {
+  if (!areas.has(engine)) areas.set(engine, new Map());
+  const loaded = areas.get(engine)!;
+  if (!loaded.has(name)) loaded.set(name, engine.area(name));
+  return loaded.get(name) as Promise<Remote<Queries>>;
+}

@@ -1,0 +1,73 @@
+import { type DependencyList, useEffect, useRef, useState } from "react";
+import { useActivity } from "../stores/activity.ts";
+import { useSession } from "../stores/sessions.ts";
+import { useSettings } from "../stores/settings.ts";
+import { messageOf } from "../ui/format.ts";
+import { ask } from "./families.ts";
+import type { RemoteEngine } from "./pool.ts";
+
+export interface Answer<T> {
+  /** The latest answer. It stays while a newer one is on its way, so nothing flickers. */
+  data?: T | undefined;
+  error?: string | undefined;
+}
+
+const NO_ANSWER = {};
+
+/**
+ * Runs `request` whenever `deps` change, one at a time: of the requests that pile up meanwhile, only the newest is
+ * sent. An answer about another `subject` is never shown.
+ */
+function useNewest<T>(subject: string, request: (() => Promise<T>) | undefined, deps: DependencyList): Answer<T> {
+  const [answer, setAnswer] = useState<Answer<T> & { subject: string }>();
+  const line = useRef<{ busy: boolean; next?: (() => Promise<void>) | undefined }>({ busy: false }).current;
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the caller names what the request depends on
+  useEffect(() => {
+    if (!request) return;
+    line.next = () =>
+      request().then(
+        (data) => setAnswer({ subject, data }),
+        (error: unknown) => {
+          if (!line.next) setAnswer({ subject, error: messageOf(error) });
+        },
+      );
+    void (async () => {
+      while (line.next && !line.busy) {
+        const send = line.next;
+        [line.next, line.busy] = [undefined, true];
+        await send();
+        line.busy = false;
+      }
+    })();
+    return () => {
+      line.next = undefined;
+    };
+  }, [subject, !request, ...deps]);
+  return request && answer?.subject === subject ? answer : NO_ANSWER;
+}
+
+/**
+ * Asks about the session on screen, and again when it or `deps` change. Pass `false` to ask nothing.
+ *
+ * @example
+ * const { data } = useQuery(step > 0 && ((engine, key) => engine.explain(key, step)), [step]);
+ */
+export function useQuery<T>(
+  request: ((engine: RemoteEngine, key: string) => Promise<T>) | false,
+  deps: DependencyList,
+): Answer<T> {
+  const session = useSession();
+  const send = session && request ? () => ask(session.key, (engine) => request(engine, session.key)) : undefined;
+  return useNewest(session?.key ?? "", send, [session, ...deps]);
+}
+
+/** Asks something that concerns no one session. */
+export function useEngine<T>(request: (engine: RemoteEngine) => Promise<T>, deps: DependencyList): Answer<T> {
+  return useNewest("", () => ask(undefined, request), deps);
+}
+
+/** The policy's map and the model that are in force. */
+export function usePolicy(): Awaited<ReturnType<RemoteEngine["policy"]>> | undefined {
+  const judging = useActivity(({ jobs }) => jobs > 0);
+  return useEngine((engine) => engine.policy(), [useSettings(), judging]).data;
+}

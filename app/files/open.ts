@@ -1,0 +1,136 @@
+import type { Update } from "../../workers/workspace.ts";
+import { closeFamily, familyOf, openFamilies, openFamily, publishNow } from "../engine/families.ts";
+import { CrashError, type EngineWorker, pool } from "../engine/pool.ts";
+import { preloadSession } from "../shell/slots.tsx";
+import { type Progress, reportProblems, useActivity, whileBusy } from "../stores/activity.ts";
+import { go, showSession, usePlace } from "../stores/place.ts";
+import { messageOf } from "../ui/format.ts";
+import type { NamedFile } from "./dropped.ts";
+import { forget, keep, keptFiles, sizeOf } from "./kept.ts";
+import { distinctNames, snapshots } from "./prepare.ts";
+
+/** Starting a worker costs about as much as analysing this many small files, or this many bytes. */
+const FILES_PER_WORKER = 16;
+const BYTES_PER_WORKER = 16e6;
+/** Each worker has this many families in hand, so that it computes on one while it waits for another's bytes. */
+const FAMILIES_IN_HAND = 3;
+const PROGRESS_INTERVAL_MS = 100;
+
+/** One drop of files on its way through the pool. */
+interface Load extends Progress {
+  cancelled: boolean;
+  /** Families that have been started and are not yet whole. */
+  unfinished: Set<string>;
+}
+
+const loads = new Set<Load>();
+
+function showProgress(): void {
+  const sum = (field: keyof Progress): number => [...loads].reduce((total, load) => total + load[field], 0);
+  const progress = { files: sum("files"), bytes: sum("bytes"), bytesRead: sum("bytesRead") };
+  useActivity.setState({ progress: loads.size > 0 ? progress : undefined });
+}
+
+/** Returns the files of the families that gave a session. */
+async function analyse(files: NamedFile[], load: Load, onSession?: (key: string) => void): Promise<NamedFile[]> {
+  const byName = new Map(files.map((file) => [file.name, file]));
+  const queue = files.length === 1 ? [files] : await pool()[0]!.ask((engine) => engine.group(files));
+  const wanted = Math.ceil(Math.max(queue.length / FILES_PER_WORKER, load.bytes / BYTES_PER_WORKER, 1));
+  const useful: NamedFile[] = [];
+  async function work(worker: EngineWorker): Promise<void> {
+    while (queue.length > 0 && !load.cancelled) {
+      const inputs = queue.shift()!.map(({ name }) => byName.get(name)!);
+      const { name } = inputs[0]!;
+      let latest: Update | undefined;
+      const onUpdate = (update: Update): void => {
+        load.bytesRead += update.bytesRead - (latest?.bytesRead ?? 0);
+        latest = update;
+        if (update.sessions[0]) onSession?.(update.sessions[0].key);
+      };
+      load.unfinished.add(name);
+      await openFamily(name, inputs, { worker: pool().includes(worker) ? worker : pool()[0]!, onUpdate });
+      load.unfinished.delete(name);
+      if (latest?.done && latest.sessions.length > 0) useful.push(...inputs);
+      else closeFamily(name);
+    }
+  }
+  const workers = pool(Math.min(wanted, queue.length));
+  await Promise.all(Array.from({ length: FAMILIES_IN_HAND }, () => workers.map(work)).flat());
+  return useful;
+}
+
+async function load(files: NamedFile[], onSession?: (key: string) => void): Promise<NamedFile[]> {
+  const load: Load = {
+    files: files.length,
+    bytes: sizeOf(files),
+    bytesRead: 0,
+    cancelled: false,
+    unfinished: new Set(),
+  };
+  loads.add(load);
+  const ticker = setInterval(showProgress, PROGRESS_INTERVAL_MS);
+  try {
+    const [useful] = await Promise.all([analyse(files, load, onSession), preloadSession()]);
+    return useful;
+  } finally {
+    clearInterval(ticker);
+    loads.delete(load);
+    publishNow();
+    showProgress();
+  }
+}
+
+/** Stops loading. Sessions that are already whole stay. */
+export function cancelLoading(): void {
+  const shown = familyOf(usePlace.getState().session ?? "")?.name;
+  for (const load of loads) {
+    load.cancelled = true;
+    if (shown !== undefined && load.unfinished.has(shown)) go({ view: "home", session: undefined, step: undefined });
+    for (const name of load.unfinished) closeFamily(name);
+  }
+}
+
+/** A browser may refuse storage, as in a private window. The files are open all the same. */
+function warnOfStorage(error: unknown): void {
+  console.warn("Opened files will not survive a reload:", error);
+}
+
+/** Analyses files and shows the first session to arrive, unless the user is in a view of many. */
+export function openFiles(given: NamedFile[] | Promise<NamedFile[]>): Promise<void> {
+  const { view } = usePlace.getState();
+  let show = view === "home" || view === "session";
+  const onSession = (key: string): void => {
+    if (!show) return;
+    show = false;
+    publishNow();
+    showSession(key);
+  };
+  useActivity.setState({ problems: [] });
+  return whileBusy(async () => {
+    try {
+      const open = openFamilies().flatMap(({ inputs }) => inputs);
+      const files = await snapshots(distinctNames(await given, open));
+      if (files.length === 0) throw new Error("it holds no files.");
+      keep(await load(files, onSession)).catch(warnOfStorage);
+    } catch (error) {
+      if (!(error instanceof CrashError)) reportProblems([{ file: "What you opened", message: messageOf(error) }]);
+    }
+  });
+}
+
+/** Opens what was open before a reload. */
+export function reopenKept(): Promise<void> {
+  return whileBusy(async () => {
+    const files = await keptFiles();
+    if (files.length > 0) await load(files);
+  }).catch(warnOfStorage);
+}
+
+/** Closes a session with the others of its files, and removes the browser's copy. */
+export function closeSession(key: string): void {
+  const family = familyOf(key);
+  if (!family) return;
+  go({ view: "home", session: undefined, step: undefined });
+  closeFamily(family.name);
+  forget(family.inputs.map(({ name }) => name)).catch(warnOfStorage);
+}

@@ -1,0 +1,45 @@
+import { CircleCheck, Repeat2, TrendingDown, Undo2 } from "lucide-react";
+import type { ReactNode } from "react";
+import type { NamedFile } from "../files/dropped.ts";
+import { openFiles } from "../files/open.ts";
+import styles from "./samples.module.css";
+
+const SAMPLES = [
+  {
+    name: "Healthy",
+    tone: "good",
+    icon: CircleCheck,
+    about: "Adds pagination test first. A failing test is no alarm.",
+  },
+  { name: "Loop", tone: "bad", icon: Repeat2, about: "Changes one number back and forth while the same test fails." },
+  { name: "Cascade", tone: "bad", icon: TrendingDown, about: "Forces an upgrade, and each fix breaks something new." },
+  { name: "Recovery", tone: "warn", icon: Undo2, about: "Guesses for a while, then finds the cause and finishes." },
+] as const;
+
+async function fetchSample(name: string): Promise<NamedFile[]> {
+  const path = `samples/${name.toLowerCase()}.jsonl`;
+  const response = await fetch(path);
+  if (!response.ok) throw new Error(`${path} could not be fetched (the host answered ${response.status}).`);
+  return [{ name: path, blob: await response.blob() }];
+}
+
+export function Samples(): ReactNode {
+  return (
+    <div className={styles.samples}>
+      <h2>
+        Or try a sample <span>Scripted sessions, analysed like any other</span>
+      </h2>
+      <ul>
+        {SAMPLES.map(({ name, tone, icon: Icon, about }) => (
+          <li key={name}>
+            <button type="button" data-tone={tone} onClick={() => openFiles(fetchSample(name))}>
+              <Icon />
+              <strong>{name}</strong>
+              <span>{about}</span>
+            </button>
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}

@@ -1,0 +1,3 @@
+export default function UsagePanel(): null {
+  return null;
+}

@@ -1,0 +1,78 @@
+import { X } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Problem } from "../../src/monitor/family.ts";
+import { recover } from "../engine/families.ts";
+import { cancelLoading } from "../files/open.ts";
+import { useActivity } from "../stores/activity.ts";
+import { Button, formatBytes, formatCount, Notice, plural } from "../ui/index.ts";
+import styles from "./activity.module.css";
+
+const PROBLEMS_LISTED = 50;
+
+function describe({ file, message }: Problem): string {
+  return message.startsWith(file) ? message : `${file}: ${message}`;
+}
+
+function Problems({ problems }: { problems: readonly Problem[] }): ReactNode {
+  const dismiss = (
+    <Button small variant="ghost" icon={X} label="Dismiss" onClick={() => useActivity.setState({ problems: [] })} />
+  );
+  const list = (
+    <ul className={styles.problems}>
+      {[...new Set(problems.slice(0, PROBLEMS_LISTED).map(describe))].map((text) => (
+        <li key={text}>{text}</li>
+      ))}
+      {problems.length > PROBLEMS_LISTED && <li>and {formatCount(problems.length - PROBLEMS_LISTED)} more</li>}
+    </ul>
+  );
+  return (
+    <Notice tone="bad" actions={dismiss}>
+      {problems.length <= 2 ? (
+        list
+      ) : (
+        <details>
+          <summary>{plural(problems.length, "file")} could not be read</summary>
+          {list}
+        </details>
+      )}
+    </Notice>
+  );
+}
+
+/** Loading, files that could not be read, and a crashed worker, over whichever view is shown. */
+export function Activity(): ReactNode {
+  const { progress, problems, crash } = useActivity();
+  return (
+    <>
+      {(crash !== undefined || problems.length > 0) && (
+        <div className={styles.notices}>
+          {crash !== undefined && (
+            <Notice
+              tone="bad"
+              actions={
+                <Button small onClick={recover}>
+                  Retry
+                </Button>
+              }
+            >
+              The analysis stopped unexpectedly ({crash}). Your files are untouched.
+            </Notice>
+          )}
+          {problems.length > 0 && <Problems problems={problems} />}
+        </div>
+      )}
+      {progress && (
+        <div className={styles.progress}>
+          <span>Analysing {plural(progress.files, "file")}</span>
+          <progress aria-label="Analysed so far" max={progress.bytes} value={progress.bytesRead} />
+          <span className={styles.bytes}>
+            {formatBytes(Math.min(progress.bytesRead, progress.bytes))} of {formatBytes(progress.bytes)}
+          </span>
+          <Button small onClick={cancelLoading}>
+            Cancel
+          </Button>
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,55 @@
+import { type ReactNode, useEffect, useEffectEvent } from "react";
+import { stateOf, titleOf } from "../session/state.ts";
+import { hrefOf, showSession, usePlace } from "../stores/place.ts";
+import { useSessions } from "../stores/sessions.ts";
+import { formatCount, plural } from "../ui/index.ts";
+import { useListWindow, VirtualList } from "../ui/virtual-list.tsx";
+import { useKeys } from "./keys.ts";
+import styles from "./session-list.module.css";
+
+const ROW_HEIGHT = 46;
+
+export function SessionList(): ReactNode {
+  const list = useSessions((sessions) => sessions.list);
+  const key = usePlace((place) => place.session);
+  const shown = usePlace((place) => place.view === "session");
+  const view = useListWindow(list.length, ROW_HEIGHT);
+  const at = list.findIndex((session) => session.key === key);
+  const reveal = useEffectEvent(() => at >= 0 && view.reveal(at));
+  useEffect(() => void (key && reveal()), [key]);
+  const move = (by: number) => (): void => {
+    if (list[at + by]) showSession(list[at + by]!.key);
+  };
+  useKeys({ "[": move(-1), "]": move(1) });
+  return (
+    <nav aria-label="Sessions" className={styles.sessions} data-count={list.length}>
+      <h2>
+        Sessions <span>{list.length > 0 && formatCount(list.length)}</span>
+      </h2>
+      {list.length === 0 && <p className={styles.none}>None open yet</p>}
+      <VirtualList view={view}>
+        {list.slice(view.start, view.end).map((session) => {
+          const { word, tone, icon: Icon } = stateOf(session);
+          return (
+            <a
+              key={session.key}
+              className={styles.session}
+              style={{ height: ROW_HEIGHT }}
+              href={hrefOf({ view: "session", session: session.key, step: undefined })}
+              title={session.file}
+              aria-current={shown && session.key === key ? "page" : undefined}
+              data-tone={tone}
+            >
+              <Icon />
+              <span className={styles.title}>{titleOf(session)}</span>
+              <span className={styles.state}>
+                {word}
+                {session.steps > 0 && ` · ${plural(session.steps, "step")}`}
+              </span>
+            </a>
+          );
+        })}
+      </VirtualList>
+    </nav>
+  );
+}

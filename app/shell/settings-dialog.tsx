@@ -1,0 +1,122 @@
+import { type ReactNode, useState } from "react";
+import { budgetPer100Steps, runsNeeded } from "../../src/health/calibration.ts";
+import { PRESETS } from "../../src/policy/pomdp.ts";
+import { ask, changeSettings } from "../engine/families.ts";
+import { usePolicy } from "../engine/use-query.ts";
+import { forgetAll, KEPT_BYTES } from "../files/kept.ts";
+import { THEMES, useAppearance, useSettings } from "../stores/settings.ts";
+import { Button, Dialog, FileButton, formatPercent, messageOf, Notice, Row, Segmented } from "../ui/index.ts";
+import styles from "./settings-dialog.module.css";
+import { RulesSetting } from "./slots.tsx";
+
+const BUDGETS = [0.01, 0.02, 0.05, 0.1];
+const PLANNERS = [
+  { value: "grid", label: "Grid" },
+  { value: "pomcp", label: "POMCP" },
+] as const;
+
+function Setting({ name, about, children }: { name: string; about: string; children: ReactNode }): ReactNode {
+  return (
+    <div className={styles.setting}>
+      <div>
+        <h3>{name}</h3>
+        <p>{about}</p>
+      </div>
+      {children}
+    </div>
+  );
+}
+
+async function clearStorage(): Promise<void> {
+  await forgetAll();
+  // The server's token stays, or the page would lock itself out.
+  for (const key of Object.keys(localStorage)) {
+    if (key.startsWith("driftwatch") && key !== "driftwatch-token") localStorage.removeItem(key);
+  }
+  location.replace(location.pathname);
+}
+
+async function loadModel(file: File): Promise<void> {
+  await changeSettings({ model: await ask(undefined, (engine) => engine.readModel(file)), budget: undefined });
+}
+
+export default function SettingsDialog({ onClose }: { onClose(): void }): ReactNode {
+  const { costs = "general", planner = "grid", model } = useSettings();
+  const calibration = usePolicy()?.model.calibration;
+  const [error, setError] = useState<string>();
+  const attempt = (work: Promise<void>): Promise<void> =>
+    work.then(
+      () => setError(undefined),
+      (cause: unknown) => setError(messageOf(cause)),
+    );
+  const preset = typeof costs === "string" ? costs : "custom";
+  return (
+    <Dialog title="Settings" onClose={onClose}>
+      {error && <Notice tone="bad">{error}</Notice>}
+      {calibration && (
+        <Setting
+          name="False-alarm budget"
+          about={`The share of clean runs that may raise an incident: about ${budgetPer100Steps(calibration).toPrecision(1)} in 100 steps.`}
+        >
+          <Segmented
+            label="False-alarm budget"
+            options={[...new Set([...BUDGETS, calibration.budget])]
+              .filter((budget) => runsNeeded(budget) <= calibration.peaks.length)
+              .sort((a, b) => a - b)
+              .map((value) => ({ value, label: formatPercent(value) }))}
+            value={calibration.budget}
+            onChange={(budget) => attempt(changeSettings({ budget }))}
+          />
+        </Setting>
+      )}
+      <Setting name="Costs" about="Conservative steps in sooner, permissive later. Set your own in the Lab.">
+        <Segmented
+          label="Costs"
+          options={preset === "custom" ? [...PRESETS, preset] : PRESETS}
+          value={preset}
+          onChange={(chosen) => chosen !== "custom" && attempt(changeSettings({ costs: chosen }))}
+        />
+      </Setting>
+      <Setting name="Planner" about="Which one decides. POMCP searches afresh at each belief, and is slower.">
+        <Segmented
+          label="Planner"
+          options={PLANNERS}
+          value={planner}
+          onChange={(chosen) => attempt(changeSettings({ planner: chosen }))}
+        />
+      </Setting>
+      <Setting
+        name="Model"
+        about={model ? "Your own model is in use." : "The built-in model is in use. Train your own in the Lab."}
+      >
+        <Row>
+          {model && (
+            <Button onClick={() => attempt(changeSettings({ model: undefined, budget: undefined }))}>
+              Use built-in
+            </Button>
+          )}
+          <FileButton accept=".json" onFile={(file) => attempt(loadModel(file))}>
+            Load a model
+          </FileButton>
+        </Row>
+      </Setting>
+      <RulesSetting />
+      <Setting name="Theme" about="System follows your device.">
+        <Segmented
+          label="Theme"
+          options={THEMES}
+          value={useAppearance(({ theme }) => theme)}
+          onChange={(theme) => useAppearance.setState({ theme })}
+        />
+      </Setting>
+      <Setting
+        name="Stored in this browser"
+        about={`Settings, feedback and up to ${KEPT_BYTES / 1e6} MB of opened files, so that a reload keeps your place.`}
+      >
+        <Button variant="danger" onClick={() => attempt(clearStorage())}>
+          Clear stored data
+        </Button>
+      </Setting>
+    </Dialog>
+  );
+}
