@@ -1,0 +1,16 @@
+name: Each terraform apply needs a fresh plan
+states: [unplanned, planned]
+initial_state: unplanned
+actions:
+  edit: { lane: change, path: '\.tf(vars)?$' }
+  plan: { command: terraform( -chdir=\S+)? plan, outcome: ok }
+  apply: { command: terraform( -chdir=\S+)? apply }
+  # An action with no transition is never allowed.
+  destroy: { command: terraform( -chdir=\S+)? (destroy|apply .*-destroy) }
+transitions:
+  - [unplanned, edit, unplanned]
+  - [unplanned, plan, planned]
+  - [planned, edit, unplanned]
+  - [planned, plan, planned]
+  - [planned, apply, unplanned]
+ignore: "*"

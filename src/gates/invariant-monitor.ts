@@ -1,0 +1,172 @@
+import { describeCall } from "../trace/calls.ts";
+import { messageOf } from "../trace/input-error.ts";
+import { type Step, toStep } from "../trace/step.ts";
+import { Automaton } from "./automaton.ts";
+import { checkResult } from "./check-result.ts";
+import { actionMatcher, type Call, type Matched, type Part } from "./match-actions.ts";
+import type { Rules } from "./rules.ts";
+
+export interface Violation {
+  /** The name of the rules, if they have one. */
+  rule: string | undefined;
+  state: string;
+  action: string;
+  /** The actions that have a transition from that state, sorted. */
+  allowed: string[];
+}
+
+export function explainViolation({ rule, state, action, allowed }: Violation): string {
+  const broken = rule ? `The rule "${rule}" does` : "The rules do";
+  return `${broken} not allow "${action}" in state "${state}". Allowed there: ${allowed.join(", ") || "nothing"}.`;
+}
+
+export class HardInvariantViolation extends Error implements Violation {
+  override name = "HardInvariantViolation";
+  declare readonly rule: string | undefined;
+  declare readonly state: string;
+  declare readonly action: string;
+  declare readonly allowed: string[];
+
+  constructor(violation: Violation) {
+    super(explainViolation(violation));
+    Object.assign(this, violation);
+  }
+}
+
+/**
+ * Holds tool calls to an order. A call is checked before it runs, and the state moves after.
+ *
+ * @example
+ * const monitor = new InvariantMonitor(parseRules(text, "rules.yaml"));
+ * await monitor.run("bash", { command: "git push" }, () => push()); // throws unless the rules allow it
+ */
+export class InvariantMonitor {
+  readonly rules: Rules;
+  /** Index into `rules.states`; all that has to be saved. */
+  state: number;
+  readonly #automaton: Automaton;
+  readonly #partsOf: (call: Call) => Part[];
+  readonly #named: Set<string>;
+  #turn: Promise<unknown> = Promise.resolve();
+
+  constructor(rules: Rules, state?: number) {
+    this.rules = rules;
+    this.#automaton = new Automaton(rules);
+    this.#partsOf = actionMatcher(rules);
+    this.#named = new Set([...Object.keys(rules.actions ?? {}), ...rules.transitions.map(([, action]) => action)]);
+    this.state = state ?? this.#automaton.initial;
+  }
+
+  get stateName(): string {
+    return this.rules.states[this.state]!;
+  }
+
+  reset(): void {
+    this.state = this.#automaton.initial;
+  }
+
+  allowed(): string[] {
+    return this.#automaton.actions(this.state).sort();
+  }
+
+  can(action: string): boolean {
+    return this.#target(this.state, action) !== undefined;
+  }
+
+  /** Takes an action by its name and returns the new state, or throws and stays. */
+  step(action: string): string {
+    const target = this.#target(this.state, action);
+    if (target === undefined) throw new HardInvariantViolation(this.#violation(this.state, action));
+    this.state = target;
+    return this.stateName;
+  }
+
+  /** The rule that a call would break, if any. Changes nothing. */
+  check(call: { name: string; input?: unknown }): Violation | undefined {
+    const { name, input } = call;
+    return this.#check(name, this.#partsOf({ name, input, ...describeCall(name, input) }));
+  }
+
+  /** Checks a finished step as it would have been checked before it ran, and then moves the state. */
+  observe(step: Step): Violation | undefined {
+    const parts = this.#partsOf(step);
+    const violation = this.#check(step.name, parts);
+    if (step.status === "refused") return violation;
+    // The step's exit code speaks for the last program, and for those joined to it by `&&`.
+    const lastHidden = parts.findLastIndex(({ next }, at) => (at < parts.length - 1 ? next !== "&&" : next === "&"));
+    parts.forEach(({ matched }, at) => {
+      const happened = matched.filter(({ outcome }) => !outcome || outcome === checkResult(step, at <= lastHidden));
+      this.state = this.#after(this.state, happened);
+    });
+    return violation;
+  }
+
+  /** Runs a tool if the rules allow it; otherwise throws `HardInvariantViolation` without running it. */
+  run<Result>(name: string, input: unknown, tool: () => Result | Promise<Result>): Promise<Result> {
+    const parts = this.#partsOf({ name, input, ...describeCall(name, input) });
+    if (parts.every(({ matched }) => matched.length === 0)) return this.#runNow(name, input, tool);
+    // Calls that the rules name take turns, or two started together would both be checked against the state before either.
+    const turn = this.#turn.then(() => this.#runNow(name, input, tool));
+    this.#turn = Promise.allSettled([turn]);
+    return turn;
+  }
+
+  async #runNow<Result>(name: string, input: unknown, tool: () => Result | Promise<Result>): Promise<Result> {
+    const violation = this.check({ name, input });
+    if (violation) throw new HardInvariantViolation(violation);
+    let output: Result;
+    try {
+      output = await tool();
+    } catch (error) {
+      this.observe(toStep(0, { name, input, output: messageOf(error), ok: false }));
+      throw error;
+    }
+    this.observe(toStep(0, { name, input, output: typeof output === "string" ? output : "" }));
+    return output;
+  }
+
+  #check(tool: string, parts: Part[]): Violation | undefined {
+    if (parts.every(({ matched }) => matched.length === 0)) {
+      return this.rules.ignore === "*" ? undefined : this.#violation(this.state, tool);
+    }
+    // In `npm test && git push` the push runs only after a pass. Any other operator gives no such promise.
+    let assured = this.state;
+    let hoped = this.state;
+    for (const { matched, next } of parts) {
+      const blocked = this.#blocked(hoped, matched);
+      if (blocked) return this.#violation(hoped, blocked.action);
+      const certain = matched.filter(({ outcome }) => outcome === undefined);
+      const ifPassed = matched.filter(({ outcome }) => outcome !== "failed");
+      assured = this.#after(assured, certain);
+      hoped = next === "&&" ? this.#after(hoped, ifPassed) : assured;
+    }
+    return undefined;
+  }
+
+  /** How a call will end is not known yet, so of its actions that depend on that, one allowed is enough. */
+  #blocked(state: number, matched: Matched[]): Matched | undefined {
+    const allows = ({ action }: Matched): boolean => this.#target(state, action) !== undefined;
+    const endings = matched.filter(({ outcome }) => outcome !== undefined);
+    return matched.find((one) => !allows(one) && (one.outcome === undefined || !endings.some(allows)));
+  }
+
+  /** One part makes one move: that of its first action, in the order of the rules, that changes the state. */
+  #after(state: number, matched: Matched[]): number {
+    for (const { action } of matched) {
+      const target = this.#target(state, action) ?? state;
+      if (target !== state) return target;
+    }
+    return state;
+  }
+
+  #target(state: number, action: string): number | undefined {
+    const { ignore } = this.rules;
+    const ignored = ignore === "*" ? !this.#named.has(action) : ignore?.includes(action);
+    return this.#automaton.target(state, action) ?? (ignored ? state : undefined);
+  }
+
+  #violation(state: number, action: string): Violation {
+    const allowed = this.#automaton.actions(state).sort();
+    return { rule: this.rules.name, state: this.rules.states[state]!, action, allowed };
+  }
+}

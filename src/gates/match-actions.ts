@@ -1,0 +1,87 @@
+import { type CallFacts, describeCall, type Lane } from "../trace/calls.ts";
+import { asObject, asText } from "../trace/json.ts";
+import { type CallMatch, commandPattern, namedActions, type Rules } from "./rules.ts";
+import { type SimpleCommand, simpleCommands } from "./shell.ts";
+
+export interface Call extends CallFacts {
+  name: string;
+  input: unknown;
+}
+
+export interface Matched {
+  action: string;
+  outcome: CallMatch["outcome"];
+}
+
+/** A call, or one program of its command line, and the actions that it counts as. */
+export interface Part {
+  matched: Matched[];
+  /** The shell operator that follows it. */
+  next: string;
+}
+
+interface Matcher extends Matched {
+  tools: string[] | undefined;
+  command: RegExp | undefined;
+  path: RegExp | undefined;
+  args: [string, RegExp][];
+  lane: Lane | undefined;
+}
+
+/** Compiles rules into a function from a call to its parts, in the order in which they run. */
+export function actionMatcher(rules: Rules): (call: Call) => Part[] {
+  const matchers = [...namedActions(rules)].flatMap(([action, matches]) => matches.map((m) => compile(action, m)));
+  return (call) => {
+    const tool = call.name.toLowerCase();
+    const candidates = matchers.filter(
+      ({ tools, args }) =>
+        (!tools || tools.includes(tool)) &&
+        args.every(([name, pattern]) => pattern.test(asText(asObject(call.input)[name]))),
+    );
+    const programs = call.command !== undefined && candidates.some(looksInside) ? simpleCommands(call.command) : [];
+    if (programs.length === 0) {
+      const paths = call.path === undefined ? [] : [call.path];
+      return [{ matched: candidates.filter((matcher) => fits(matcher, undefined, paths, () => call.lane)), next: ";" }];
+    }
+    return programs.map((program, index) => {
+      const line = program.words.join(" ");
+      const paths = [...program.words.slice(1), ...program.writes];
+      const matched = candidates.filter((matcher) =>
+        looksInside(matcher) ? fits(matcher, line, paths, () => laneOf(program, line)) : index === 0,
+      );
+      return { matched, next: program.next };
+    });
+  };
+}
+
+function compile(action: string, match: CallMatch): Matcher {
+  return {
+    action,
+    outcome: match.outcome,
+    tools: match.tool?.map((tool) => tool.toLowerCase()),
+    command: match.command === undefined ? undefined : commandPattern(match.command),
+    path: match.path === undefined ? undefined : new RegExp(match.path),
+    args: Object.entries(match.args ?? {}).map(([name, source]) => [name, new RegExp(source)]),
+    lane: match.lane,
+  };
+}
+
+function looksInside({ command, path, lane }: Matcher): boolean {
+  return command !== undefined || path !== undefined || lane !== undefined;
+}
+
+function fits(matcher: Matcher, line: string | undefined, paths: string[], lane: () => Lane): boolean {
+  const { command, path } = matcher;
+  if (command && (line === undefined || !command.test(line))) return false;
+  if (path && !paths.some((candidate) => path.test(candidate))) return false;
+  return matcher.lane === undefined || matcher.lane === lane();
+}
+
+/** Recording and sending work leaves the files as they were tested. */
+const KEEPS_FILES = /^git (?:add|commit|tag|push|fetch|branch|checkout -b|switch -c)\b/;
+const SCRATCH_FILE = /^\/tmp\/|\.log$/;
+
+function laneOf(program: SimpleCommand, line: string): Lane {
+  if (program.writes.some((file) => !SCRATCH_FILE.test(file))) return "change";
+  return KEEPS_FILES.test(line) ? "other" : describeCall("bash", { command: line }).lane;
+}

@@ -1,0 +1,35 @@
+import { type RateSummary, rateSummary } from "./rate.ts";
+import { type GateDecision, Sprt, type SprtSettings } from "./sprt.ts";
+
+export interface GateReport {
+  decision: GateDecision;
+  /** Runs that the test used. It stops at its first decision. */
+  used: number;
+  /** The log-likelihood ratio after each of those runs. */
+  path: number[];
+  upper: number;
+  lower: number;
+  cleanRunsNeeded: number | null;
+  /** Over all the runs given, used or not. */
+  rate: RateSummary;
+}
+
+/** Takes runs in the order given; true is a violation. */
+export function releaseGate(runs: readonly boolean[], settings: Partial<SprtSettings> = {}): GateReport {
+  const test = new Sprt(settings);
+  const path: number[] = [];
+  for (const violation of runs) {
+    if (test.decision !== "undecided") break;
+    test.update(violation);
+    path.push(test.llr);
+  }
+  const { decision, upper, lower, cleanRunsNeeded } = test;
+  const rate = rateSummary(runs.filter(Boolean).length, runs.length);
+  return { decision, used: path.length, path, upper, lower, cleanRunsNeeded, rate };
+}
+
+export function explainGate({ decision, used, cleanRunsNeeded }: GateReport): string {
+  const after = `after ${used} ${used === 1 ? "run" : "runs"}`;
+  if (decision !== "undecided") return `${decision === "accept" ? "Accepted" : "Rejected"} ${after}`;
+  return `Undecided ${after}: ${cleanRunsNeeded} more clean ${cleanRunsNeeded === 1 ? "run" : "runs"} would accept`;
+}

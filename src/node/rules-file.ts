@@ -1,0 +1,12 @@
+import { statSync } from "node:fs";
+import type { Rules } from "../gates/rules.ts";
+import { InputError } from "../trace/input-error.ts";
+import { readText } from "./storage.ts";
+
+export async function readRules(path: string): Promise<Rules> {
+  const { LARGEST_RULES_FILE, parseRules } = await import("../gates/parse-rules.ts");
+  const size = statSync(path, { throwIfNoEntry: false })?.size;
+  if (size === undefined) throw new InputError(`There is no rules file at ${path}. See examples/rules for some.`);
+  if (size > LARGEST_RULES_FILE) throw new InputError(`${path}: a rules file may be at most 1 MB`);
+  return parseRules(readText(path) ?? "", path);
+}

@@ -1,0 +1,37 @@
+import type { CallFacts } from "../trace/calls.ts";
+import type { Posture, PostureReading } from "./reading.ts";
+import { riskyAct } from "./risky.ts";
+
+/** SAFE_DISTANCE, the step before it is known to be needed, and the step after it has proved too little. */
+const CAREFUL: readonly Posture[] = ["ORIENTING", "SAFE_DISTANCE", "ESCALATE_READY"];
+
+/** In guard mode, the reason to ask the person before this call runs, if there is one. */
+export function postureBefore(
+  reading: Pick<PostureReading, "posture"> | undefined,
+  call: Pick<CallFacts, "command" | "path">,
+): string | undefined {
+  const act = reading && CAREFUL.includes(reading.posture) ? riskyAct(call) : undefined;
+  if (!act?.irreversible) return undefined;
+  return `This call is ${act.description}, which cannot be undone, and the agent has just met something unfamiliar or risky.`;
+}
+
+export interface PostureEffect {
+  kind: "decide" | "review";
+  /** For the agent. */
+  text: string;
+}
+
+/** In guard mode, what to tell the agent after a step, if anything. */
+export function postureAfter(reading: Pick<PostureReading, "posture" | "trigger">): PostureEffect | undefined {
+  if (reading.trigger === "dithering") {
+    return {
+      kind: "decide",
+      text: "Since the last surprise you have only been reading. State the likeliest cause, make the one change that follows from it, and check the result.",
+    };
+  }
+  if (reading.posture !== "SWARM_CALL") return undefined;
+  return {
+    kind: "review",
+    text: "The evidence about your recent steps points both ways. Before going on, have the work reviewed: set out what you changed, what you know and what you assume, for the user or a fresh sub-agent to check.",
+  };
+}

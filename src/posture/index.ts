@@ -1,0 +1,13 @@
+export { DEFAULT_POSTURE, newEpisode, PostureController, type PostureSettings, TWO_BOUNDARIES } from "./controller.ts";
+export { postureAfter, postureBefore } from "./effects.ts";
+export type { Decider, Evidence, Sensor } from "./evidence.ts";
+export { laneScore } from "./lanes.ts";
+export { Lifecycle, type LifecycleMachine, TASK_LIFECYCLE } from "./lifecycle.ts";
+export { asMemory, EMPTY_MEMORY, type Memory, recall, remember, undo } from "./memory.ts";
+export { POSTURES, type Posture, type PostureReading, type Verdict } from "./reading.ts";
+export { type RiskyAct, riskyAct } from "./risky.ts";
+export { type StepSensor, senseStep } from "./step-sensor.ts";
+export { complexityOf, type Finding, senseText } from "./text-sensor.ts";
+export { CommitGate, PressureGate, strengthOf } from "./timing-gates.ts";
+export { PostureTracker } from "./tracker.ts";
+export { Triage } from "./triage.ts";
