@@ -1,3 +1,4 @@
+export * from "./gates/index.ts";
 export { type Costs, DEFAULT_MODEL, type Model } from "./health/model.ts";
 export { Analysis } from "./monitor/analysis.ts";
 export { type Belief, type Incident, type IncidentKind, summarise } from "./monitor/assessment.ts";
@@ -6,6 +7,7 @@ export { type Report, reportOf } from "./monitor/report.ts";
 export type { Session, SessionSummary } from "./monitor/session.ts";
 export type { Settings } from "./monitor/settings.ts";
 export type { Action, Preset } from "./policy/pomdp.ts";
+export * from "./posture/index.ts";
 export type { Status } from "./trace/events.ts";
 export { InputError } from "./trace/input-error.ts";
 export { blobSource, bytesSource, type Source } from "./trace/source.ts";

@@ -1,5 +1,6 @@
 import { describeCall } from "../trace/calls.ts";
 import { messageOf } from "../trace/input-error.ts";
+import { asObject } from "../trace/json.ts";
 import { type Step, toStep } from "../trace/step.ts";
 import { Automaton } from "./automaton.ts";
 import { checkResult } from "./check-result.ts";
@@ -121,7 +122,7 @@ export class InvariantMonitor {
       this.observe(toStep(0, { name, input, output: messageOf(error), ok: false }));
       throw error;
     }
-    this.observe(toStep(0, { name, input, output: typeof output === "string" ? output : "" }));
+    this.observe(toStep(0, { name, input, output: typeof output === "string" ? output : "", ok: statedOk(output) }));
     return output;
   }
 
@@ -169,4 +170,12 @@ export class InvariantMonitor {
     const allowed = this.#automaton.actions(state).sort();
     return { rule: this.rules.name, state: this.rules.states[state]!, action, allowed };
   }
+}
+
+/** What a tool's result says of itself, in the usual fields. */
+function statedOk(result: unknown): boolean | undefined {
+  if (typeof result === "boolean") return result;
+  const { ok, success, exitCode, exit_code, isError, error } = asObject(result);
+  if (ok === false || success === false || exitCode || exit_code || isError || error) return false;
+  return undefined;
 }

@@ -1,7 +1,8 @@
-import { type CallFacts, describeCall, type Lane } from "../trace/calls.ts";
+import type { CallFacts, Lane } from "../trace/calls.ts";
+import { describeCommand } from "../trace/commands.ts";
 import { asObject, asText } from "../trace/json.ts";
 import { type CallMatch, commandPattern, namedActions, type Rules } from "./rules.ts";
-import { type SimpleCommand, simpleCommands } from "./shell.ts";
+import { RECORDS_WORK, type SimpleCommand, simpleCommands } from "./shell.ts";
 
 export interface Call extends CallFacts {
   name: string;
@@ -47,7 +48,7 @@ export function actionMatcher(rules: Rules): (call: Call) => Part[] {
       const line = program.words.join(" ");
       const paths = [...program.words.slice(1), ...program.writes];
       const matched = candidates.filter((matcher) =>
-        looksInside(matcher) ? fits(matcher, line, paths, () => laneOf(program, line)) : index === 0,
+        looksInside(matcher) ? fits(matcher, line, paths, () => laneOf(program, line, call)) : index === 0,
       );
       return { matched, next: program.next };
     });
@@ -77,11 +78,14 @@ function fits(matcher: Matcher, line: string | undefined, paths: string[], lane:
   return matcher.lane === undefined || matcher.lane === lane();
 }
 
-/** Recording and sending work leaves the files as they were tested. */
-const KEEPS_FILES = /^git (?:add|commit|tag|push|fetch|branch|checkout -b|switch -c)\b/;
-const SCRATCH_FILE = /^\/tmp\/|\.log$/;
+/** Keeping a run's output is not a change to the work. */
+const SCRATCH_FILE = /^\/tmp\/|\.(?:log|out)$/;
 
-function laneOf(program: SimpleCommand, line: string): Lane {
-  if (program.writes.some((file) => !SCRATCH_FILE.test(file))) return "change";
-  return KEEPS_FILES.test(line) ? "other" : describeCall("bash", { command: line }).lane;
+function laneOf({ words, writes }: SimpleCommand, line: string, call: Call): Lane {
+  const written = words[0] === "tee" ? words.slice(1).filter((word) => !word.startsWith("-")) : writes;
+  if (written.some((file) => !SCRATCH_FILE.test(file))) return "change";
+  if (words[0] === "tee" || RECORDS_WORK.test(line)) return "other";
+  const { lane } = describeCommand(line);
+  // A script that is fed to an interpreter can only be judged with the rest of the command line.
+  return lane === "check" && words.at(-1)?.match(/^(?:-|python[\d.]*|node)$/) ? call.lane : lane;
 }

@@ -30,6 +30,8 @@ const WRAPPERS = new Map<string, readonly string[]>([
   ["xargs", ["-I", "-n", "-P", "-d", "-L"]],
 ]);
 const GIT_OPTIONS_WITH_VALUE = ["-C", "-c", "--git-dir", "--work-tree"];
+/** Commands that record or send work, and leave the files as they were tested. */
+export const RECORDS_WORK = /^git (?:add|commit|tag|push|branch|checkout -b|switch -c)\b/;
 /** `sh -c "sh -c …"` is followed this deep. */
 const DEEPEST_NESTING = 3;
 

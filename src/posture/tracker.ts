@@ -1,3 +1,4 @@
+import { RECORDS_WORK } from "../gates/shell.ts";
 import { fingerprint } from "../signals/fingerprint.ts";
 import type { Lane } from "../trace/calls.ts";
 import type { Step } from "../trace/step.ts";
@@ -98,10 +99,10 @@ export class PostureTracker {
   }
 
   /** A check that fails, or does not say, leaves the task in TESTING until the next change. */
-  #followLifecycle({ lane, status }: Step, { kind }: StepEvidence): void {
+  #followLifecycle({ lane, status, label }: Step, { kind }: StepEvidence): void {
     const { state } = this;
     if (state.lifecycle === "IDLE") this.#send("NEW_TASK");
-    if (lane === "change" && status !== "failed" && status !== "refused") {
+    if (lane === "change" && status !== "failed" && status !== "refused" && !RECORDS_WORK.test(label)) {
       if (state.lifecycle === "DONE") this.#send("NEW_TASK");
       if (state.lifecycle === "PLANNING") this.#send("PLAN_COMPLETE");
       if (state.lifecycle === "TESTING") this.#send("TEST_FAIL");

@@ -5,6 +5,7 @@ import { InputError } from "../../trace/input-error.ts";
 import { identify, only, type ServerEnv } from "./access.ts";
 import type { ServerContext } from "./context.ts";
 import { LARGEST_REQUEST, tooLarge } from "./limits.ts";
+import { memoryRoutes } from "./memory-routes.ts";
 import { pageRoutes } from "./page.ts";
 
 export function createApp(context: ServerContext): Hono<ServerEnv> {
@@ -22,6 +23,8 @@ export function createApp(context: ServerContext): Hono<ServerEnv> {
       },
     }),
   );
+
+  app.route("/", memoryRoutes());
 
   app.notFound((c) => c.json({ error: `There is no ${c.req.method} ${c.req.path}.` }, 404));
   app.onError((error, c) => {
