@@ -1,5 +1,5 @@
+import { isObservation } from "../trace/formats/task-trace.ts";
 import { asNumber, asText } from "../trace/json.ts";
-import { isObservation } from "./history.ts";
 import { type Dispatch, VERIFY } from "./model.ts";
 import type { Fetch } from "./observe.ts";
 import { enterPhase, introduce, type Turn } from "./turn.ts";

@@ -1,18 +1,8 @@
 /** What can be told from a task's past events. */
+import { isObservation, succeeded } from "../trace/formats/task-trace.ts";
 import { asList, asObject, asText, type Json } from "../trace/json.ts";
 import type { Task, TaskEvent } from "./model.ts";
 import { CONTRADICTION } from "./observation.ts";
-
-export function isObservation(event: TaskEvent): boolean {
-  return event.action === "observe" || event.action === "observe_parallel";
-}
-
-/** Traces from pymh have no `success`, but their repair made completeness agree with it. */
-export function succeeded(observed: Json): boolean {
-  return observed.success === undefined
-    ? asObject(observed.conditions).completeness === "full"
-    : observed.success === true;
-}
 
 /** An observation's account of each node: the members of a group where it lists them, else itself. */
 export function accounts(event: TaskEvent): Json[] {

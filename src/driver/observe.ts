@@ -1,8 +1,9 @@
+import { isObservation } from "../trace/formats/task-trace.ts";
 import { InputError } from "../trace/input-error.ts";
 import type { Json } from "../trace/json.ts";
 import { nextNumber, openAttempt } from "./attempts.ts";
 import { nodeOf } from "./graph.ts";
-import { accounts, isObservation } from "./history.ts";
+import { accounts } from "./history.ts";
 import { type Dispatch, type Invariant, type Observation, type Task, type TaskEvent, VERIFY } from "./model.ts";
 import { merge, type Repaired } from "./observation.ts";
 import { record, requireRunning, type Turn } from "./turn.ts";

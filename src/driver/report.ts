@@ -1,5 +1,5 @@
+import { isObservation, succeeded } from "../trace/formats/task-trace.ts";
 import { asNumber, asObject, asText } from "../trace/json.ts";
-import { isObservation, succeeded } from "./history.ts";
 import type { Task, TaskEvent } from "./model.ts";
 import { oneDecimal, oneLine } from "./protocol.ts";
 

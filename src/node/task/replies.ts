@@ -1,9 +1,9 @@
 /** Each `driftwatch task` subcommand, from its options to what it prints. */
 import { basename, join } from "node:path";
-import { succeeded } from "../../driver/history.ts";
 import type { Decision, Dispatch } from "../../driver/model.ts";
 import { decisionLine, observationLine, oneLine, statusLines } from "../../driver/protocol.ts";
 import { abort, addFuel } from "../../driver/turn.ts";
+import { succeeded } from "../../trace/formats/task-trace.ts";
 import { InputError } from "../../trace/input-error.ts";
 import type { Json } from "../../trace/json.ts";
 import { findWorkspace } from "./history.ts";

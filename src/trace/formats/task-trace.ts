@@ -1,0 +1,127 @@
+import type { Status } from "../events.ts";
+import type { Format } from "../format.ts";
+import { asList, asObject, asString, asText, asTime, isObject, type Json } from "../json.ts";
+import { workspaceOf } from "./task-workspace.ts";
+import { EventWriter } from "./writer.ts";
+
+/** Each event that can begin a trace, with a field that tells it from any other log's `action`. */
+const TELLTALES = new Map([
+  ["init", "fuel_remaining"],
+  ["compile_plan", "num_tasks"],
+  ["observe", "observation_summary"],
+  ["observe_parallel", "observation_summary"],
+  ["escalate", "source_task"],
+  ["fuel_add", "fuel_added"],
+  ["abort", "task_id"],
+]);
+
+const ABORTS = new Map([
+  ["fuel_exhausted", "Aborted: the fuel ran out"],
+  ["verify_failed", "Aborted: verification failed"],
+]);
+
+export function isObservation(event: Json): boolean {
+  return event.action === "observe" || event.action === "observe_parallel";
+}
+
+/** Traces from pymh have no `success`, but their repair made completeness agree with it. */
+export function succeeded(observed: Json): boolean {
+  return observed.success === undefined
+    ? asObject(observed.conditions).completeness === "full"
+    : observed.success === true;
+}
+
+/** Why a person is needed, in words that make sense away from the task. */
+export function escalationText({ source_task, reason, detail }: Json): string {
+  const why = reason === "condition_triggered" || reason === "verify escalation" ? "asks for a person" : asText(reason);
+  return [asText(source_task), why, asText(detail)].filter(Boolean).join(": ");
+}
+
+/** Empty for events that only the Task graph panel shows. */
+function noteText(event: Json): string {
+  switch (event.action) {
+    case "compile_plan":
+      return `Plan ${asText(event.plan_version)} compiled (steps: ${asText(event.num_tasks)})`;
+    case "replan":
+      return `Planning again: ${asText(event.reason)}`;
+    case "proceed":
+      return `Going on without ${asText(event.task_id)}`;
+    case "condition_error":
+      return `A rule of ${asText(event.task_id)} does not parse: ${asText(event.condition)}`;
+    case "fuel_add":
+      return `Fuel added: ${asText(event.fuel_added)}`;
+    case "done":
+      return event.verified ? "Verified and done" : "Marked done";
+    case "abort":
+      return ABORTS.get(asText(event.source)) ?? "Aborted by a person";
+    default:
+      return event.invariant_fired ? `Invariant: ${asText(event.invariant_fired)}` : "";
+  }
+}
+
+function outputOf(event: Json): string {
+  const { blocker } = asObject(event.conditions);
+  const labelled = (label: string, value: unknown): string =>
+    /^(|\{\}|\[\])$/.test(asText(value)) ? "" : `${label}: ${asText(value)}`;
+  const lines = [
+    asText(event.observation_summary),
+    labelled("Blocker", blocker),
+    event.narrative === event.observation_summary ? "" : asText(event.narrative),
+    labelled("Evidence", event.evidence),
+    labelled("Files changed", asList(event.files_changed).map(asText).join(", ")),
+  ];
+  return lines.filter(Boolean).join("\n");
+}
+
+/** The `trace/trace.jsonl` of a task workspace, written by `driftwatch task` or by pymh. */
+export const taskTrace: Format = {
+  id: "task",
+  label: "Task driver",
+  rereadable: false,
+  recognises: (record) =>
+    isObject(record) && typeof record.timestamp === "string" && (TELLTALES.get(asText(record.action)) ?? "") in record,
+
+  open(emit, { path }) {
+    const out = new EventWriter(emit, workspaceOf(path)?.split("/").at(-2) || undefined);
+    const dispatchedAt = new Map<unknown, number | undefined>();
+    let first = true;
+
+    function step(event: Json): void {
+      const node = asText(event.task_id);
+      const observedAt = out.time;
+      const name = node === "verify" ? "verify" : event.action === "observe" ? "step" : "group";
+      const work = node === "verify" ? "Check the result against the goal" : asString(event.work);
+      out.time = dispatchedAt.get(asObject(asList(event.members)[0]).task_id ?? node) ?? observedAt;
+      dispatchedAt.delete(node);
+      out.call(node, name, { description: work && name === "step" ? `${node}: ${work}` : (work ?? node) });
+      out.time = observedAt;
+      const status: Status = event.skipped ? "refused" : succeeded(event) ? "ok" : "failed";
+      out.result(node, outputOf(event), status);
+    }
+
+    return {
+      read(record) {
+        const event = asObject(record);
+        if (typeof event.action !== "string") return;
+        out.time = asTime(event.timestamp);
+        if (first && event.action === "init") out.session = asString(event.task_id) ?? out.session;
+        else if (first) out.info({ title: ["Task", out.session].join(" ").trim() });
+        first = false;
+        if (event.action === "init") out.prompt(asString(event.goal));
+        if (event.action === "init" || event.action === "adopt") out.info({ title: asString(event.goal) });
+        if (event.action === "dispatch") dispatchedAt.set(event.task_id, out.time);
+        if (isObservation(event)) step(event);
+        // A person has spoken: the wait is over, and a new episode begins.
+        if (event.action === "resolve") {
+          out.prompt([asText(event.decision).replaceAll("_", " "), asText(event.reasoning)].filter(Boolean).join(": "));
+        }
+        const { narrative, evidence, files_changed, work, ...data } = event;
+        const { session, time } = out;
+        if (event.action === "escalate")
+          emit({ type: "note", session, time, kind: "waiting", text: escalationText(event), data });
+        else emit({ type: "note", session, time, kind: "task", text: noteText(event), data });
+        if (event.action === "done" || event.action === "abort") out.turnEnd(true);
+      },
+    };
+  },
+};
