@@ -11,6 +11,8 @@ export default defineConfig({
     client: { build: { outDir: "dist/page", assetsInlineLimit: 0, reportCompressedSize: false } },
     node: {
       consumer: "server",
+      // Every command loads commander, and bundling spares Node finding and scanning its files.
+      resolve: { noExternal: ["commander"] },
       build: {
         outDir: "dist/node",
         target: "node20",

@@ -1,4 +1,13 @@
-import { mkdirSync, readdirSync, readlinkSync, rmdirSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import {
+  mkdirSync,
+  readdirSync,
+  readlinkSync,
+  rmdirSync,
+  statSync,
+  unlinkSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { InputError } from "../trace/input-error.ts";
@@ -17,6 +26,15 @@ const LONGEST_PAUSE_MS = 60;
 
 export function errorCode(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
+}
+
+/** Deletes a file, if there is one. */
+export function removeFile(path: string): void {
+  try {
+    unlinkSync(path);
+  } catch (error) {
+    if (errorCode(error) !== "ENOENT") throw error;
+  }
 }
 
 /** Where process numbers mean what they mean here. Sandboxes share the host's name but not its numbers. */
@@ -40,7 +58,7 @@ function liveClaims(folder: string, here: string): string[] {
     const [pid, where] = claim.split("-");
     const silence = Date.now() - (statSync(join(folder, claim), { throwIfNoEntry: false })?.mtimeMs ?? 0);
     const alive = where === here ? isRunning(Number(pid)) && silence < SILENT_HERE_MS : silence < SILENT_ELSEWHERE_MS;
-    if (!alive) rmSync(join(folder, claim), { force: true });
+    if (!alive) removeFile(join(folder, claim));
     return alive;
   });
 }
@@ -52,7 +70,7 @@ function tryClaim(folder: string, here: string): string | undefined {
     if (liveClaims(folder, here).length > 0) return undefined;
     writeFileSync(claim, "", { mode: 0o600 });
     if (readdirSync(folder).length === 1) return claim;
-    rmSync(claim);
+    removeFile(claim);
   } catch (error) {
     // The last holder removed the folder on its way out.
     if (errorCode(error) !== "ENOENT") throw error;
@@ -61,7 +79,7 @@ function tryClaim(folder: string, here: string): string | undefined {
 }
 
 function release(folder: string, claim: string): void {
-  rmSync(claim, { force: true });
+  removeFile(claim);
   try {
     rmdirSync(folder);
   } catch (error) {

@@ -1,30 +1,30 @@
 import {
   closeSync,
+  fchmodSync,
+  fchownSync,
   fdatasyncSync,
   fstatSync,
   mkdirSync,
   openSync,
   readFileSync,
   readSync,
+  realpathSync,
+  renameSync,
   statSync,
   writeFileSync,
 } from "node:fs";
-import { createRequire } from "node:module";
 import { homedir } from "node:os";
 import { dirname, resolve } from "node:path";
-import type writeFileAtomic from "write-file-atomic";
 import { InputError, messageOf } from "../trace/input-error.ts";
 import { isObject, type Json } from "../trace/json.ts";
-import { errorCode } from "./lock.ts";
+import { errorCode, removeFile } from "./lock.ts";
 
-export { errorCode, withLock } from "./lock.ts";
+export { errorCode, removeFile, withLock } from "./lock.ts";
 
 // Traces hold secrets, so what Driftwatch creates is for its owner alone.
 const PRIVATE_FOLDER = 0o700;
 const PRIVATE_FILE = 0o600;
 const NEWLINE = 10;
-
-const require = createRequire(import.meta.url);
 
 /** A path in the data folder: `DRIFTWATCH_HOME`, else `~/.driftwatch`. Nothing is created until it is written. */
 export function dataPath(...parts: string[]): string {
@@ -42,11 +42,26 @@ export function makeFolder(path: string): string {
  * and any link to it. `sync: false` skips the wait for the disk, for what can be rebuilt after a power cut.
  */
 export function writeAtomic(path: string, content: string | Uint8Array, { sync = true } = {}): void {
-  makeFolder(dirname(path));
-  // Loaded on first use, so that commands which only read or append start sooner.
-  const write: typeof writeFileAtomic = require("write-file-atomic");
-  const mode = statSync(path, { throwIfNoEntry: false })?.mode ?? PRIVATE_FILE;
-  write.sync(path, typeof content === "string" ? content : Buffer.from(content), { mode, fsync: sync });
+  // Not write-file-atomic: when the disk fills up, it renames a cut-off file over the good one and reports success.
+  const old = statSync(path, { throwIfNoEntry: false });
+  if (!old) makeFolder(dirname(path));
+  const target = old ? realpathSync.native(path) : path;
+  const draft = `${target}.${Math.random().toString(36).slice(2)}.tmp`;
+  const file = openSync(draft, "wx", PRIVATE_FILE);
+  try {
+    try {
+      writeFileSync(file, content);
+      if (old && process.getuid?.() === 0) fchownSync(file, old.uid, old.gid);
+      if (old) fchmodSync(file, old.mode);
+      if (sync) fdatasyncSync(file);
+    } finally {
+      closeSync(file);
+    }
+    renameSync(draft, target);
+  } catch (error) {
+    removeFile(draft);
+    throw error;
+  }
 }
 
 export function writeJson(path: string, value: unknown, options?: { sync: boolean }): void {

@@ -2,12 +2,12 @@
  * A command changes several files and the trace. It first saves all its changes as one file, the journal, and only
  * then makes them. After a crash the journal is either absent, and nothing happened, or whole, and is made again.
  */
-import { readFileSync, rmSync, statSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { join, resolve, sep } from "node:path";
 import type { TaskEvent } from "../../driver/model.ts";
 import { InputError } from "../../trace/input-error.ts";
 import type { Json } from "../../trace/json.ts";
-import { appendLines, readVersioned, writeAtomic } from "../storage.ts";
+import { appendLines, readVersioned, removeFile, writeAtomic } from "../storage.ts";
 import { saveHistory } from "./history.ts";
 import { FILES } from "./layout.ts";
 
@@ -41,13 +41,13 @@ async function apply(workspace: string, journal: Journal): Promise<void> {
     if (!path.startsWith(resolve(workspace) + sep)) {
       throw new InputError(`${join(workspace, FILES.journal)} names a file outside the workspace: delete it`);
     }
-    if (content === null) rmSync(path, { force: true });
+    if (content === null) removeFile(path);
     else writeAtomic(path, content);
   }
   const events = unwritten(workspace, journal);
   if (events.length > 0) appendLines(join(workspace, FILES.trace), events);
   if (journal.history) await saveHistory(journal.history);
-  rmSync(join(workspace, FILES.journal));
+  removeFile(join(workspace, FILES.journal));
 }
 
 /** Both of these need the workspace's lock. */
