@@ -4,7 +4,6 @@ import * as explaining from "../src/monitor/queries/explain.ts";
 import { indexRows, positionOf, type Row, type RowFilter, type RowIndex, rowsAt } from "../src/monitor/queries/rows.ts";
 import { Search } from "../src/monitor/queries/search.ts";
 import { type Bucket, type SeriesRange, series as seriesOf, stretches } from "../src/monitor/queries/series.ts";
-import { readNote, readStep, type StoredStep } from "../src/monitor/queries/text.ts";
 import type { Agent, Session } from "../src/monitor/session.ts";
 import { policyOf } from "../src/monitor/settings.ts";
 import { currentSettings, sessionOf } from "./workspace.ts";
@@ -25,22 +24,26 @@ function indexFor(session: Session, filter: RowFilter): Promise<RowIndex> {
   return index;
 }
 
-/** A window of the step list, and how many rows pass the filter. */
-export async function rows(
-  key: string,
-  filter: RowFilter,
-  start: number,
-  count: number,
-): Promise<{ total: number; start: number; rows: Row[] }> {
+/** A window of the step list. `total` rows pass the filter. */
+export interface Page {
+  total: number;
+  start: number;
+  rows: Row[];
+}
+
+export async function rows(key: string, filter: RowFilter, start: number, count: number): Promise<Page> {
   const session = sessionOf(key);
   const index = await indexFor(session, filter);
   return { total: index.length, start, rows: rowsAt(session, index, start, count) };
 }
 
-/** Where a step stands in the list under a filter. */
-export async function position(key: string, filter: RowFilter, step: number): Promise<number> {
+/** The rows within `reach` of a step, or of the end, and where it stands among all that pass the filter. */
+export async function rowsAround(key: string, filter: RowFilter, step: number | undefined, reach: number): Promise<Page & { position: number }> {
   const session = sessionOf(key);
-  return positionOf(session, await indexFor(session, filter), step);
+  const index = await indexFor(session, filter);
+  const position = Math.min(index.length - 1, step === undefined ? index.length : positionOf(session, index, step));
+  const start = Math.max(0, position - reach);
+  return { total: index.length, start, position, rows: rowsAt(session, index, start, 2 * reach) };
 }
 
 export function agents(key: string): Omit<Agent, "texts">[] {
@@ -51,19 +54,13 @@ export function series(key: string, range: SeriesRange): Bucket[] {
   return seriesOf(sessionOf(key), range);
 }
 
-/** A step with all its text. */
-export function step(key: string, number: number): Promise<StoredStep> {
-  return readStep(sessionOf(key), number);
-}
-
-/** The whole text of a note row. */
-export function note(key: string, index: number): Promise<string> {
-  const session = sessionOf(key);
-  return readNote(session, session.notes[index]!);
-}
-
 export function explain(key: string, number: number): explaining.Explanation {
   return explaining.explain(sessionOf(key), number, policyOf(currentSettings()));
+}
+
+/** POMCP's Q values at a belief. The search takes milliseconds, so `explain` leaves it out. */
+export function searchValues(belief: Belief): number[] {
+  return Array.from(policyOf(currentSettings()).planners.pomcp.values(belief));
 }
 
 export function handover(key: string, incident: number): string {

@@ -1,17 +1,58 @@
 import type { ReactNode } from "react";
-import { LiveControls, PosturePanel, ReviewPanel, TaskGraphPanel } from "../shell/slots.tsx";
-import { useSession } from "../stores/sessions.ts";
-import { Panel } from "../ui/index.ts";
+import { pick } from "../shell/drop-zone.tsx";
+import { CusumPanel, PosturePanel, ReviewPanel, TaskGraphPanel, UsagePanel } from "../shell/slots.tsx";
+import { useActivity } from "../stores/activity.ts";
+import { usePlace } from "../stores/place.ts";
+import { useSession, useSessions } from "../stores/sessions.ts";
+import { Button, ErrorBoundary } from "../ui/index.ts";
+import { Header } from "./header/header.tsx";
+import { IncidentsPanel } from "./panels/incidents-panel.tsx";
+import { SimplexPanel } from "./panels/simplex-panel.tsx";
+import { WhyPanel } from "./panels/why-panel.tsx";
+import styles from "./session-view.module.css";
+import { StepsPanel } from "./steps/steps-panel.tsx";
+
+function Missing(): ReactNode {
+  const key = usePlace((place) => place.session);
+  const busy = useActivity(({ jobs }) => jobs > 0);
+  const followed = useSessions((sessions) => sessions.followed.has(key!));
+  if (busy || followed) return <p className={styles.missing}>Opening…</p>;
+  return (
+    <div className={styles.missing}>
+      <h1>This session is not open</h1>
+      <p>
+        Open <code>{key?.split("#")[0]}</code> again to return to it.
+      </p>
+      <Button variant="primary" onClick={() => pick("files")}>
+        Choose files
+      </Button>
+    </div>
+  );
+}
 
 export default function SessionView(): ReactNode {
-  if (!useSession()) return null;
+  const session = useSession();
+  if (!session) return <Missing />;
   return (
-    <>
-      <LiveControls />
-      <Panel title="Steps" />
-      <PosturePanel />
-      <ReviewPanel />
-      <TaskGraphPanel />
-    </>
+    <div key={session.key} className={styles.session}>
+      <Header session={session} />
+      <ErrorBoundary name="Steps">
+        <StepsPanel session={session} />
+      </ErrorBoundary>
+      <div className={styles.panels}>
+        <div className={styles.pair}>
+          <SimplexPanel />
+          <CusumPanel />
+        </div>
+        <div className={styles.pair}>
+          <WhyPanel />
+          <PosturePanel />
+        </div>
+        <IncidentsPanel session={session} />
+        <ReviewPanel />
+        <TaskGraphPanel />
+        <UsagePanel />
+      </div>
+    </div>
   );
 }

@@ -52,8 +52,8 @@ export const RunsView = slot("Runs", () => import("../runs/runs-view.tsx"));
 export const ReviewView = slot("Review", () => import("../review/review-view.tsx"));
 export const LabView = slot("The lab", () => import("../lab/lab-view.tsx"));
 
-export const CusumPanel = panel("CUSUM", () => import("../session/cusum-panel.tsx"));
-export const UsagePanel = panel("Tokens and time", () => import("../session/usage-panel.tsx"));
+export const CusumPanel = panel("CUSUM", () => import("../session/panels/cusum-panel.tsx"));
+export const UsagePanel = panel("Tokens and time", () => import("../session/panels/usage-panel.tsx"));
 export const PosturePanel = panel("Posture", () => import("../posture/posture-panel.tsx"));
 export const ReviewPanel = panel("Review", () => import("../review/review-panel.tsx"));
 export const TaskGraphPanel = panel("Task graph", () => import("../task-graph/task-graph-panel.tsx"));

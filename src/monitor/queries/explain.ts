@@ -2,16 +2,20 @@ import { hindsight } from "../../health/hindsight.ts";
 import type { Model } from "../../health/model.ts";
 import { ACTIONS, type Action, type Planner } from "../../policy/pomdp.ts";
 import { SIGNALS } from "../../signals/signals.ts";
+import { STATUSES } from "../../trace/events.ts";
 import { type Belief, REASONS_KEPT } from "../assessment.ts";
 import { handoverNote } from "../incident-handover.ts";
 import type { Session } from "../session.ts";
-import type { PlannerName, Policy } from "../settings.ts";
+import type { Policy } from "../settings.ts";
 import { stepRow } from "./rows.ts";
 import { beliefAt } from "./series.ts";
 
-/** Why a step got its action: the evidence, and what each action was worth to each planner. */
+/** Why a step got its action: the evidence, and what each action was worth. */
 export interface Explanation {
   step: number;
+  agent: number;
+  /** A step is judged when it completes; until then it shows how its agent stood. */
+  pending: boolean;
   action: Action;
   score: number;
   reasons: { id: string; label: string; weight: number }[];
@@ -20,8 +24,8 @@ export interface Explanation {
   changePoint: number;
   belief: Belief;
   risk: number;
-  /** Q values in the order of `ACTIONS`. */
-  values: Record<PlannerName, number[]>;
+  /** The grid's Q values, in the order of `ACTIONS`. */
+  values: number[];
 }
 
 export function explain(session: Session, step: number, { planners }: Policy): Explanation {
@@ -34,6 +38,8 @@ export function explain(session: Session, step: number, { planners }: Policy): E
   });
   return {
     step,
+    agent: columns.agent[row]!,
+    pending: STATUSES[columns.status[row]!] === "pending",
     action: ACTIONS[columns.action[row]!]!,
     score: columns.score[row]!,
     reasons: reasons.filter(({ weight }) => weight !== 0),
@@ -42,7 +48,7 @@ export function explain(session: Session, step: number, { planners }: Policy): E
     changePoint: columns.changePoint[row]!,
     belief,
     risk: columns.risk[row]!,
-    values: { grid: Array.from(planners.grid.values(belief)), pomcp: Array.from(planners.pomcp.values(belief)) },
+    values: Array.from(planners.grid.values(belief)),
   };
 }
 

@@ -1,0 +1,27 @@
+import type { ReactNode } from "react";
+import type { SessionIncident } from "../../src/monitor/session.ts";
+import { ask } from "../engine/families.ts";
+import type { ListedSession } from "../stores/sessions.ts";
+import { CopyButton } from "../ui/index.ts";
+
+interface AdviceButtonsProps {
+  session: ListedSession;
+  incident: SessionIncident;
+  small?: boolean;
+}
+
+/** Copies the advice for the agent and, after an escalation, the note for whoever takes over. */
+export function AdviceButtons({ session: { key, incidents }, incident, small }: AdviceButtonsProps): ReactNode {
+  return (
+    <>
+      {incident.escalated && (
+        <CopyButton small={small} text={() => ask(key, (engine) => engine.handover(key, incidents.indexOf(incident)))}>
+          Copy handover note
+        </CopyButton>
+      )}
+      <CopyButton small={small} variant={small ? "default" : "primary"} text={incident.advice.text}>
+        Copy advice
+      </CopyButton>
+    </>
+  );
+}

@@ -1,3 +1,0 @@
-export default function CusumPanel(): null {
-  return null;
-}

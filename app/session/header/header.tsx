@@ -1,0 +1,68 @@
+import { Share, X } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { familyOf } from "../../engine/families.ts";
+import { closeSession } from "../../files/open.ts";
+import { ExportDialog, LiveControls } from "../../shell/slots.tsx";
+import { type ListedSession, useSessions } from "../../stores/sessions.ts";
+import { Button, formatTime, Notice, plural, Row } from "../../ui/index.ts";
+import { titleOf } from "../state.ts";
+import styles from "./header.module.css";
+import { Replay } from "./replay.tsx";
+import { Ribbon } from "./ribbon.tsx";
+import { Verdict } from "./verdict.tsx";
+
+function Warnings({ warnings }: { warnings: string[] }): ReactNode {
+  if (warnings.length === 0) return null;
+  return (
+    <Notice tone="warn">
+      {warnings.length === 1 ? (
+        warnings[0]
+      ) : (
+        <details>
+          <summary>
+            {warnings[0]} ({plural(warnings.length - 1, "more warning")})
+          </summary>
+          <ul className={styles.warnings}>
+            {[...new Set(warnings.slice(1))].map((warning) => (
+              <li key={warning}>{warning}</li>
+            ))}
+          </ul>
+        </details>
+      )}
+    </Notice>
+  );
+}
+
+/** What the session is, the verdict on it, and the whole run at a glance. */
+export function Header({ session }: { session: ListedSession }): ReactNode {
+  const [exporting, setExporting] = useState(false);
+  const followed = useSessions((sessions) => sessions.followed.has(session.key));
+  const { model, cwd, startedAt, format, file } = session;
+  const facts = [cwd?.split(/[\\/]/).findLast(Boolean), model ?? format, startedAt && formatTime(startedAt)];
+  return (
+    <div className={styles.header}>
+      <div className={styles.top}>
+        <h1 title={titleOf(session)}>{titleOf(session)}</h1>
+        <p title={[`${file} (${format})`, cwd].filter(Boolean).join("\n")}>{facts.filter(Boolean).join(" · ")}</p>
+        <Row>
+          <LiveControls />
+          <Button small variant="ghost" icon={Share} onClick={() => setExporting(true)}>
+            Export
+          </Button>
+          {!followed && <Button small variant="ghost" icon={X} label="Close this file" onClick={() => closeSession(session.key)} />}
+        </Row>
+      </div>
+      <Warnings warnings={session.warnings} />
+      <div className={styles.card}>
+        <Verdict session={session} partial={familyOf(session.key)?.update?.done === false} />
+        {session.steps > 0 && (
+          <div className={styles.timeline}>
+            <Ribbon session={session} />
+            <Replay session={session} followed={followed} />
+          </div>
+        )}
+      </div>
+      {exporting && <ExportDialog onClose={() => setExporting(false)} />}
+    </div>
+  );
+}

@@ -1,0 +1,59 @@
+import type { ReactNode } from "react";
+import type { Bucket } from "../../../src/monitor/queries/series.ts";
+import { Legend } from "../../charts/legend.tsx";
+import { type Series, StepChart } from "../../charts/step-chart.tsx";
+import { usePolicy } from "../../engine/use-query.ts";
+import { useSession } from "../../stores/sessions.ts";
+import { Panel } from "../../ui/index.ts";
+import { useSeries } from "../viewing.ts";
+import styles from "./cusum-panel.module.css";
+import { NO_STEPS, useExplanation } from "./use-explanation.ts";
+
+const POINTS = 160;
+
+const DRIFT: Series<Bucket>[] = [
+  { label: "Drift", mark: "area", value: ({ cusum }) => cusum },
+  { label: "Alarm", mark: "dot", tone: "bad", value: ({ alarm, cusum }) => (alarm ? cusum : undefined) },
+];
+/** In the order of `EVENT_TYPES`. */
+const INTENSITIES = (
+  [
+    { label: "Successes", tone: "good", mark: "line" },
+    { label: "Errors", tone: "bad", mark: "area" },
+    { label: "Prompts", tone: "info", mark: "dashed" },
+    { label: "Calls", tone: "neutral", mark: "dashed" },
+  ] as const
+).map((series, type): Series<Bucket> => ({ ...series, value: ({ intensities }) => intensities[type] }));
+const INTENSITY_LEGEND = INTENSITIES.map(({ label, tone, mark }) => ({ label, tone, mark }));
+
+function DriftLegend({ threshold }: { threshold: number | undefined }): ReactNode {
+  return (
+    <Legend
+      items={[
+        { label: "Drift", mark: "line", value: useExplanation()?.cusum.toFixed(1) },
+        { label: "Threshold", tone: "bad", mark: "dashed", value: threshold?.toFixed(1) },
+        { label: "Alarm", tone: "bad", mark: "dot" },
+      ]}
+    />
+  );
+}
+
+export default function CusumPanel(): ReactNode {
+  const series = useSeries(POINTS);
+  const threshold = usePolicy()?.model.cusum.threshold;
+  return (
+    <Panel title="CUSUM" about="Evidence of drift, added up. Crossing the threshold raises an alarm." empty={useSession()?.steps === 0 && NO_STEPS}>
+      <div className={styles.charts}>
+        {series && (
+          <>
+            <DriftLegend threshold={threshold} />
+            <StepChart label="CUSUM by step, with its threshold and alarms" points={series.buckets} range={series.range} series={DRIFT} threshold={threshold} height={104} stacked linked />
+            <h3 title="The rate at which each kind of event is expected, given those just before">Hawkes intensities</h3>
+            <StepChart label="Hawkes intensities by step" points={series.buckets} range={series.range} series={INTENSITIES} height={72} linked />
+            <Legend items={INTENSITY_LEGEND} />
+          </>
+        )}
+      </div>
+    </Panel>
+  );
+}

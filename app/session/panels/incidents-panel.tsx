@@ -1,0 +1,80 @@
+import { Share } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { SessionIncident } from "../../../src/monitor/session.ts";
+import { StepLink } from "../../charts/step-link.tsx";
+import { ExportDialog, IncidentFeedback } from "../../shell/slots.tsx";
+import type { ListedSession } from "../../stores/sessions.ts";
+import { Badge, Button, capitalise, formatCompact, formatCount, Panel, Prose, plural, Row } from "../../ui/index.ts";
+import { AdviceButtons } from "../advice-buttons.tsx";
+import { INCIDENT_WORDS, incidentTone } from "../state.ts";
+import styles from "./incidents-panel.module.css";
+
+const PAGE = 5;
+
+function standing({ open, escalated, kind }: SessionIncident): string | false {
+  if (kind === "rule") return false;
+  if (open) return escalated ? "Escalated" : "Not recovered";
+  return escalated ? "Escalated, then recovered" : "Recovered";
+}
+
+function Entry({ session, incident }: { session: ListedSession; incident: SessionIncident }): ReactNode {
+  const [exporting, setExporting] = useState(false);
+  const { kind, from, to, raisedAt, finding, advice, evidence, steps, tokens, agent } = incident;
+  const facts = [standing(incident), agent > 0 && "in a sub-agent", plural(steps, "step"), tokens !== undefined && `${formatCompact(tokens)} tokens`];
+  return (
+    <li className={styles.incident}>
+      <Row>
+        <Badge tone={incidentTone(incident)}>{INCIDENT_WORDS[kind].name}</Badge>
+        <StepLink step={from}>{from === to ? `Step ${from}` : `Steps ${from} to ${to}`}</StepLink>
+        <span className={styles.quiet}>{facts.filter(Boolean).join(" · ")}</span>
+      </Row>
+      <h3>
+        <Prose>{capitalise(finding)}</Prose>.
+      </h3>
+      <p>
+        <strong>{capitalise(advice.name)}.</strong> <Prose>{advice.text}</Prose>
+      </p>
+      <Row>
+        <span className={styles.quiet}>Evidence</span>
+        {[...new Set(evidence)].map((step) => (
+          <StepLink key={step} step={step} />
+        ))}
+        <span className={styles.quiet}>raised at</span>
+        <StepLink step={raisedAt} />
+      </Row>
+      <Row>
+        <AdviceButtons small session={session} incident={incident} />
+        <IncidentFeedback incident={incident} />
+        <Button small variant="ghost" icon={Share} label="Export this incident" onClick={() => setExporting(true)} />
+      </Row>
+      {exporting && <ExportDialog incident={incident} onClose={() => setExporting(false)} />}
+    </li>
+  );
+}
+
+export function IncidentsPanel({ session }: { session: ListedSession }): ReactNode {
+  const [count, setCount] = useState(PAGE);
+  const { incidents } = session;
+  return (
+    <Panel
+      title="Incidents"
+      about="Stretches of steps that deserve a look, the latest first."
+      actions={incidents.length > 0 && <Badge>{formatCount(incidents.length)}</Badge>}
+      empty={incidents.length === 0 && "None: the evidence of drift never crossed the threshold."}
+      flush
+    >
+      <ul>
+        {incidents.slice(-count).reverse().map((incident) => (
+          <Entry key={`${incident.agent} ${incident.raisedAt} ${incident.kind === "rule" && incident.finding}`} session={session} incident={incident} />
+        ))}
+        {incidents.length > count && (
+          <li className={styles.incident}>
+            <Button small onClick={() => setCount(count + 4 * PAGE)}>
+              Show earlier ({formatCount(incidents.length - count)})
+            </Button>
+          </li>
+        )}
+      </ul>
+    </Panel>
+  );
+}

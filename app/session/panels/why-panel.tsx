@@ -1,0 +1,124 @@
+import { type ReactNode, useEffect, useState } from "react";
+import type { Explanation } from "../../../src/monitor/queries/explain.ts";
+import { ACTIONS, type Action } from "../../../src/policy/pomdp.ts";
+import { StepLink } from "../../charts/step-link.tsx";
+import { useQuery } from "../../engine/use-query.ts";
+import { useActivity } from "../../stores/activity.ts";
+import { useSession } from "../../stores/sessions.ts";
+import { useSettings } from "../../stores/settings.ts";
+import { ACTION_TONES, Badge, capitalise, formatPercent, HEALTH_STATES, Panel } from "../../ui/index.ts";
+import { ACTION_ICONS } from "../state.ts";
+import { NO_STEPS, useExplanation } from "./use-explanation.ts";
+import styles from "./why-panel.module.css";
+
+const MEANINGS: Record<Action, string> = {
+  continue: "Leave the agent to its work.",
+  gather: "Watch closely before stepping in.",
+  correct: "Give the agent advice.",
+  escalate: "Stop and bring in a person.",
+};
+/** The slower answers are asked for once the cursor has rested this long. */
+const REST_MS = 120;
+
+/** POMCP's values and the verdict of hindsight for a step. */
+function useSecondOpinions(now: Explanation | undefined): { search?: number[]; hindsight?: string } {
+  const [rested, setRested] = useState<Explanation>();
+  const busy = useActivity(({ jobs }) => jobs > 0);
+  useEffect(() => {
+    const timer = setTimeout(setRested, REST_MS, now);
+    return () => clearTimeout(timer);
+  }, [now]);
+  const { data } = useQuery(
+    rested !== undefined &&
+      !busy &&
+      (async (engine, key) => {
+        const { step, belief } = rested;
+        const [search, [past]] = await Promise.all([engine.searchValues(belief), engine.hindsight(key, { from: step, to: step, buckets: 1 })]);
+        return { step, search, hindsight: past && `${HEALTH_STATES[past.state]!.name}, ${formatPercent(past.belief[past.state])}` };
+      }),
+    [rested],
+  );
+  return data && data.step === now?.step ? data : {};
+}
+
+function Values({ now, search }: { now: Explanation; search: number[] | undefined }): ReactNode {
+  const planner = useSettings((settings) => settings.planner ?? "grid");
+  const cell = (values: number[] | undefined, index: number): ReactNode => (
+    <td data-best={(values && values[index] === Math.max(...values)) || undefined}>{values?.[index]?.toFixed(2).replace("-", "−") ?? "…"}</td>
+  );
+  return (
+    <table className={styles.values}>
+      <thead>
+        <tr>
+          <th title="The expected steps of work lost from here on, as a negative number. Higher is better.">Q value</th>
+          <th>Grid{planner === "grid" && " (decides)"}</th>
+          <th>POMCP{planner === "pomcp" && " (decides)"}</th>
+        </tr>
+      </thead>
+      <tbody>
+        {ACTIONS.map((action, index) => (
+          <tr key={action} data-tone={ACTION_TONES[action]} data-taken={action === now.action || undefined}>
+            <th scope="row">{capitalise(action)}</th>
+            {cell(now.values, index)}
+            {cell(search, index)}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+function meaningOf({ action, values, pending }: Explanation): string {
+  if (pending) return "This step is judged once its result arrives.";
+  const best = values.indexOf(Math.max(...values));
+  const correct = ACTIONS.indexOf("correct");
+  const held = best >= correct && ACTIONS.indexOf(action) < correct;
+  return held ? `${capitalise(ACTIONS[best]!)} is worth more, but is held until the CUSUM alarms.` : MEANINGS[action];
+}
+
+export function WhyPanel(): ReactNode {
+  const now = useExplanation();
+  const { search, hindsight } = useSecondOpinions(now);
+  const badge = now && (
+    <Badge tone={ACTION_TONES[now.action]} icon={ACTION_ICONS[now.action]}>
+      {capitalise(now.action)}
+    </Badge>
+  );
+  return (
+    <Panel title="Why this action" about={now && meaningOf(now)} actions={badge} empty={useSession()?.steps === 0 && NO_STEPS}>
+      {now && (
+        <>
+          <dl className={styles.evidence} aria-label="Evidence">
+            {now.reasons.length === 0 && (
+              <div>
+                <dt>Nothing in this step suggests drift</dt>
+                <dd />
+              </div>
+            )}
+            {now.reasons.map(({ id, label, weight }) => (
+              <div key={id} title={`${label}: adds ${weight.toFixed(2)} to the step's score, in log-odds`}>
+                <dt>{label}</dt>
+                <dd>+{weight.toFixed(1)}</dd>
+              </div>
+            ))}
+          </dl>
+          <Values now={now} search={search} />
+          <dl className={styles.facts}>
+            <div>
+              <dt>Drift began at</dt>
+              <dd>{now.cusum > 0 ? <StepLink step={now.changePoint} /> : "–"}</dd>
+            </div>
+            <div title="The likeliest path of states, knowing the later steps too">
+              <dt>In hindsight</dt>
+              <dd>{hindsight ?? "…"}</dd>
+            </div>
+            <div title="A forecast. It raises no incident.">
+              <dt>Risk of ending badly</dt>
+              <dd>{formatPercent(now.risk)}</dd>
+            </div>
+          </dl>
+        </>
+      )}
+    </Panel>
+  );
+}

@@ -1,0 +1,119 @@
+import { Download } from "lucide-react";
+import type { ReactNode } from "react";
+import type { ChangeLine } from "../../../src/monitor/queries/changes.ts";
+import type { StepDetail } from "../../../src/monitor/queries/detail.ts";
+import type * as queries from "../../../workers/queries/detail.ts";
+import { StepLink } from "../../charts/step-link.tsx";
+import { ask } from "../../engine/families.ts";
+import { area } from "../../engine/pool.ts";
+import { useQuery } from "../../engine/use-query.ts";
+import { type ListedSession, useCursor } from "../../stores/sessions.ts";
+import { Badge, Button, download, formatCompact, formatDuration, Notice } from "../../ui/index.ts";
+import { useViewing } from "../viewing.ts";
+import styles from "./detail.module.css";
+import { relativeTo, STATUS_SIGNS } from "./status.ts";
+
+const SIGNS: Record<ChangeLine["kind"], string> = { added: "+", removed: "−", same: " ", heading: " " };
+
+async function saveWhole(key: string, step: number): Promise<void> {
+  const whole = await ask(key, async (engine) => (await area<typeof queries>(engine, "detail")).wholeStep(key, step));
+  download(`step-${step}.txt`, whole);
+}
+
+function Heading({ detail, agent }: { detail: StepDetail; agent: string | undefined }): ReactNode {
+  const { word, tone, icon } = STATUS_SIGNS[detail.status];
+  const { time, duration, tokens } = detail;
+  const facts = [
+    agent,
+    time !== undefined && new Date(time).toLocaleTimeString(),
+    duration !== undefined && formatDuration(duration),
+    tokens !== undefined && `${formatCompact(tokens)} tokens`,
+  ];
+  return (
+    <div className={styles.heading}>
+      <h3>
+        Step {detail.step} · {detail.name}
+      </h3>
+      <Badge tone={tone} icon={icon}>
+        {word}
+      </Badge>
+      <p>{facts.filter(Boolean).join(" · ")}</p>
+    </div>
+  );
+}
+
+function Body({ detail, session }: { detail: StepDetail; session: ListedSession }): ReactNode {
+  const { words, command, path, changes, fields, output, sameErrorAs } = detail;
+  return (
+    <>
+      {words.map(({ text, thinking }, index) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: pieces of text have no other identity
+        <p key={index} className={styles.words} data-thinking={thinking || undefined}>
+          {text.trim()}
+        </p>
+      ))}
+      <div className={styles.block}>
+        {command ? <pre className={styles.command}>{command}</pre> : path && <pre className={styles.path}>{relativeTo(session.cwd, path)}</pre>}
+        {changes.length > 0 && (
+          <pre className={styles.diff}>
+            {changes.map(({ kind, text }, index) => (
+              // biome-ignore lint/suspicious/noArrayIndexKey: lines have no other identity
+              <span key={index} data-kind={kind} data-sign={SIGNS[kind]}>
+                {`${text}\n`}
+              </span>
+            ))}
+          </pre>
+        )}
+        {fields.length > 0 && (
+          <dl className={styles.fields}>
+            {fields.map(([name, text]) => (
+              <div key={name}>
+                <dt>{name}</dt>
+                <dd>{text}</dd>
+              </div>
+            ))}
+          </dl>
+        )}
+        <pre className={styles.output}>{output.trimEnd() || <i>No output</i>}</pre>
+      </div>
+      {detail.status === "failed" && sameErrorAs.length > 0 && (
+        <p className={styles.repeats}>
+          Same error as
+          {sameErrorAs.map((step) => (
+            <StepLink key={step} step={step} />
+          ))}
+        </p>
+      )}
+      {detail.abridged && (
+        <Button small icon={Download} onClick={() => saveWhole(session.key, detail.step)}>
+          Shortened here. Save the whole step
+        </Button>
+      )}
+    </>
+  );
+}
+
+/** The cursor's step in full, or the note that was chosen. */
+export function Detail({ session, agents }: { session: ListedSession; agents: string[] }): ReactNode {
+  const step = useCursor();
+  const note = useViewing((viewing) => viewing.note);
+  const { data, error } = useQuery(
+    (step > 0 || note !== undefined) &&
+      (async (engine, key) => {
+        const read = await area<typeof queries>(engine, "detail");
+        return note ? { title: note.title, text: await read.note(key, note.index) } : await read.step(key, step);
+      }),
+    [step, note],
+  );
+  if (step === 0 && !note) return null;
+  return (
+    <article aria-label="Selected step" className={styles.detail}>
+      {data && ("title" in data ? <h3 className={styles.heading}>{data.title}</h3> : <Heading detail={data} agent={data.agent > 0 ? agents[data.agent] : undefined} />)}
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
+      <div key={data && ("title" in data ? data.text : data.step)} className={styles.body} tabIndex={0}>
+        {error && <Notice tone="warn">This text cannot be shown: {error}. If the file has changed or moved, open it again.</Notice>}
+        {data && ("title" in data ? <p className={styles.words}>{data.text}</p> : <Body detail={data} session={session} />)}
+      </div>
+    </article>
+  );
+}

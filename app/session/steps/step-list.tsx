@@ -1,0 +1,90 @@
+import { type KeyboardEvent, type ReactNode, useEffectEvent, useLayoutEffect, useRef } from "react";
+import type { Row, RowFilter } from "../../../src/monitor/queries/rows.ts";
+import { useQuery } from "../../engine/use-query.ts";
+import { useKeys } from "../../shell/keys.ts";
+import { setStep, usePlace } from "../../stores/place.ts";
+import { currentCursor, type ListedSession } from "../../stores/sessions.ts";
+import { formatCount } from "../../ui/index.ts";
+import { useListWindow, VirtualList } from "../../ui/virtual-list.tsx";
+import { incidentTone } from "../state.ts";
+import { useViewing } from "../viewing.ts";
+import { choose, ListRow, ROW_HEIGHT } from "./list-row.tsx";
+import styles from "./step-list.module.css";
+
+/** Rows are fetched in blocks of this many, one block beyond the view on each side. */
+const BLOCK = 40;
+
+/** The rows that pass a filter. The view goes where the cursor goes, and with the tail until the user scrolls away. */
+export function StepList({ session, filter }: { session: ListedSession; filter: RowFilter }): ReactNode {
+  const step = usePlace((place) => place.step);
+  const note = useViewing((viewing) => viewing.note?.index);
+  // Rows arrive with their position, so a jump never shows an empty list.
+  const { data: around, error } = useQuery(async (engine, key) => ({ ...(await engine.rowsAround(key, filter, step, BLOCK)), step, filter }), [filter, step]);
+  const view = useListWindow(around?.total ?? 0, ROW_HEIGHT);
+  const covered = !around || (view.start >= around.start && view.end <= around.start + around.rows.length);
+  const [first, last] = [Math.max(0, Math.floor(view.start / BLOCK) - 1), Math.ceil(view.end / BLOCK) + 1];
+  const scrolled = useQuery(
+    async (engine, key) => ({ ...(await engine.rows(key, filter, first * BLOCK, (last - first) * BLOCK)), filter }),
+    [filter, covered || first, covered || last],
+  ).data;
+  const rowAt = (index: number): Row | undefined =>
+    around?.rows[index - around.start] ?? (scrolled?.filter === filter ? scrolled.rows[index - scrolled.start] : undefined);
+
+  const shown = useRef<typeof around>(undefined);
+  const follow = useEffectEvent(() => {
+    const before = shown.current;
+    shown.current = around;
+    if (!around) return;
+    const moved = !before || before.step !== around.step || before.filter !== around.filter;
+    if (moved || (around.step === undefined && view.end >= before.total)) view.reveal(around.position);
+  });
+  useLayoutEffect(() => void (around && follow()), [around]);
+
+  const cursor = Math.min(around?.step ?? session.steps, session.steps);
+  const isChosen = (row: Row | undefined): boolean => (row?.type === "note" ? row.note === note : note === undefined && row?.step === cursor);
+  const indices = Array.from({ length: Math.max(0, view.end - view.start) }, (_, at) => view.start + at);
+  const chosen = indices.find((index) => isChosen(rowAt(index)));
+
+  /** Under a filter, the next step is the next that passes it. */
+  const byStep = (direction: 1 | -1) => (): void => {
+    const here = currentCursor();
+    const passing = around?.rows.flatMap((row) => (row.type === "step" && direction * (row.step - here) > 0 ? row.step : [])) ?? [];
+    const filtered = Object.values(filter).some((condition) => condition !== undefined);
+    const next = filtered ? passing.at(direction > 0 ? 0 : -1) : here + direction;
+    if (next !== undefined && next >= 1 && next <= session.steps) setStep(next);
+  };
+  useKeys({ j: byStep(1), ArrowRight: byStep(1), k: byStep(-1), ArrowLeft: byStep(-1) });
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const direction = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (!direction || !around) return;
+    event.preventDefault();
+    const index = chosen === undefined ? around.position : chosen + direction;
+    const row = rowAt(index);
+    if (!row) return;
+    choose(row);
+    view.reveal(index);
+  }
+
+  let status = error;
+  if (around && around.filter !== filter) status = filter.text && "Searching…";
+  else if (around?.total === 0) status ??= session.steps === 0 ? "Nothing has happened yet." : "No step matches.";
+  else if (around && filter.text) status ??= `${formatCount(around.total)} found`;
+  return (
+    <>
+      {status && (
+        <p role="status" className={styles.status}>
+          {status}
+        </p>
+      )}
+      <VirtualList view={view} className={styles.list} role="listbox" aria-label="Steps and messages" aria-activedescendant={chosen === undefined ? undefined : `row-${chosen}`} tabIndex={0} onKeyDown={onKeyDown}>
+        {indices.map((index) => {
+          const row = rowAt(index);
+          const incident = row?.type === "step" ? session.incidents[row.incident!] : undefined;
+          // With keys that recur, a jump rewrites the rows in place instead of building them anew.
+          return <ListRow key={index % indices.length} row={row} index={index} total={around!.total} chosen={index === chosen} tone={incident && incidentTone(incident)} cwd={session.cwd} />;
+        })}
+      </VirtualList>
+    </>
+  );
+}

@@ -1,3 +1,0 @@
-export default function UsagePanel(): null {
-  return null;
-}
