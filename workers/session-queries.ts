@@ -38,7 +38,12 @@ export async function rows(key: string, filter: RowFilter, start: number, count:
 }
 
 /** The rows within `reach` of a step, or of the end, and where it stands among all that pass the filter. */
-export async function rowsAround(key: string, filter: RowFilter, step: number | undefined, reach: number): Promise<Page & { position: number }> {
+export async function rowsAround(
+  key: string,
+  filter: RowFilter,
+  step: number | undefined,
+  reach: number,
+): Promise<Page & { position: number }> {
   const session = sessionOf(key);
   const index = await indexFor(session, filter);
   const position = Math.min(index.length - 1, step === undefined ? index.length : positionOf(session, index, step));

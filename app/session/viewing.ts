@@ -27,5 +27,8 @@ export function useSeries(count: number): { buckets: Bucket[]; range: StepRange 
   const zoom = useViewing((viewing) => viewing.zoom);
   const agent = useViewing((viewing) => viewing.agent);
   const buckets = useQuery((engine, key) => engine.series(key, { ...zoom, agent, buckets: count }), [zoom, agent]).data;
-  return useMemo(() => (buckets?.[0] ? { buckets, range: { from: buckets[0].from, to: buckets.at(-1)!.to } } : undefined), [buckets]);
+  return useMemo(
+    () => (buckets?.[0] ? { buckets, range: { from: buckets[0].from, to: buckets.at(-1)!.to } } : undefined),
+    [buckets],
+  );
 }

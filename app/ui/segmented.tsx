@@ -7,7 +7,7 @@ interface SegmentedProps<T> {
   /** Plain values are shown with a capital. */
   options: readonly (T | { value: T; label: ReactNode })[];
   value: T;
-  onChange(value: T): void;
+  onChange(value: NoInfer<T>): void;
 }
 
 /** One choice among a few: a setting, a filter or the tabs of a view. Radio buttons underneath, so arrow keys work. */

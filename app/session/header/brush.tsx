@@ -62,7 +62,12 @@ export function Brush({ range, incidents }: { range: StepRange; incidents: reado
       onPointerMove={drag}
     >
       {marksOf(range, incidents).map((incident) => (
-        <span key={`${incident.from} ${incident.raisedAt}`} className={styles.mark} data-tone={incidentTone(incident)} style={placed(range, incident)}>
+        <span
+          key={`${incident.from} ${incident.raisedAt}`}
+          className={styles.mark}
+          data-tone={incidentTone(incident)}
+          style={placed(range, incident)}
+        >
           {(incident.to - incident.from + 1) / range.to >= NAMED_SHARE && INCIDENT_WORDS[incident.kind].name}
         </span>
       ))}

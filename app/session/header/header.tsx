@@ -49,7 +49,9 @@ export function Header({ session }: { session: ListedSession }): ReactNode {
           <Button small variant="ghost" icon={Share} onClick={() => setExporting(true)}>
             Export
           </Button>
-          {!followed && <Button small variant="ghost" icon={X} label="Close this file" onClick={() => closeSession(session.key)} />}
+          {!followed && (
+            <Button small variant="ghost" icon={X} label="Close this file" onClick={() => closeSession(session.key)} />
+          )}
         </Row>
       </div>
       <Warnings warnings={session.warnings} />

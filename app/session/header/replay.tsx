@@ -40,7 +40,13 @@ function Position({ steps }: { steps: number }): ReactNode {
   );
 }
 
-export function Replay({ session: { steps, incidents }, followed }: { session: ListedSession; followed: boolean }): ReactNode {
+export function Replay({
+  session: { steps, incidents },
+  followed,
+}: {
+  session: ListedSession;
+  followed: boolean;
+}): ReactNode {
   const [playing, setPlaying] = useState(false);
   const [speed, setSpeed] = useState(0);
   const zoom = useViewing((viewing) => viewing.zoom);
@@ -56,25 +62,57 @@ export function Replay({ session: { steps, incidents }, followed }: { session: L
     const starts = incidents.map(({ from }) => from).sort((a, b) => direction * (a - b));
     if (starts.length > 0) setStep(starts.find((from) => direction * (from - currentCursor()) > 0) ?? starts[0]);
   }
-  useKeys({ " ": toggle, n: () => toIncident(1), p: () => toIncident(-1), Home: () => setStep(1), End: () => setStep(undefined) });
+  useKeys({
+    " ": toggle,
+    n: () => toIncident(1),
+    p: () => toIncident(-1),
+    Home: () => setStep(1),
+    End: () => setStep(undefined),
+  });
 
   const quiet = { small: true, variant: "ghost" } as const;
   return (
     <div className={styles.replay}>
-      <Button {...quiet} icon={SkipBack} label="Previous incident" disabled={incidents.length === 0} onClick={() => toIncident(-1)} />
+      <Button
+        {...quiet}
+        icon={SkipBack}
+        label="Previous incident"
+        disabled={incidents.length === 0}
+        onClick={() => toIncident(-1)}
+      />
       <Button {...quiet} icon={playing ? Pause : Play} label={playing ? "Pause" : "Play"} onClick={toggle} />
-      <Button {...quiet} icon={SkipForward} label="Next incident" disabled={incidents.length === 0} onClick={() => toIncident(1)} />
-      <Button {...quiet} label={`Replay speed: ${SPEEDS[speed]}×`} onClick={() => setSpeed((speed + 1) % SPEEDS.length)}>
+      <Button
+        {...quiet}
+        icon={SkipForward}
+        label="Next incident"
+        disabled={incidents.length === 0}
+        onClick={() => toIncident(1)}
+      />
+      <Button
+        {...quiet}
+        label={`Replay speed: ${SPEEDS[speed]}×`}
+        onClick={() => setSpeed((speed + 1) % SPEEDS.length)}
+      >
         {SPEEDS[speed]}×
       </Button>
       <Position steps={steps} />
       {followed && (
-        <Button {...quiet} icon={ArrowDownToLine} aria-pressed={atTail} onClick={() => setStep(atTail ? steps : undefined)}>
+        <Button
+          {...quiet}
+          icon={ArrowDownToLine}
+          aria-pressed={atTail}
+          onClick={() => setStep(atTail ? steps : undefined)}
+        >
           Follow
         </Button>
       )}
       {zoom && (
-        <Button small icon={ZoomOut} title="Show the whole run in the charts" onClick={() => useViewing.setState({ zoom: undefined })}>
+        <Button
+          small
+          icon={ZoomOut}
+          title="Show the whole run in the charts"
+          onClick={() => useViewing.setState({ zoom: undefined })}
+        >
           Steps {formatCount(zoom.from)} to {formatCount(zoom.to)}
         </Button>
       )}

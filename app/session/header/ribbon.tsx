@@ -20,7 +20,15 @@ function bar({ from, to, belief }: Bucket, steps: number): string {
 /** Its arrow keys are the page's own. */
 function Slider({ range }: { range: StepRange }): ReactNode {
   return (
-    <div className={styles.slider} role="slider" tabIndex={0} aria-label="Step" aria-valuemin={range.from} aria-valuemax={range.to} aria-valuenow={useCursor()}>
+    <div
+      className={styles.slider}
+      role="slider"
+      tabIndex={0}
+      aria-label="Step"
+      aria-valuemin={range.from}
+      aria-valuemax={range.to}
+      aria-valuenow={useCursor()}
+    >
       <Scrubber range={range} />
     </div>
   );
@@ -36,7 +44,11 @@ export function Ribbon({ session }: { session: ListedSession }): ReactNode {
       <div className={styles.bars}>
         <svg viewBox={`0 0 ${steps} 100`} preserveAspectRatio="none" aria-hidden="true">
           {ACTIONS.map((action) => (
-            <path key={action} data-tone={ACTION_TONES[action]} d={buckets?.flatMap((bucket) => (bucket.action === action ? bar(bucket, steps) : [])).join("")} />
+            <path
+              key={action}
+              data-tone={ACTION_TONES[action]}
+              d={buckets?.flatMap((bucket) => (bucket.action === action ? bar(bucket, steps) : [])).join("")}
+            />
           ))}
         </svg>
         <Slider range={range} />

@@ -19,31 +19,55 @@ function Jump({ step }: { step: number }): ReactNode {
 function wording(session: ListedSession, { word, incident }: SessionState): { headline: ReactNode; detail: ReactNode } {
   const { incidents, steps, statuses, turn, waitingFor } = session;
   if (incident) {
-    return { headline: (<>
-        {word} {incident.kind === "rule" ? "at" : "since"} <Jump step={incident.from} />: <Prose>{incident.finding}</Prose>.
-      </>), detail: (<>
-        <strong>{capitalise(incident.advice.name)}.</strong> <Prose>{incident.advice.text}</Prose>
-      </>) };
+    return {
+      headline: (
+        <>
+          {word} {incident.kind === "rule" ? "at" : "since"} <Jump step={incident.from} />:{" "}
+          <Prose>{incident.finding}</Prose>.
+        </>
+      ),
+      detail: (
+        <>
+          <strong>{capitalise(incident.advice.name)}.</strong> <Prose>{incident.advice.text}</Prose>
+        </>
+      ),
+    };
   }
   if (turn === "waiting") return { headline: `${word}.`, detail: waitingFor };
-  if (steps === 0) return { headline: "No steps to judge.", detail: "A step is a tool call, and this session holds none." };
+  if (steps === 0)
+    return { headline: "No steps to judge.", detail: "A step is a tool call, and this session holds none." };
   const last = incidents.at(-1);
   if (last) {
-    return { headline: (<>
-        {word} after <Jump step={last.to} />.
-      </>), detail: (<>
-        From <Jump step={last.from} />, <Prose>{last.finding}</Prose>.{incidents.length > 1 && ` ${plural(incidents.length - 1, "earlier incident")} too.`}
-      </>) };
+    return {
+      headline: (
+        <>
+          {word} after <Jump step={last.to} />.
+        </>
+      ),
+      detail: (
+        <>
+          From <Jump step={last.from} />, <Prose>{last.finding}</Prose>.
+          {incidents.length > 1 && ` ${plural(incidents.length - 1, "earlier incident")} too.`}
+        </>
+      ),
+    };
   }
-  const failures = statuses.failed > 0 ? `${plural(statuses.failed, "call")} failed, with no pattern that raised an alarm. ` : "";
-  return { headline: `${word}: no incident in ${plural(steps, "step")}.`, detail: `${failures}This judges how the work went, not whether its result is right.` };
+  const failures =
+    statuses.failed > 0 ? `${plural(statuses.failed, "call")} failed, with no pattern that raised an alarm. ` : "";
+  return {
+    headline: `${word}: no incident in ${plural(steps, "step")}.`,
+    detail: `${failures}This judges how the work went, not whether its result is right.`,
+  };
 }
 
 /** `partial`: the file is still being read, so any verdict would be premature. */
 export function Verdict({ session, partial }: { session: ListedSession; partial: boolean }): ReactNode {
   const state: SessionState = partial ? { word: "Analysing", tone: "neutral", icon: CircleDashed } : stateOf(session);
   const { headline, detail } = partial
-    ? { headline: "Analysing…", detail: `${formatCount(session.steps)} steps and ${plural(session.incidents.length, "incident")} so far.` }
+    ? {
+        headline: "Analysing…",
+        detail: `${formatCount(session.steps)} steps and ${plural(session.incidents.length, "incident")} so far.`,
+      }
     : wording(session, state);
   return (
     <section aria-label="Verdict" className={styles.verdict} data-tone={state.tone}>

@@ -42,14 +42,36 @@ export default function CusumPanel(): ReactNode {
   const series = useSeries(POINTS);
   const threshold = usePolicy()?.model.cusum.threshold;
   return (
-    <Panel title="CUSUM" about="Evidence of drift, added up. Crossing the threshold raises an alarm." empty={useSession()?.steps === 0 && NO_STEPS}>
+    <Panel
+      title="CUSUM"
+      about="Evidence of drift, added up. Crossing the threshold raises an alarm."
+      empty={useSession()?.steps === 0 && NO_STEPS}
+    >
       <div className={styles.charts}>
         {series && (
           <>
             <DriftLegend threshold={threshold} />
-            <StepChart label="CUSUM by step, with its threshold and alarms" points={series.buckets} range={series.range} series={DRIFT} threshold={threshold} height={104} stacked linked />
-            <h3 title="The rate at which each kind of event is expected, given those just before">Hawkes intensities</h3>
-            <StepChart label="Hawkes intensities by step" points={series.buckets} range={series.range} series={INTENSITIES} height={72} linked />
+            <StepChart
+              label="CUSUM by step, with its threshold and alarms"
+              points={series.buckets}
+              range={series.range}
+              series={DRIFT}
+              threshold={threshold}
+              height={104}
+              stacked
+              linked
+            />
+            <h3 title="The rate at which each kind of event is expected, given those just before">
+              Hawkes intensities
+            </h3>
+            <StepChart
+              label="Hawkes intensities by step"
+              points={series.buckets}
+              range={series.range}
+              series={INTENSITIES}
+              height={72}
+              linked
+            />
             <Legend items={INTENSITY_LEGEND} />
           </>
         )}

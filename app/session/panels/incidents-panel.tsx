@@ -20,7 +20,12 @@ function standing({ open, escalated, kind }: SessionIncident): string | false {
 function Entry({ session, incident }: { session: ListedSession; incident: SessionIncident }): ReactNode {
   const [exporting, setExporting] = useState(false);
   const { kind, from, to, raisedAt, finding, advice, evidence, steps, tokens, agent } = incident;
-  const facts = [standing(incident), agent > 0 && "in a sub-agent", plural(steps, "step"), tokens !== undefined && `${formatCompact(tokens)} tokens`];
+  const facts = [
+    standing(incident),
+    agent > 0 && "in a sub-agent",
+    plural(steps, "step"),
+    tokens !== undefined && `${formatCompact(tokens)} tokens`,
+  ];
   return (
     <li className={styles.incident}>
       <Row>
@@ -64,9 +69,16 @@ export function IncidentsPanel({ session }: { session: ListedSession }): ReactNo
       flush
     >
       <ul>
-        {incidents.slice(-count).reverse().map((incident) => (
-          <Entry key={`${incident.agent} ${incident.raisedAt} ${incident.kind === "rule" && incident.finding}`} session={session} incident={incident} />
-        ))}
+        {incidents
+          .slice(-count)
+          .reverse()
+          .map((incident) => (
+            <Entry
+              key={`${incident.agent} ${incident.raisedAt} ${incident.kind === "rule" && incident.finding}`}
+              session={session}
+              incident={incident}
+            />
+          ))}
         {incidents.length > count && (
           <li className={styles.incident}>
             <Button small onClick={() => setCount(count + 4 * PAGE)}>

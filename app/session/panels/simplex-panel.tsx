@@ -12,7 +12,10 @@ export function SimplexPanel(): ReactNode {
   const zoom = useViewing((viewing) => viewing.zoom);
   const agent = now?.agent;
   // Each agent has a belief of its own, so the path is that of the agent at the cursor.
-  const buckets = useQuery(now !== undefined && ((engine, key) => engine.series(key, { ...zoom, agent, buckets: PATH_POINTS })), [zoom, agent]).data;
+  const buckets = useQuery(
+    now !== undefined && ((engine, key) => engine.series(key, { ...zoom, agent, buckets: PATH_POINTS })),
+    [zoom, agent],
+  ).data;
   const path = buckets?.filter(({ step }) => now && step < now.step).map(({ belief }) => belief);
   return (
     <Panel title="Belief simplex" about="How the agent seems to be, and what the policy does at each belief.">

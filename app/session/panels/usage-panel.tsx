@@ -27,7 +27,9 @@ export default function UsagePanel(): ReactNode {
   const { tokens, cost, startedAt, updatedAt, incidents } = useSession()!;
   const series = useSeries(POINTS);
   const [chosen, setChosen] = useState<Measure>("tokens");
-  const stated = (Object.keys(MEASURES) as Measure[]).filter((name) => series?.buckets.some((bucket) => MEASURES[name][0]!.value(bucket) !== undefined));
+  const stated = (Object.keys(MEASURES) as Measure[]).filter((name) =>
+    series?.buckets.some((bucket) => MEASURES[name][0]!.value(bucket) !== undefined),
+  );
   const measure = stated.includes(chosen) ? chosen : stated[0];
   const elapsed = startedAt === undefined || updatedAt === undefined ? undefined : updatedAt - startedAt;
   const lost = incidents.reduce((total, incident) => total + (incident.tokens ?? 0), 0);
@@ -35,7 +37,10 @@ export default function UsagePanel(): ReactNode {
     <Panel
       title="Tokens and time"
       about="What the run spent, as far as the trace states it."
-      actions={measure && stated.length > 1 && <Segmented label="Chart" options={stated} value={measure} onChange={setChosen} />}
+      actions={
+        measure &&
+        stated.length > 1 && <Segmented label="Chart" options={stated} value={measure} onChange={setChosen} />
+      }
       empty={!tokens && cost === undefined && elapsed === undefined && "This trace states no tokens, times or cost."}
     >
       <Stats>
@@ -46,7 +51,16 @@ export default function UsagePanel(): ReactNode {
         <Stat label="Elapsed" value={formatDuration(elapsed)} />
         {cost !== undefined && <Stat label="Cost" value={formatDollars(cost)} />}
       </Stats>
-      {series && measure && <StepChart label={MEASURES[measure][0]!.label} points={series.buckets} range={series.range} series={MEASURES[measure]} height={96} linked />}
+      {series && measure && (
+        <StepChart
+          label={MEASURES[measure][0]!.label}
+          points={series.buckets}
+          range={series.range}
+          series={MEASURES[measure]}
+          height={96}
+          linked
+        />
+      )}
     </Panel>
   );
 }

@@ -33,8 +33,15 @@ function useSecondOpinions(now: Explanation | undefined): { search?: number[]; h
       !busy &&
       (async (engine, key) => {
         const { step, belief } = rested;
-        const [search, [past]] = await Promise.all([engine.searchValues(belief), engine.hindsight(key, { from: step, to: step, buckets: 1 })]);
-        return { step, search, hindsight: past && `${HEALTH_STATES[past.state]!.name}, ${formatPercent(past.belief[past.state])}` };
+        const [search, [past]] = await Promise.all([
+          engine.searchValues(belief),
+          engine.hindsight(key, { from: step, to: step, buckets: 1 }),
+        ]);
+        return {
+          step,
+          search,
+          hindsight: past && `${HEALTH_STATES[past.state]!.name}, ${formatPercent(past.belief[past.state])}`,
+        };
       }),
     [rested],
   );
@@ -44,7 +51,9 @@ function useSecondOpinions(now: Explanation | undefined): { search?: number[]; h
 function Values({ now, search }: { now: Explanation; search: number[] | undefined }): ReactNode {
   const planner = useSettings((settings) => settings.planner ?? "grid");
   const cell = (values: number[] | undefined, index: number): ReactNode => (
-    <td data-best={(values && values[index] === Math.max(...values)) || undefined}>{values?.[index]?.toFixed(2).replace("-", "−") ?? "…"}</td>
+    <td data-best={(values && values[index] === Math.max(...values)) || undefined}>
+      {values?.[index]?.toFixed(2).replace("-", "−") ?? "…"}
+    </td>
   );
   return (
     <table className={styles.values}>
@@ -85,7 +94,12 @@ export function WhyPanel(): ReactNode {
     </Badge>
   );
   return (
-    <Panel title="Why this action" about={now && meaningOf(now)} actions={badge} empty={useSession()?.steps === 0 && NO_STEPS}>
+    <Panel
+      title="Why this action"
+      about={now && meaningOf(now)}
+      actions={badge}
+      empty={useSession()?.steps === 0 && NO_STEPS}
+    >
       {now && (
         <>
           <dl className={styles.evidence} aria-label="Evidence">

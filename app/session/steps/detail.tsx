@@ -53,7 +53,11 @@ function Body({ detail, session }: { detail: StepDetail; session: ListedSession 
         </p>
       ))}
       <div className={styles.block}>
-        {command ? <pre className={styles.command}>{command}</pre> : path && <pre className={styles.path}>{relativeTo(session.cwd, path)}</pre>}
+        {command ? (
+          <pre className={styles.command}>{command}</pre>
+        ) : (
+          path && <pre className={styles.path}>{relativeTo(session.cwd, path)}</pre>
+        )}
         {changes.length > 0 && (
           <pre className={styles.diff}>
             {changes.map(({ kind, text }, index) => (
@@ -108,11 +112,21 @@ export function Detail({ session, agents }: { session: ListedSession; agents: st
   if (step === 0 && !note) return null;
   return (
     <article aria-label="Selected step" className={styles.detail}>
-      {data && ("title" in data ? <h3 className={styles.heading}>{data.title}</h3> : <Heading detail={data} agent={data.agent > 0 ? agents[data.agent] : undefined} />)}
+      {data &&
+        ("title" in data ? (
+          <h3 className={styles.heading}>{data.title}</h3>
+        ) : (
+          <Heading detail={data} agent={data.agent > 0 ? agents[data.agent] : undefined} />
+        ))}
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
       <div key={data && ("title" in data ? data.text : data.step)} className={styles.body} tabIndex={0}>
-        {error && <Notice tone="warn">This text cannot be shown: {error}. If the file has changed or moved, open it again.</Notice>}
-        {data && ("title" in data ? <p className={styles.words}>{data.text}</p> : <Body detail={data} session={session} />)}
+        {error && (
+          <Notice tone="warn">
+            This text cannot be shown: {error}. If the file has changed or moved, open it again.
+          </Notice>
+        )}
+        {data &&
+          ("title" in data ? <p className={styles.words}>{data.text}</p> : <Body detail={data} session={session} />)}
       </div>
     </article>
   );

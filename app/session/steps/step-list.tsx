@@ -19,7 +19,10 @@ export function StepList({ session, filter }: { session: ListedSession; filter: 
   const step = usePlace((place) => place.step);
   const note = useViewing((viewing) => viewing.note?.index);
   // Rows arrive with their position, so a jump never shows an empty list.
-  const { data: around, error } = useQuery(async (engine, key) => ({ ...(await engine.rowsAround(key, filter, step, BLOCK)), step, filter }), [filter, step]);
+  const { data: around, error } = useQuery(
+    async (engine, key) => ({ ...(await engine.rowsAround(key, filter, step, BLOCK)), step, filter }),
+    [filter, step],
+  );
   const view = useListWindow(around?.total ?? 0, ROW_HEIGHT);
   const covered = !around || (view.start >= around.start && view.end <= around.start + around.rows.length);
   const [first, last] = [Math.max(0, Math.floor(view.start / BLOCK) - 1), Math.ceil(view.end / BLOCK) + 1];
@@ -28,7 +31,8 @@ export function StepList({ session, filter }: { session: ListedSession; filter: 
     [filter, covered || first, covered || last],
   ).data;
   const rowAt = (index: number): Row | undefined =>
-    around?.rows[index - around.start] ?? (scrolled?.filter === filter ? scrolled.rows[index - scrolled.start] : undefined);
+    around?.rows[index - around.start] ??
+    (scrolled?.filter === filter ? scrolled.rows[index - scrolled.start] : undefined);
 
   const shown = useRef<typeof around>(undefined);
   const follow = useEffectEvent(() => {
@@ -41,14 +45,16 @@ export function StepList({ session, filter }: { session: ListedSession; filter: 
   useLayoutEffect(() => void (around && follow()), [around]);
 
   const cursor = Math.min(around?.step ?? session.steps, session.steps);
-  const isChosen = (row: Row | undefined): boolean => (row?.type === "note" ? row.note === note : note === undefined && row?.step === cursor);
+  const isChosen = (row: Row | undefined): boolean =>
+    row?.type === "note" ? row.note === note : note === undefined && row?.step === cursor;
   const indices = Array.from({ length: Math.max(0, view.end - view.start) }, (_, at) => view.start + at);
   const chosen = indices.find((index) => isChosen(rowAt(index)));
 
   /** Under a filter, the next step is the next that passes it. */
   const byStep = (direction: 1 | -1) => (): void => {
     const here = currentCursor();
-    const passing = around?.rows.flatMap((row) => (row.type === "step" && direction * (row.step - here) > 0 ? row.step : [])) ?? [];
+    const passing =
+      around?.rows.flatMap((row) => (row.type === "step" && direction * (row.step - here) > 0 ? row.step : [])) ?? [];
     const filtered = Object.values(filter).some((condition) => condition !== undefined);
     const next = filtered ? passing.at(direction > 0 ? 0 : -1) : here + direction;
     if (next !== undefined && next >= 1 && next <= session.steps) setStep(next);
@@ -77,12 +83,30 @@ export function StepList({ session, filter }: { session: ListedSession; filter: 
           {status}
         </p>
       )}
-      <VirtualList view={view} className={styles.list} role="listbox" aria-label="Steps and messages" aria-activedescendant={chosen === undefined ? undefined : `row-${chosen}`} tabIndex={0} onKeyDown={onKeyDown}>
+      <VirtualList
+        view={view}
+        className={styles.list}
+        role="listbox"
+        aria-label="Steps and messages"
+        aria-activedescendant={chosen === undefined ? undefined : `row-${chosen}`}
+        tabIndex={0}
+        onKeyDown={onKeyDown}
+      >
         {indices.map((index) => {
           const row = rowAt(index);
           const incident = row?.type === "step" ? session.incidents[row.incident!] : undefined;
           // With keys that recur, a jump rewrites the rows in place instead of building them anew.
-          return <ListRow key={index % indices.length} row={row} index={index} total={around!.total} chosen={index === chosen} tone={incident && incidentTone(incident)} cwd={session.cwd} />;
+          return (
+            <ListRow
+              key={index % indices.length}
+              row={row}
+              index={index}
+              total={around!.total}
+              chosen={index === chosen}
+              tone={incident && incidentTone(incident)}
+              cwd={session.cwd}
+            />
+          );
         })}
       </VirtualList>
     </>

@@ -29,7 +29,11 @@ export function StepsPanel({ session }: { session: ListedSession }): ReactNode {
   const [kind, setKind] = useState("All steps");
   const agent = useViewing((viewing) => viewing.agent);
   const agents = useQuery((engine, key) => engine.agents(key), []).data;
-  const names = useMemo(() => agents?.map(({ title, id }, index) => (index === 0 ? "Main agent" : (title ?? `Sub-agent ${id ?? index}`))) ?? [], [agents]);
+  const names = useMemo(
+    () =>
+      agents?.map(({ title, id }, index) => (index === 0 ? "Main agent" : (title ?? `Sub-agent ${id ?? index}`))) ?? [],
+    [agents],
+  );
   const filter = useMemo(() => ({ ...FILTERS[kind], text: text || undefined, agent }), [kind, text, agent]);
   const search = useRef<HTMLInputElement>(null);
   useKeys({ "/": () => search.current?.select() });
@@ -41,7 +45,12 @@ export function StepsPanel({ session }: { session: ListedSession }): ReactNode {
   const { failed, refused } = session.statuses;
   const counts = [plural(session.steps, "step"), failed > 0 && `${failed} failed`, refused > 0 && `${refused} refused`];
   return (
-    <Panel title="Steps" flush className={styles.panel} actions={<span className={styles.counts}>{counts.filter(Boolean).join(" · ")}</span>}>
+    <Panel
+      title="Steps"
+      flush
+      className={styles.panel}
+      actions={<span className={styles.counts}>{counts.filter(Boolean).join(" · ")}</span>}
+    >
       <div className={styles.tools}>
         <label className={styles.search}>
           <Search />
@@ -61,7 +70,11 @@ export function StepsPanel({ session }: { session: ListedSession }): ReactNode {
           ))}
         </select>
         {names.length > 1 && (
-          <select aria-label="Agent" value={agent ?? ""} onChange={({ target }) => useViewing.setState({ agent: target.value ? Number(target.value) : undefined })}>
+          <select
+            aria-label="Agent"
+            value={agent ?? ""}
+            onChange={({ target }) => useViewing.setState({ agent: target.value ? Number(target.value) : undefined })}
+          >
             <option value="">All agents</option>
             {names.slice(0, AGENTS_LISTED).map((name, index) => (
               // biome-ignore lint/suspicious/noArrayIndexKey: an agent is known by its index

@@ -22,7 +22,12 @@ function firstOf(fields: Json, names: string[]): string | undefined {
 }
 
 function lines(kind: ChangeLine["kind"], text: string): ChangeLine[] {
-  return text === "" ? [] : text.replace(/\r?\n$/, "").split(/\r?\n/).map((line) => ({ kind, text: line }));
+  return text === ""
+    ? []
+    : text
+        .replace(/\r?\n$/, "")
+        .split(/\r?\n/)
+        .map((line) => ({ kind, text: line }));
 }
 
 function replacement(edit: Json): ChangeLine[] {
@@ -44,7 +49,11 @@ export function changesOf(input: unknown): ChangeLine[] {
   const fields = asObject(input);
   const patch = asString(input) ?? asString(fields.patch ?? fields.input);
   if (patch !== undefined && PATCH_START.exec(patch)?.index === 0) {
-    return patch.trimEnd().split(/\r?\n/).filter((line) => !/^\*\*\* (Begin|End) Patch/.test(line)).map(patchLine);
+    return patch
+      .trimEnd()
+      .split(/\r?\n/)
+      .filter((line) => !/^\*\*\* (Begin|End) Patch/.test(line))
+      .map(patchLine);
   }
   const edits = asList(fields.edits);
   if (edits.length === 0) return replacement(fields);

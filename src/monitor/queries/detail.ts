@@ -45,7 +45,8 @@ export async function stepDetail(session: Session, number: number): Promise<Step
   }
   const changes = lane === "change" ? changesOf(input) : [];
   const drawn = changes.length > 0 ? CHANGE_FIELDS : [];
-  const entries = typeof input === "object" && !Array.isArray(input) ? Object.entries(asObject(input)) : [["input", input] as const];
+  const entries =
+    typeof input === "object" && !Array.isArray(input) ? Object.entries(asObject(input)) : [["input", input] as const];
   const fields = entries
     .filter(([name, value]) => value != null && value !== command && value !== path && !drawn.includes(name))
     .filter(([, value]) => !(Array.isArray(value) && command !== undefined && value.at(-1) === command));
@@ -57,7 +58,10 @@ export async function stepDetail(session: Session, number: number): Promise<Step
     command: command && changes.length === 0 ? shorten(command) : undefined,
     path,
     changes: first(changes, MOST_LINES).map(({ kind, text }) => ({ kind, text: shorten(text, LONGEST_LINE) })),
-    fields: first(fields, MOST_PARTS).map(([name, value]) => [name, shorten(typeof value === "object" ? JSON.stringify(value, null, 2) : asText(value))]),
+    fields: first(fields, MOST_PARTS).map(([name, value]) => [
+      name,
+      shorten(typeof value === "object" ? JSON.stringify(value, null, 2) : asText(value)),
+    ]),
     output: shorten(output),
     abridged,
   };
