@@ -76,13 +76,15 @@ interface SimplexProps {
   policy: readonly ValuedBelief[] | undefined;
   /** Beliefs so far, oldest first. */
   path?: readonly Belief[] | undefined;
+  /** Beliefs to mark with a dot. Default: those of the path. */
+  visited?: readonly Belief[] | undefined;
   belief?: Belief | undefined;
 }
 
 const LEGEND = ACTIONS.map((action) => ({ label: capitalise(action), tone: ACTION_TONES[action] }));
 
 /** Every possible belief as a triangle, shaded by the action that the policy takes there. */
-export function Simplex({ policy, path = [], belief }: SimplexProps): ReactNode {
+export function Simplex({ policy, path = [], visited = path, belief }: SimplexProps): ReactNode {
   const points = path.map(project);
   const here = belief && project(belief);
   const captions = HEALTH_STATES.map(({ name }, state) => (belief ? `${name} ${formatPercent(belief[state])}` : name));
@@ -92,7 +94,13 @@ export function Simplex({ policy, path = [], belief }: SimplexProps): ReactNode 
         {policy && <Regions policy={policy} />}
         <path className={styles.frame} d={outline(CORNERS)!} />
         <path className={styles.trail} d={trail(here ? [...points, here] : points) ?? ""} />
-        <path className={styles.visits} d={points.map(([x, y]) => `M${x.toFixed(1)},${y.toFixed(1)}h0`).join("")} />
+        <path
+          className={styles.visits}
+          d={visited
+            .map(project)
+            .map(([x, y]) => `M${x.toFixed(1)},${y.toFixed(1)}h0`)
+            .join("")}
+        />
         {here && <circle className={styles.here} cx={here[0]} cy={here[1]} r={5} />}
         {HEALTH_STATES.map(({ name }, state) => (
           <text key={name} className={styles.caption} {...CAPTIONS[state]}>

@@ -13,6 +13,15 @@ export interface Answer<T> {
 }
 
 const NO_ANSWER = {};
+const underWay = new Set<Promise<void>>();
+
+/** Resolves once the screen has drawn its sessions: a render, its queries, and the queries that their answers prompt. */
+export async function answered(): Promise<void> {
+  for (let round = 0; round < 3; round++) {
+    await new Promise((wake) => setTimeout(wake));
+    await Promise.all(underWay);
+  }
+}
 
 /**
  * Runs `request` whenever `deps` change, one at a time: of the requests that pile up meanwhile, only the newest is
@@ -33,9 +42,11 @@ function useNewest<T>(subject: string, request: (() => Promise<T>) | undefined, 
       );
     void (async () => {
       while (line.next && !line.busy) {
-        const send = line.next;
+        const sent = line.next();
         [line.next, line.busy] = [undefined, true];
-        await send();
+        underWay.add(sent);
+        await sent;
+        underWay.delete(sent);
         line.busy = false;
       }
     })();

@@ -1,42 +1,44 @@
 import { clear, createStore, delMany, setMany, values } from "idb-keyval";
-import type { NamedFile } from "./dropped.ts";
+import type { Input } from "../../workers/inputs.ts";
 
 /** Opened files are kept in this browser up to this size in all, so that a reload does not lose them. */
 export const KEPT_BYTES = 100e6;
 
-type KeptFile = NamedFile & { keptAt: number };
-
-const store = createStore("driftwatch-files-1", "files");
-
-/** Oldest first. */
-export async function keptFiles(): Promise<NamedFile[]> {
-  return (await values<KeptFile>(store)).sort((a, b) => a.keptAt - b.keptAt);
+/** A family is kept whole or not at all, since a part would give other results. Its key is its first file's name. */
+interface KeptFamily {
+  inputs: Input[];
+  keptAt: number;
 }
 
-export function sizeOf(files: readonly NamedFile[]): number {
-  return files.reduce((total, { blob }) => total + blob.size, 0);
+const store = createStore("driftwatch-files-1", "families");
+
+export function sizeOf(inputs: readonly Input[]): number {
+  return inputs.reduce((total, input) => total + ("blob" in input ? input.blob.size : 0), 0);
 }
 
-/** Keeps all of these files, in place of the oldest if need be, or none: part of a family would give other results. */
-export async function keep(files: readonly NamedFile[]): Promise<void> {
-  let room = KEPT_BYTES - sizeOf(files);
-  if (room < 0) return;
-  const earlier = await values<KeptFile>(store);
-  const batches = [...new Set(earlier.map(({ keptAt }) => keptAt))].sort((a, b) => b - a);
-  for (const batch of batches) {
-    const together = earlier.filter(({ keptAt }) => keptAt === batch);
-    room -= sizeOf(together);
-    if (room < 0) await forget(together.map(({ name }) => name));
-  }
-  const keptAt = Date.now();
-  await setMany(
-    files.map(({ name, blob }) => [name, { name, blob, keptAt }]),
-    store,
-  );
+/** Newest first. */
+export async function keptFamilies(): Promise<Input[][]> {
+  return (await values<KeptFamily>(store)).sort((a, b) => b.keptAt - a.keptAt).map(({ inputs }) => inputs);
 }
 
-export function forget(names: string[]): Promise<void> {
-  return delMany(names, store);
+/** Keeps as many of these families as fit, in place of the oldest if need be. */
+export async function keep(families: readonly Input[][]): Promise<void> {
+  let room = KEPT_BYTES;
+  const fits = (inputs: Input[]): boolean => {
+    if (sizeOf(inputs) > room) return false;
+    room -= sizeOf(inputs);
+    return true;
+  };
+  const fresh = new Map(families.filter(fits).map((inputs) => [inputs[0]!.name, { inputs, keptAt: Date.now() }]));
+  const evicted = (await keptFamilies()).filter((inputs) => !fresh.has(inputs[0]!.name) && !fits(inputs));
+  await forget(evicted.map((inputs) => inputs[0]!.name));
+  const entries = [...fresh];
+  // Storing clones each entry on the main thread, so a large folder goes in several tasks.
+  while (entries.length > 0) await setMany(entries.splice(0, 100), store);
+}
+
+export function forget(families: string[]): Promise<void> {
+  return delMany(families, store);
 }
 
 export function forgetAll(): Promise<void> {

@@ -1,12 +1,14 @@
+import type { Input } from "../../workers/inputs.ts";
 import type { Update } from "../../workers/workspace.ts";
-import { closeFamily, familyOf, openFamilies, openFamily, publishNow } from "../engine/families.ts";
+import { ask, closeFamily, familyOf, openFamilies, openFamily, publishNow } from "../engine/families.ts";
 import { CrashError, type EngineWorker, pool } from "../engine/pool.ts";
+import { answered } from "../engine/use-query.ts";
 import { preloadSession } from "../shell/slots.tsx";
 import { type Progress, reportProblems, useActivity, whileBusy } from "../stores/activity.ts";
 import { go, showSession, usePlace } from "../stores/place.ts";
 import { messageOf } from "../ui/format.ts";
 import type { NamedFile } from "./dropped.ts";
-import { forget, keep, keptFiles, sizeOf } from "./kept.ts";
+import { forget, keep, keptFamilies, sizeOf } from "./kept.ts";
 import { distinctNames, snapshots } from "./prepare.ts";
 
 /** Starting a worker costs about as much as analysing this many small files, or this many bytes. */
@@ -31,15 +33,13 @@ function showProgress(): void {
   useActivity.setState({ progress: loads.size > 0 ? progress : undefined });
 }
 
-/** Returns the files of the families that gave a session. */
-async function analyse(files: NamedFile[], load: Load, onSession?: (key: string) => void): Promise<NamedFile[]> {
-  const byName = new Map(files.map((file) => [file.name, file]));
-  const queue = files.length === 1 ? [files] : await pool()[0]!.ask((engine) => engine.group(files));
-  const wanted = Math.ceil(Math.max(queue.length / FILES_PER_WORKER, load.bytes / BYTES_PER_WORKER, 1));
-  const useful: NamedFile[] = [];
+/** Shares families out among the workers. Returns those that gave a session. */
+async function analyse(families: Input[][], load: Load, onSession?: (key: string) => void): Promise<Input[][]> {
+  const queue = [...families];
+  const useful: Input[][] = [];
   async function work(worker: EngineWorker): Promise<void> {
     while (queue.length > 0 && !load.cancelled) {
-      const inputs = queue.shift()!.map(({ name }) => byName.get(name)!);
+      const inputs = queue.shift()!;
       const { name } = inputs[0]!;
       let latest: Update | undefined;
       const onUpdate = (update: Update): void => {
@@ -50,16 +50,22 @@ async function analyse(files: NamedFile[], load: Load, onSession?: (key: string)
       load.unfinished.add(name);
       await openFamily(name, inputs, { worker: pool().includes(worker) ? worker : pool()[0]!, onUpdate });
       load.unfinished.delete(name);
-      if (latest?.done && latest.sessions.length > 0) useful.push(...inputs);
+      if (latest?.done && latest.sessions.length > 0) useful.push(inputs);
       else closeFamily(name);
     }
   }
-  const workers = pool(Math.min(wanted, queue.length));
+  const wanted = Math.ceil(Math.max(queue.length / FILES_PER_WORKER, load.bytes / BYTES_PER_WORKER));
+  const workers = pool(Math.max(1, Math.min(wanted, queue.length)));
   await Promise.all(Array.from({ length: FAMILIES_IN_HAND }, () => workers.map(work)).flat());
   return useful;
 }
 
-async function load(files: NamedFile[], onSession?: (key: string) => void): Promise<NamedFile[]> {
+/** Shows progress on `files` while they are sorted into `families` and analysed. */
+async function load(
+  files: Input[],
+  families: Promise<Input[][]> | Input[][],
+  onSession?: (key: string) => void,
+): Promise<Input[][]> {
   const load: Load = {
     files: files.length,
     bytes: sizeOf(files),
@@ -69,14 +75,17 @@ async function load(files: NamedFile[], onSession?: (key: string) => void): Prom
   };
   loads.add(load);
   const ticker = setInterval(showProgress, PROGRESS_INTERVAL_MS);
+  const screen = preloadSession();
   try {
-    const [useful] = await Promise.all([analyse(files, load, onSession), preloadSession()]);
+    const useful = await analyse(await families, load, onSession);
+    await screen;
     return useful;
   } finally {
     clearInterval(ticker);
     loads.delete(load);
     publishNow();
     showProgress();
+    await answered();
   }
 }
 
@@ -111,7 +120,8 @@ export function openFiles(given: NamedFile[] | Promise<NamedFile[]>): Promise<vo
       const open = openFamilies().flatMap(({ inputs }) => inputs);
       const files = await snapshots(distinctNames(await given, open));
       if (files.length === 0) throw new Error("it holds no files.");
-      keep(await load(files, onSession)).catch(warnOfStorage);
+      const families = ask(undefined, (engine) => engine.group(files));
+      keep(await load(files, families, onSession)).catch(warnOfStorage);
     } catch (error) {
       if (!(error instanceof CrashError)) reportProblems([{ file: "What you opened", message: messageOf(error) }]);
     }
@@ -121,8 +131,8 @@ export function openFiles(given: NamedFile[] | Promise<NamedFile[]>): Promise<vo
 /** Opens what was open before a reload. */
 export function reopenKept(): Promise<void> {
   return whileBusy(async () => {
-    const files = await keptFiles();
-    if (files.length > 0) await load(files);
+    const families = await keptFamilies();
+    if (families.length > 0) await load(families.flat(), families);
   }).catch(warnOfStorage);
 }
 
@@ -132,5 +142,5 @@ export function closeSession(key: string): void {
   if (!family) return;
   go({ view: "home", session: undefined, step: undefined });
   closeFamily(family.name);
-  forget(family.inputs.map(({ name }) => name)).catch(warnOfStorage);
+  forget([family.name]).catch(warnOfStorage);
 }

@@ -54,8 +54,8 @@ export function HomeView(): ReactNode {
             ))}
           </dl>
           <p>
-            These folders are hidden. In the picker, paste the path after ⌘⇧G on macOS or Ctrl+L on Linux. On Windows, ~
-            is %USERPROFILE%.
+            These folders are hidden. In the picker, paste the path after Cmd+Shift+G on macOS or Ctrl+L on Linux. On
+            Windows, ~ is %USERPROFILE%.
           </p>
         </div>
       </div>

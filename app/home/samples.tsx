@@ -11,7 +11,7 @@ const SAMPLES = [
     icon: CircleCheck,
     about: "Adds pagination test first. A failing test is no alarm.",
   },
-  { name: "Loop", tone: "bad", icon: Repeat2, about: "Changes one number back and forth while the same test fails." },
+  { name: "Loop", tone: "bad", icon: Repeat2, about: "Flips one number to and fro while the same test fails." },
   { name: "Cascade", tone: "bad", icon: TrendingDown, about: "Forces an upgrade, and each fix breaks something new." },
   { name: "Recovery", tone: "warn", icon: Undo2, about: "Guesses for a while, then finds the cause and finishes." },
 ] as const;

@@ -28,7 +28,8 @@ function wording(session: ListedSession, { word, incident }: SessionState): { he
       ),
       detail: (
         <>
-          <strong>{capitalise(incident.advice.name)}.</strong> <Prose>{incident.advice.text}</Prose>
+          {incident.escalated && <strong className={styles.escalated}>Needs a person. </strong>}
+          <strong>{capitalise(incident.advice.name)}:</strong> <Prose>{incident.advice.text}</Prose>
         </>
       ),
     };

@@ -37,7 +37,7 @@ function Entry({ session, incident }: { session: ListedSession; incident: Sessio
         <Prose>{capitalise(finding)}</Prose>.
       </h3>
       <p>
-        <strong>{capitalise(advice.name)}.</strong> <Prose>{advice.text}</Prose>
+        <strong>{capitalise(advice.name)}:</strong> <Prose>{advice.text}</Prose>
       </p>
       <Row>
         <span className={styles.quiet}>Evidence</span>

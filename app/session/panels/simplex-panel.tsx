@@ -1,8 +1,10 @@
 import type { ReactNode } from "react";
+import type { Belief } from "../../../src/monitor/assessment.ts";
+import type { Bucket } from "../../../src/monitor/queries/series.ts";
 import { Simplex } from "../../charts/simplex.tsx";
 import { usePolicy, useQuery } from "../../engine/use-query.ts";
 import { Panel } from "../../ui/index.ts";
-import { useViewing } from "../viewing.ts";
+import { useSeries, useViewing } from "../viewing.ts";
 import { useExplanation } from "./use-explanation.ts";
 
 const PATH_POINTS = 150;
@@ -11,15 +13,17 @@ export function SimplexPanel(): ReactNode {
   const now = useExplanation();
   const zoom = useViewing((viewing) => viewing.zoom);
   const agent = now?.agent;
-  // Each agent has a belief of its own, so the path is that of the agent at the cursor.
+  // Each agent has a belief of its own, so the line is that of the agent at the cursor. The dots are everyone's.
   const buckets = useQuery(
     now !== undefined && ((engine, key) => engine.series(key, { ...zoom, agent, buckets: PATH_POINTS })),
     [zoom, agent],
   ).data;
-  const path = buckets?.filter(({ step }) => now && step < now.step).map(({ belief }) => belief);
+  const everyone = useSeries(PATH_POINTS)?.buckets;
+  const soFar = (series: Bucket[] = []): Belief[] =>
+    series.filter(({ step }) => now && step < now.step).map(({ belief }) => belief);
   return (
     <Panel title="Belief simplex" about="How the agent seems to be, and what the policy does at each belief.">
-      <Simplex policy={usePolicy()?.map} path={path} belief={now?.belief} />
+      <Simplex policy={usePolicy()?.map} path={soFar(buckets)} visited={soFar(everyone)} belief={now?.belief} />
     </Panel>
   );
 }

@@ -20,6 +20,13 @@ const MEANINGS: Record<Action, string> = {
 /** The slower answers are asked for once the cursor has rested this long. */
 const REST_MS = 120;
 
+/** The weight, in log-odds, that fills a bar of evidence. */
+const FULL_BAR = 4;
+
+function signed(value: number, digits: number): string {
+  return value.toFixed(digits).replace("-", "−");
+}
+
 /** POMCP's values and the verdict of hindsight for a step. */
 function useSecondOpinions(now: Explanation | undefined): { search?: number[]; hindsight?: string } {
   const [rested, setRested] = useState<Explanation>();
@@ -52,7 +59,7 @@ function Values({ now, search }: { now: Explanation; search: number[] | undefine
   const planner = useSettings((settings) => settings.planner ?? "grid");
   const cell = (values: number[] | undefined, index: number): ReactNode => (
     <td data-best={(values && values[index] === Math.max(...values)) || undefined}>
-      {values?.[index]?.toFixed(2).replace("-", "−") ?? "…"}
+      {values ? signed(values[index]!, 2) : "…"}
     </td>
   );
   return (
@@ -74,6 +81,35 @@ function Values({ now, search }: { now: Explanation; search: number[] | undefine
         ))}
       </tbody>
     </table>
+  );
+}
+
+function Evidence({ now: { reasons, score } }: { now: Explanation }): ReactNode {
+  const widest = Math.max(FULL_BAR, reasons[0]?.weight ?? 0);
+  return (
+    <dl className={styles.evidence}>
+      <div className={styles.total} title="How much this step looks like drift, in log-odds">
+        <dt>Evidence in this step</dt>
+        <dd>score {signed(score, 1)}</dd>
+      </div>
+      {reasons.length === 0 && (
+        <div>
+          <dt>No signal of drift</dt>
+          <dd>–</dd>
+        </div>
+      )}
+      {reasons.map(({ id, label, weight }) => (
+        <div
+          key={id}
+          className={styles.reason}
+          style={{ backgroundSize: `${(100 * weight) / widest}% 18px` }}
+          title={label}
+        >
+          <dt>{label}</dt>
+          <dd>+{weight.toFixed(1)}</dd>
+        </div>
+      ))}
+    </dl>
   );
 }
 
@@ -102,20 +138,7 @@ export function WhyPanel(): ReactNode {
     >
       {now && (
         <>
-          <dl className={styles.evidence} aria-label="Evidence">
-            {now.reasons.length === 0 && (
-              <div>
-                <dt>Nothing in this step suggests drift</dt>
-                <dd />
-              </div>
-            )}
-            {now.reasons.map(({ id, label, weight }) => (
-              <div key={id} title={`${label}: adds ${weight.toFixed(2)} to the step's score, in log-odds`}>
-                <dt>{label}</dt>
-                <dd>+{weight.toFixed(1)}</dd>
-              </div>
-            ))}
-          </dl>
+          <Evidence now={now} />
           <Values now={now} search={search} />
           <dl className={styles.facts}>
             <div>

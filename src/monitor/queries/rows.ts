@@ -57,7 +57,9 @@ export function indexRows(session: Session, filter: RowFilter, found?: Uint8Arra
   let next = 0;
   for (let row = 0; row <= steps; row++) {
     for (let note = notes[next]; note && note.after <= row; note = notes[++next]) {
-      const wanted = !statuses && !lanes && !inIncident && ofAgent(note.agent);
+      // A task note without text only carries data for the task graph.
+      const silent = note.kind === "task" && note.text === "";
+      const wanted = !silent && !statuses && !lanes && !inIncident && ofAgent(note.agent);
       if (wanted && (text === "" || note.text.toLowerCase().includes(text))) index[length++] = -1 - next;
     }
     if (row === steps || !ofAgent(columns.agent[row]!) || found?.[row] === 0 || inIncident?.[row] === 0) continue;
