@@ -1,11 +1,18 @@
+import { InvariantMonitor, type Violation } from "../gates/invariant-monitor.ts";
+import type { PostureReading } from "../posture/reading.ts";
+import { PostureTracker } from "../posture/tracker.ts";
 import { InputError } from "../trace/input-error.ts";
 import { type Step, type StepReport, toStep } from "../trace/step.ts";
 import type { Health, Incident } from "./assessment.ts";
 import { Detector, type DetectorState } from "./detector.ts";
+import { ruleIncident } from "./rule-incident.ts";
 import { DEFAULT_SETTINGS, policyOf, type Settings } from "./settings.ts";
 
 export interface Assessment extends Health {
   step: number;
+  posture: PostureReading;
+  /** The state of the rules after this step, as an index into their `states`; 0 without rules. */
+  ruleState: number;
 }
 
 /** A Monitor's memory as plain JSON. Restore it with the settings that it was saved under. */
@@ -13,6 +20,9 @@ export interface MonitorState {
   version: 1;
   steps: number;
   detector: DetectorState;
+  posture: PostureTracker["state"];
+  ruleState: number | undefined;
+  brokenRules: Incident[];
 }
 
 /**
@@ -25,24 +35,48 @@ export interface MonitorState {
  * if (incident) console.log(action, incident.advice.text);
  */
 export class Monitor {
-  #steps: number;
+  readonly #settings: Settings;
   readonly #detector: Detector;
+  readonly #posture: PostureTracker;
+  readonly #brokenRules: Incident[];
+  #invariants: InvariantMonitor | undefined;
+  #steps: number;
 
   constructor(settings: Settings = DEFAULT_SETTINGS, state?: MonitorState) {
     if (state && state.version !== 1) {
       throw new InputError(`This Monitor state has version ${state.version}; this Driftwatch reads version 1`);
     }
+    this.#settings = settings;
     this.#steps = state?.steps ?? 0;
     this.#detector = new Detector(policyOf(settings), state?.detector);
+    this.#posture = new PostureTracker(state?.posture);
+    this.#invariants = settings.rules && new InvariantMonitor(settings.rules, state?.ruleState);
+    this.#brokenRules = [...(state?.brokenRules ?? [])];
   }
 
+  /** In the order in which they were raised. */
   get incidents(): readonly Incident[] {
-    return this.#detector.incidents;
+    const { incidents } = this.#detector;
+    if (this.#brokenRules.length === 0) return incidents;
+    return [...incidents, ...this.#brokenRules].sort((a, b) => a.raisedAt - b.raisedAt);
+  }
+
+  /** A Monitor for an agent that this one's has started. They share the rules: its edit voids the other's test run. */
+  subAgent(): Monitor {
+    const monitor = new Monitor(this.#settings);
+    monitor.#invariants = this.#invariants;
+    return monitor;
   }
 
   /** A person has spoken: a new episode starts. That softens the belief but does not wipe it. */
   prompt(text: string): void {
     this.#detector.prompt(text);
+    this.#posture.prompt();
+  }
+
+  /** The rule that a call would break, if any. Ask before the tool runs; it changes nothing. */
+  check(call: { name: string; input?: unknown }): Violation | undefined {
+    return this.#invariants?.check(call);
   }
 
   /** Assesses the agent's next completed tool call. */
@@ -53,10 +87,23 @@ export class Monitor {
   /** As `observe`, for a step that already has its number in a session. */
   assess(step: Step): Assessment {
     this.#steps = Math.max(this.#steps, step.number);
-    return Object.assign(this.#detector.observe(step), { step: step.number });
+    const violation = this.#invariants?.observe(step);
+    if (violation) this.#brokenRules.push(ruleIncident(violation, step));
+    const assessment = this.#detector.observe(step) as Assessment;
+    assessment.step = step.number;
+    assessment.posture = this.#posture.observe(step);
+    assessment.ruleState = this.#invariants?.state ?? 0;
+    return assessment;
   }
 
   save(): MonitorState {
-    return { version: 1, steps: this.#steps, detector: this.#detector.state };
+    return {
+      version: 1,
+      steps: this.#steps,
+      detector: this.#detector.state,
+      posture: structuredClone(this.#posture.state),
+      ruleState: this.#invariants?.state,
+      brokenRules: [...this.#brokenRules],
+    };
   }
 }

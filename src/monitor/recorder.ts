@@ -201,7 +201,7 @@ export class Recorder implements StepListener {
 
   #watch({ index }: AgentState): Watched {
     this.#watched[index] ??= {
-      monitor: new Monitor(this.#options.settings),
+      monitor: index === 0 ? new Monitor(this.#options.settings) : this.monitor().subAgent(),
       latest: undefined,
       title: undefined,
       launchedAt: undefined,

@@ -1,5 +1,7 @@
+import type { Rules } from "../gates/rules.ts";
 import { type Costs, DEFAULT_MODEL, type Model, withBudget } from "../health/model.ts";
 import { pomdpOf } from "../policy/costs.ts";
+import { pomcpPlanner } from "../policy/pomcp-planner.ts";
 import type { Planner, Pomdp, Preset } from "../policy/pomdp.ts";
 import { solveGrid } from "../policy/value-iteration.ts";
 
@@ -15,6 +17,8 @@ export interface Settings {
   budget?: number | undefined;
   /** Which planner decides. Default: `grid`. */
   planner?: PlannerName | undefined;
+  /** Hard invariants on the order of calls. Breaking one is an incident. */
+  rules?: Rules | undefined;
 }
 
 /** What follows from settings, worked out once and shared by every Monitor that has them. */
@@ -36,7 +40,7 @@ export function policyOf(settings: Settings = DEFAULT_SETTINGS): Policy {
     const { model: given = DEFAULT_MODEL, budget, costs, planner = "grid" } = settings;
     const model = budget === undefined ? given : withBudget(given, budget);
     const pomdp = pomdpOf(model, costs);
-    const planners = { grid: solveGrid(pomdp), pomcp: solveGrid(pomdp) };
+    const planners = { grid: solveGrid(pomdp), pomcp: pomcpPlanner(pomdp) };
     policy = { model, pomdp, planners, planner: planners[planner] };
     policies.set(settings, policy);
   }

@@ -1,4 +1,5 @@
 import { ACTIONS } from "../policy/pomdp.ts";
+import { CAUSES, LIFECYCLE_STATES, POSTURES, TRIGGERS, VERDICTS } from "../posture/reading.ts";
 import type { Call } from "../trace/assembler.ts";
 import { LANES } from "../trace/calls.ts";
 import { type NoteKind, STATUSES, type Status } from "../trace/events.ts";
@@ -33,6 +34,15 @@ export const STEP_LAYOUT = {
   broken: [Float64Array, 1],
   action: [Uint8Array, 1],
   risk: [Float64Array, 1],
+  posture: [Uint8Array, 1],
+  trigger: [Uint8Array, 1],
+  cause: [Uint8Array, 1],
+  verdict: [Uint8Array, 1],
+  lifecycle: [Uint8Array, 1],
+  threat: [Float32Array, 1],
+  safety: [Float32Array, 1],
+  laneScore: [Float32Array, 1],
+  ruleState: [Uint32Array, 1],
 } as const;
 export type StepColumns = Columns<typeof STEP_LAYOUT>;
 
@@ -102,9 +112,11 @@ export class Timeline {
     if (resultText !== NO_TEXT) columns.resultText[step - 1] = resultText;
   }
 
+  /** A step that is still pending is given an earlier step's assessment, without what happened only then. */
   setAssessment(step: number, assessment: Assessment): void {
     const { columns } = this.table;
     const row = step - 1;
+    const isOwn = assessment.step === step;
     columns.score[row] = assessment.score;
     for (let at = 0; at < REASONS_KEPT; at++) {
       columns.reasonSignal[row * REASONS_KEPT + at] = assessment.reasons[at]?.signal ?? 0;
@@ -112,12 +124,22 @@ export class Timeline {
     }
     for (let type = 0; type < 4; type++) columns.intensities[row * 4 + type] = assessment.intensities[type]!;
     columns.cusum[row] = assessment.cusum;
-    columns.alarm[row] = assessment.alarm && assessment.step === step ? 1 : 0;
+    columns.alarm[row] = assessment.alarm && isOwn ? 1 : 0;
     columns.changePoint[row] = assessment.changePoint;
     columns.degraded[row] = assessment.belief[1];
     columns.broken[row] = assessment.belief[2];
     columns.action[row] = ACTIONS.indexOf(assessment.action);
     columns.risk[row] = assessment.risk;
+    columns.ruleState[row] = assessment.ruleState;
+    const reading = assessment.posture;
+    columns.posture[row] = POSTURES.indexOf(reading.posture);
+    columns.trigger[row] = isOwn ? TRIGGERS.indexOf(reading.trigger) : 0;
+    columns.cause[row] = isOwn ? CAUSES.indexOf(reading.cause) : 0;
+    columns.verdict[row] = isOwn ? VERDICTS.indexOf(reading.verdict) : 0;
+    columns.lifecycle[row] = LIFECYCLE_STATES.indexOf(reading.lifecycle);
+    columns.threat[row] = reading.threat;
+    columns.safety[row] = reading.safety;
+    columns.laneScore[row] = reading.laneScore;
   }
 
   #setCost(row: number, endTime: number | undefined, tokens: Tokens | undefined): void {

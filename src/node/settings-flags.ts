@@ -8,6 +8,7 @@ export interface SettingsFlags {
   preset?: Preset;
   budget?: number;
   planner?: PlannerName;
+  rules?: string;
 }
 
 function parseBudget(text: string): number {
@@ -20,6 +21,7 @@ function parseBudget(text: string): number {
 export function withSettingsFlags(command: Command): Command {
   return command
     .option("--model <file>", "a model file written by `driftwatch train`")
+    .option("--rules <file>", "hard invariants, in YAML or JSON; breaking one is an incident")
     .addOption(new Option("--preset <name>", "what each action costs (default: general)").choices(PRESETS))
     .option(
       "--budget <share>",
@@ -29,12 +31,13 @@ export function withSettingsFlags(command: Command): Command {
     .addOption(new Option("--planner <name>", "which planner decides (default: grid)").choices(["grid", "pomcp"]));
 }
 
-export async function settingsFrom({ model, preset, budget, planner }: SettingsFlags): Promise<Settings> {
+export async function settingsFrom({ model, preset, budget, planner, rules }: SettingsFlags): Promise<Settings> {
   const settings: Settings = { costs: preset, budget, planner };
   if (model !== undefined) {
     const { parseModel } = await import("../health/parse-model.ts");
     settings.model = parseModel(readInput(model), model);
   }
+  if (rules !== undefined) settings.rules = await (await import("./rules-file.ts")).readRules(rules);
   // Working out the policy now refuses an impossible budget before any file is read.
   (await import("../monitor/settings.ts")).policyOf(settings);
   return settings;
