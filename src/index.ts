@@ -1,3 +1,4 @@
+export * from "./driver/index.ts";
 export * from "./gates/index.ts";
 export { type Costs, DEFAULT_MODEL, type Model } from "./health/model.ts";
 export { Analysis } from "./monitor/analysis.ts";

@@ -95,6 +95,7 @@ export interface OutlineNode {
 export function outline(graph: Graph): OutlineNode[] {
   return graph.map((node) => {
     const { id, action, success_criteria, wait_for } = node;
-    return { id, action, success_criteria, wait_for, next: successors(node) };
+    const ends = node.on_complete.some((rule) => rule.goto === "done");
+    return { id, action, success_criteria, wait_for, next: [...successors(node), ...(ends ? [VERIFY] : [])] };
   });
 }

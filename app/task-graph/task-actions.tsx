@@ -1,0 +1,44 @@
+import { Fuel, Hand } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { SessionSummary } from "../../src/monitor/session.ts";
+import { Button, Field } from "../ui/index.ts";
+import { FormDialog } from "./form-dialog.tsx";
+import { ResolveDialog } from "./resolve-dialog.tsx";
+import { postTask } from "./task-server.ts";
+
+function FuelDialog({ file, onClose }: { file: string; onClose(): void }): ReactNode {
+  const [amount, setAmount] = useState("10");
+  return (
+    <FormDialog
+      title="Add fuel"
+      verb="Add"
+      onSubmit={() => postTask("fuel", file, { add: Number(amount) })}
+      onClose={onClose}
+    >
+      <Field label="Steps" hint="Each attempt at a step, or at a whole parallel group, uses one.">
+        <input type="number" min={1} required value={amount} onChange={({ target }) => setAmount(target.value)} />
+      </Field>
+    </FormDialog>
+  );
+}
+
+/** What a person can do for a task that the server follows. Nothing, for any other session. */
+export function TaskActions({ session }: { session: Pick<SessionSummary, "format" | "file" | "turn"> }): ReactNode {
+  const [open, setOpen] = useState<"resolve" | "fuel">();
+  const close = (): void => setOpen(undefined);
+  if (session.format !== "task" || session.turn === "finished") return null;
+  return (
+    <>
+      {session.turn === "waiting" && (
+        <Button small variant="primary" icon={Hand} onClick={() => setOpen("resolve")}>
+          Resolve
+        </Button>
+      )}
+      <Button small icon={Fuel} onClick={() => setOpen("fuel")}>
+        Add fuel
+      </Button>
+      {open === "resolve" && <ResolveDialog file={session.file} onClose={close} />}
+      {open === "fuel" && <FuelDialog file={session.file} onClose={close} />}
+    </>
+  );
+}

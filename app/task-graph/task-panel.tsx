@@ -1,0 +1,98 @@
+import { type ReactNode, useDeferredValue, useState } from "react";
+import type { TaskView } from "../../src/driver/task-view.ts";
+import { area } from "../engine/pool.ts";
+import { useQuery } from "../engine/use-query.ts";
+import { type ListedSession, useCursor, useSessions } from "../stores/sessions.ts";
+import { Badge, Notice, Panel, Segmented, type Tone } from "../ui/index.ts";
+import { Fuel, Invariants, Profile, Surprise } from "./gauges.tsx";
+import { PlanGraph } from "./plan-graph.tsx";
+import { TaskActions } from "./task-actions.tsx";
+import styles from "./task-graph-panel.module.css";
+import { useCompanions } from "./use-companions.ts";
+
+type Queries = typeof import("../../workers/queries/task.ts");
+
+const STATUSES: Record<TaskView["status"], [string, Tone]> = {
+  planning: ["Planning", "info"],
+  running: ["Running", "info"],
+  verifying: ["Verifying", "info"],
+  waiting: ["Waiting for a person", "warn"],
+  done: ["Verified", "good"],
+  unverified: ["Done, not verified", "warn"],
+  aborted: ["Aborted", "bad"],
+};
+
+function Plans({ view: { plans } }: { view: TaskView }): ReactNode {
+  // A choice lasts until there is a newer plan to show.
+  const [choice, setChoice] = useState({ index: 0, among: 0 });
+  const index = choice.among === plans.length ? choice.index : plans.length - 1;
+  const plan = plans[index];
+  if (!plan) return <p className={styles.hint}>No plan has been compiled yet.</p>;
+  const options = plans.map(({ version }, value) => ({ value, label: `Plan ${version}` }));
+  return (
+    <>
+      {plans.length > 1 && (
+        <div>
+          <Segmented
+            label="Plan version"
+            options={options}
+            value={index}
+            onChange={(index) => setChoice({ index, among: plans.length })}
+          />
+        </div>
+      )}
+      <PlanGraph key={index} plan={plan} />
+      {plan.dropped && <p className={styles.hint}>Given up: {plan.dropped}</p>}
+      {plan.sketched && (
+        <p className={styles.hint}>
+          This trace does not hold the plan, so these are the steps that ran. Open the workspace's folder for the rest.
+        </p>
+      )}
+    </>
+  );
+}
+
+export default function TaskPanel({ session }: { session: ListedSession }): ReactNode {
+  const step = useCursor();
+  const followed = useSessions(({ followed }) => followed.has(session.key));
+  const described = useQuery(
+    async (engine, key) => (await area<Queries>(engine, "task")).describesItself(key),
+    [],
+  ).data;
+  const { files, error: unread } = useCompanions(session, described === false);
+  const { data, error } = useQuery(
+    async (engine, key) => (await area<Queries>(engine, "task")).task(key, step, files),
+    [step, files],
+  );
+  const view = useDeferredValue(data);
+  if (!view) return <Panel title="Task graph" empty={error} />;
+  const [word, tone] = STATUSES[view.status];
+  const problem = unread ?? view.problems[0];
+  return (
+    <Panel
+      title="Task graph"
+      about={`The plan and its progress${step < session.steps ? ` after step ${step}` : ""}. Select a step for its attempts.`}
+      actions={
+        <>
+          <Badge tone={tone}>{word}</Badge>
+          {followed && <TaskActions session={session} />}
+        </>
+      }
+    >
+      {view.goal && <p className={styles.goal}>{view.goal}</p>}
+      {view.question && <Notice tone="warn">{view.question}</Notice>}
+      {problem && <Notice>{problem}</Notice>}
+      <Plans view={view} />
+      <div className={styles.sections}>
+        <div>
+          <Fuel view={view} />
+          <Invariants view={view} />
+          <Profile view={view} unknown={!view.limits.stated && !files} />
+        </div>
+        <div>
+          <Surprise view={view} />
+        </div>
+      </div>
+    </Panel>
+  );
+}
