@@ -1,0 +1,173 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { Masker, maskDeep, maskText } from "../../src/trace/mask.ts";
+import { findSecrets, maskSecrets } from "../../src/trace/secrets.ts";
+
+/** Made up here, so that no scanner takes this file for a leak. */
+const fake = (length: number) => "aB3dE5gH7jK9mN1pQ2sT4vW6yZ8".repeat(9).slice(0, length);
+
+test.each([
+  ["Anthropic key", `sk-ant-api03-${fake(90)}`],
+  ["API key", `sk-proj-${fake(120)}`],
+  ["GitHub token", `ghp_${fake(36)}`],
+  ["GitHub token", `github_pat_${fake(82)}`],
+  ["GitLab token", `glpat-${fake(20)}`],
+  ["AWS access key", `AKIA${fake(16).toUpperCase()}`],
+  ["Google key", `AIza${fake(35)}`],
+  ["Slack token", `xoxb-1234-5678-${fake(24)}`],
+  ["Stripe key", `sk_live_${fake(24)}`],
+  ["Hugging Face token", `hf_${fake(34)}`],
+  ["package registry token", `npm_${fake(36)}`],
+  ["JSON web token", `eyJ${fake(20)}.eyJ${fake(40)}.${fake(43)}`],
+])("knows a %s by its format", (kind, token) => {
+  for (const before of ["", "use ", "KEY=", "line\\n"]) {
+    const start = before.length;
+    expect(findSecrets(`${before}${token} now`)).toEqual([{ kind, start, end: start + token.length, certain: true }]);
+  }
+});
+
+test.each([
+  "export DB_PASSWORD=§",
+  "DB_PASS='§' npm start",
+  "  password: §",
+  'const apiKey = "§";',
+  'api_key: str = "§"',
+  '{"client_secret": "§", "id": 1}',
+  '{\\"access_token\\":\\"§\\"}',
+  "env['AUTH_TOKEN'] = '§'",
+  "AWS_SECRET_ACCESS_KEY = §",
+  "MAPS_KEY=§",
+  "//registry.example/:_authToken=§",
+  "postgres://app:§@db:5432/main",
+  "redis://:§@cache",
+  "GET /v1?token=none&password=§",
+  "curl -H 'Authorization: Bearer §' example.test",
+  "X-Api-Key: §",
+  "Cookie: session=§; theme=dark",
+  "curl -s -u admin:§ example.test",
+  "deploy --token § --verbose",
+  "deploy --password=§",
+  "mysql -u root -p§ shop",
+  "sshpass -p § ssh box",
+  "CREATE USER app WITH PASSWORD '§';",
+  "<password>§</password>",
+  "machine example.test login me password §",
+  "the password is §",
+  'password: "§',
+])("masks the secret in %s", (template) => {
+  const masked = maskSecrets(template.replace("§", "hunter2Xq9z"));
+  expect(masked).not.toMatch(/hunter|Xq9z/);
+  expect(masked.startsWith(template.slice(0, 5))).toBe(true);
+  expect(maskSecrets(masked)).toBe(masked);
+});
+
+test.each([
+  ["POSTGRES_PASSWORD=swordfish", "swordfish"],
+  ["password: swordfish", "swordfish"],
+  ['password = "correct horse battery"', "battery"],
+  ["amqp://me:p@ss@broker/", "ss@"],
+])("masks plain words too: %s", (text, secret) => {
+  expect(maskSecrets(text)).not.toContain(secret);
+});
+
+test("masks a private key, whole, numbered or cut at either end", () => {
+  const body = `${fake(64)}\n${fake(64)}\n${fake(20)}==\n`;
+  const [begin, end] = ["BEGIN", "END"].map((edge) => `-----${edge} RSA PRIVATE KEY-----\n`);
+  const whole = begin + body + end;
+  for (const text of [whole, JSON.stringify(whole), whole.replace(/^/gm, "  7\t"), begin + body, body + end]) {
+    expect(maskSecrets(text)).not.toContain(fake(8));
+  }
+  expect(maskSecrets(`${whole}next`)).toMatch(/next$/);
+});
+
+test.each([
+  "max_tokens=4096, input_tokens: 18234567",
+  "password: string;",
+  "password = form.password",
+  "connect(user=user, password=password)",
+  "const token = await getToken2(request);",
+  "if password == other:",
+  "API_KEY=$OPENAI_API_KEY",
+  'token = "identifier"',
+  "SyntaxError: Unexpected token: punctuation",
+  "--- PASS: TestLogin2 (0.00s)",
+  "PWD=/srv/app",
+  "sort_key=column12",
+  "  --token TOKEN   The token to use",
+  "git checkout 3f786850e387550fdab836ed7e6dc881de23001b",
+  "pip install sk-learn-extra-utilities-for-tests",
+  "http://localhost:8080/users/@me",
+  'if (pem.startsWith("-----BEGIN PRIVATE KEY-----")) return;',
+  "src/home/index.ts https://example.test/home/page",
+])("leaves alone: %s", (text) => {
+  expect(maskText(text)).toBe(text);
+});
+
+test.each([
+  ["cd /home/ada/app && ls /Users/ada.l/x.", "cd ~/app && ls ~/x."],
+  ["C:\\Users\\Ada L\\app", "~\\app"],
+  ['"C:\\\\Users\\\\ada\\\\app"', '"~\\\\app"'],
+  ["/mnt/c/Users/zoë/app file:///home/ada/a", "~/app file://~/a"],
+  ["/root/.claude/projects/-Users-ada-app/1.jsonl", "~/.claude/projects/~-app/1.jsonl"],
+])("shortens the home folder in %s", (text, masked) => {
+  expect(maskText(text)).toBe(masked);
+});
+
+test("masks deep in a tool's input, by content and by name", () => {
+  const input = {
+    argv: ["login", "--password", "swordfish", "--user", "app"],
+    env: [{ name: "API_TOKEN", value: "swordfish" }],
+    headers: { Authorization: "Basic swordfish" },
+    "/home/ada/a.txt": { password: 123456, max_tokens: 100, nothing: null },
+  };
+  const mask = "[masked password or key]";
+  expect(maskDeep(input)).toEqual({
+    argv: ["login", "--password", mask, "--user", "app"],
+    env: [{ name: "API_TOKEN", value: mask }],
+    headers: { Authorization: mask },
+    "~/a.txt": { password: mask, max_tokens: 100, nothing: null },
+  });
+});
+
+test("a secret found once is masked where it stands alone, and counted", () => {
+  const masker = new Masker();
+  masker.text("export PGPASSWORD=hunter2Xq9z");
+  expect(masker.text("echo gave hunter2Xq9z.")).toBe("echo gave [masked password or key].");
+  expect([...masker.counts]).toEqual([["password or key", 2]]);
+});
+
+const PIECES = [
+  "password",
+  "token",
+  "=",
+  ": ",
+  '"',
+  "'",
+  "\\",
+  " ",
+  "\n",
+  "://",
+  "@",
+  "sk-",
+  "eyJ",
+  ".",
+  "curl ",
+  fake(24),
+];
+
+test("findings are in order, apart and inside the text", () => {
+  fc.assert(
+    fc.property(fc.array(fc.constantFrom(...PIECES), { maxLength: 60, size: "max" }), (pieces) => {
+      const text = pieces.join("");
+      const edges = [0, ...findSecrets(text).flatMap(({ start, end }) => [start, end]), text.length];
+      expect(edges).toEqual(edges.toSorted((a, b) => a - b));
+    }),
+    { seed: 1, numRuns: 500 },
+  );
+});
+
+test("gets through long repeats of what starts a secret", () => {
+  for (const piece of [...PIECES, "token=a", "/home/", "-----BEGIN PRIVATE KEY-----", "://a:"]) {
+    expect(maskText(`${piece.repeat(100_000 / piece.length)}\n\nghp_${fake(36)}`)).not.toContain("ghp_");
+  }
+});
