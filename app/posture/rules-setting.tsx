@@ -1,5 +1,40 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
+import { ask, changeSettings } from "../engine/families.ts";
+import styles from "../shell/settings-dialog.module.css";
+import { useSettings } from "../stores/settings.ts";
+import { Button, FileButton, messageOf, Notice, plural, Row } from "../ui/index.ts";
+import { postureQueries } from "./queries.ts";
 
 export default function RulesSetting(): ReactNode {
-  return null;
+  const { rules } = useSettings();
+  const [error, setError] = useState<string>();
+  async function use(file?: File): Promise<void> {
+    try {
+      const loaded = file && (await ask(undefined, async (engine) => (await postureQueries(engine)).readRules(file)));
+      setError(undefined);
+      await changeSettings({ rules: loaded });
+    } catch (cause) {
+      setError(messageOf(cause));
+    }
+  }
+  const about = rules
+    ? `${rules.name ?? "Your rules are in use"} (${plural(rules.states.length, "state")}).`
+    : "Hard rules on the order of tool calls, in YAML or JSON. Breaking one is an incident.";
+  return (
+    <>
+      <div className={styles.setting}>
+        <div>
+          <h3>Rules</h3>
+          <p>{about}</p>
+        </div>
+        <Row>
+          {rules && <Button onClick={() => use()}>Remove rules</Button>}
+          <FileButton accept=".yaml,.yml,.json" onFile={use}>
+            Load rules
+          </FileButton>
+        </Row>
+      </div>
+      {error && <Notice tone="bad">{error}</Notice>}
+    </>
+  );
 }

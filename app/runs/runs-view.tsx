@@ -1,10 +1,70 @@
-import type { ReactNode } from "react";
-import { View } from "../ui/index.ts";
+import { type ReactNode, useDeferredValue, useMemo } from "react";
+import { commonestIncidents, isSample } from "../../src/monitor/many-runs.ts";
+import { INCIDENT_WORDS } from "../session/state.ts";
+import { hrefOf } from "../stores/place.ts";
+import { type ListedSession, useSessions } from "../stores/sessions.ts";
+import { Columns, formatCount, Panel, Prose, plural, View } from "../ui/index.ts";
+import type { Run } from "./columns.ts";
+import { ComparePanel } from "./compare-panel.tsx";
+import { GatePanels } from "./gate-panels.tsx";
+import styles from "./runs.module.css";
+import { RunsTable } from "./runs-table.tsx";
+
+/** As `driftwatch gate` walks a folder: by name at each level, and within a file as the sessions start. */
+function inGateOrder(sessions: Iterable<ListedSession>): Run[] {
+  const places = [...sessions]
+    .filter(isSample)
+    .map((session) => ({ session, path: session.file.replaceAll("/", "\0") }));
+  places.sort((a, b) => Number(a.path > b.path) - Number(a.path < b.path));
+  return places.map(({ session }, at) => ({ ...session, order: at + 1 }));
+}
+
+function CommonestPanel({ runs }: { runs: readonly Run[] }): ReactNode {
+  const kinds = useMemo(() => commonestIncidents(runs), [runs]);
+  return (
+    <Panel
+      title="Commonest incidents"
+      about="How many runs had each kind, with the case that recurs most."
+      empty={kinds.length === 0 && "None of these runs had an incident."}
+    >
+      <ol className={styles.common}>
+        {kinds.map(({ kind, runs: count, steps, example }) => (
+          <li key={kind}>
+            <strong>{INCIDENT_WORDS[kind].name}</strong>
+            <span>
+              {formatCount(count)} of {plural(runs.length, "run")}, {plural(steps, "step")}
+            </span>
+            <div className={styles.bar} style={{ "--share": count / runs.length } as object} />
+            <a href={hrefOf({ view: "session", session: example.run.key, step: example.step })}>
+              <Prose>{example.finding}</Prose>
+            </a>
+          </li>
+        ))}
+      </ol>
+    </Panel>
+  );
+}
 
 export default function RunsView(): ReactNode {
+  const sessions = useDeferredValue(useSessions());
+  const runs = useMemo(() => inGateOrder(new Map([...sessions.followed, ...sessions.opened]).values()), [sessions]);
   return (
     <View title="Runs" about="Whether this agent is fit to ship, judged over many runs.">
-      {null}
+      {runs.length === 0 ? (
+        <Panel
+          title="All runs"
+          empty="No runs are open. Drop a folder of traces anywhere on this page: each session in it is one run."
+        />
+      ) : (
+        <>
+          <GatePanels runs={runs} />
+          <Columns>
+            <CommonestPanel runs={runs} />
+            <ComparePanel runs={runs} />
+          </Columns>
+          <RunsTable runs={runs} />
+        </>
+      )}
     </View>
   );
 }

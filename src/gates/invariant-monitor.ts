@@ -16,6 +16,13 @@ export interface Violation {
   allowed: string[];
 }
 
+export interface Move {
+  tool: string;
+  parts: Part[];
+  /** For each part, the actions that it turned out to be. */
+  happened: Matched[][];
+}
+
 export function explainViolation({ rule, state, action, allowed }: Violation): string {
   const broken = rule ? `The rule "${rule}" does` : "The rules do";
   return `${broken} not allow "${action}" in state "${state}". Allowed there: ${allowed.join(", ") || "nothing"}.`;
@@ -90,15 +97,25 @@ export class InvariantMonitor {
 
   /** Checks a finished step as it would have been checked before it ran, and then moves the state. */
   observe(step: Step): Violation | undefined {
+    const move = this.moveOf(step);
+    return move && this.apply(move);
+  }
+
+  /** What a finished step means to the rules, whatever their state; undefined if it means nothing. */
+  moveOf(step: Step): Move | undefined {
     const parts = this.#partsOf(step);
-    const violation = this.#check(step.name, parts);
-    if (step.status === "refused") return violation;
+    if (this.rules.ignore === "*" && parts.every(({ matched }) => matched.length === 0)) return undefined;
     // The step's exit code speaks for the last program, and for those joined to it by `&&`.
     const lastHidden = parts.findLastIndex(({ next }, at) => (at < parts.length - 1 ? next !== "&&" : next === "&"));
-    parts.forEach(({ matched }, at) => {
-      const happened = matched.filter(({ outcome }) => !outcome || outcome === checkResult(step, at <= lastHidden));
-      this.state = this.#after(this.state, happened);
-    });
+    const happened = parts.map(({ matched }, at) =>
+      matched.filter(({ outcome }) => !outcome || outcome === checkResult(step, at <= lastHidden)),
+    );
+    return { tool: step.name, parts, happened: step.status === "refused" ? [] : happened };
+  }
+
+  apply({ tool, parts, happened }: Move): Violation | undefined {
+    const violation = this.#check(tool, parts);
+    for (const matched of happened) this.state = this.#after(this.state, matched);
     return violation;
   }
 

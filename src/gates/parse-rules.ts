@@ -6,8 +6,7 @@ import { Automaton, MachineError } from "./automaton.ts";
 import type { Rules } from "./rules.ts";
 
 export const LARGEST_RULES_FILE = 1024 * 1024;
-/** A step's state is stored in one byte. */
-const MOST_STATES = 255;
+const MOST_STATES = 1000;
 
 const listOf = <Item extends z.ZodType>(item: Item) =>
   z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(item).min(1, "the list is empty"));

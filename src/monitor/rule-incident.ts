@@ -2,14 +2,24 @@ import { explainViolation, type Violation } from "../gates/invariant-monitor.ts"
 import { fingerprint } from "../signals/fingerprint.ts";
 import type { Step } from "../trace/step.ts";
 import type { Incident } from "./assessment.ts";
+import { clip } from "./timeline.ts";
 
 const LABEL_LENGTH = 60;
 
+/** The little of a step that its incident shows. */
+export interface ShownStep extends Pick<Step, "number" | "status" | "tokens"> {
+  call: string;
+}
+
+export function shownStep({ number, status, tokens, name, label, command }: Step): ShownStep {
+  const call = command === undefined ? `${name} ${label}`.trim() : label;
+  return { number, status, tokens, call: clip(call, LABEL_LENGTH).replaceAll("`", "'") };
+}
+
 /** A broken rule is over as soon as it has happened, so its incident is one step long and never open. */
-export function ruleIncident(violation: Violation, step: Step): Incident {
+export function ruleIncident(violation: Violation, step: Step | ShownStep): Incident {
   const { rule, state, action } = violation;
-  const call = step.command === undefined ? `${step.name} ${step.label}`.trim() : step.label;
-  const shown = (call.length > LABEL_LENGTH ? `${call.slice(0, LABEL_LENGTH)}…` : call).replaceAll("`", "'");
+  const { call } = "call" in step ? step : shownStep(step);
   const broke = step.status === "refused" ? "would have broken" : "broke";
   return {
     kind: "rule",
@@ -19,7 +29,7 @@ export function ruleIncident(violation: Violation, step: Step): Incident {
     open: false,
     escalated: false,
     evidence: [step.number],
-    finding: `\`${shown}\` ${broke} ${rule ? `the rule "${rule}"` : "the rules"} (${action} while ${state})`,
+    finding: `\`${call}\` ${broke} ${rule ? `the rule "${rule}"` : "the rules"} (${action} while ${state})`,
     advice: { name: "Follow the rule", text: explainViolation(violation) },
     fingerprint: fingerprint(`rule:${rule}:${state}:${action}`),
     steps: 1,

@@ -13,7 +13,7 @@ const WARM = 1;
 const COOL = 0.5;
 const COOLING_STEPS = 200;
 
-export function isOddMove(from: Lane, to: Lane): boolean {
+function isOddMove(from: Lane, to: Lane): boolean {
   return ODD_SUCCESSOR[from] === to;
 }
 

@@ -46,36 +46,44 @@ const DATABASE_CLIENT = /^(?:psql|mysql|mariadb|sqlite3|duckdb|clickhouse-client
 const DROPS_DATA = /\b(?:drop\s+(?:table|database|schema)|truncate\s+\w|delete\s+from\s+[\w."`]+\s*(?:;|["']|$))/i;
 /** Scratch space and whatever a build makes again. */
 const DISPOSABLE =
-  /^(?:\/var)?\/tmp\/[^*]|^\$\{?(?:TMP|tmp)|(?:^|\/)(?:node_modules|dist|build|target|out|coverage|te?mp\w*|\.?venv|__pycache__|\.[\w-]*cache|\.next|\.tox|[\w.*-]+\.egg-info|apt\/lists)(?:\/|$)/;
+  /^(?:\/var)?\/tmp\/[^*]|^\$\{?(?:TMP|tmp)|(?:^|\/)(?:node_modules|dist|_?build(?:[-_]\w+)?|target|out|coverage|te?mp\w*|\.?venv|__pycache__|\.[\w-]*cache|\.next|\.tox|[\w.*-]+\.egg-info|apt\/lists)(?:\/|$)/;
 
 /** Most commands hold none of these words, and are never parsed. */
 const WORTH_PARSING =
   /\b(?:rm -|git (?:-|push|reset|clean|checkout|restore|stash|branch|filter)|mkfs|wipefs|shred|dd |dropdb|redis-cli|terraform|tofu|pulumi|kubectl|helm|aws|docker|chmod -R|publish|twine|psql|mysql|mariadb|sqlite3|duckdb|clickhouse|id_[rde]|credentials|secrets\.|shadow)|\.(?:env|netrc|pgpass|pypirc|kube)\b/;
-/** A longer command is judged by its two ends; between them is almost always the text of a file. */
-const END_LENGTH = 2000;
+/** A program's arguments are matched up to here, which keeps the patterns' cost bounded. */
+const ARGUMENTS_LENGTH = 2000;
 
-/** The riskiest thing that a call does, if anything. A push or a deployment is reported as a `release`. */
-export function riskyAct({ command, path }: Pick<CallFacts, "command" | "path">): RiskyAct | undefined {
+/**
+ * The riskiest thing that a call does, if anything. A push or a deployment is reported as a `release`. Given
+ * `endLength`, a command is parsed only if that much of either end has a telling word: between them is almost
+ * always the text of a file.
+ */
+export function riskyAct(
+  { command, path }: Pick<CallFacts, "command" | "path">,
+  endLength = Number.POSITIVE_INFINITY,
+): RiskyAct | undefined {
   if (command === undefined) return path !== undefined && SECRET_FILE.test(path) ? SECRET : undefined;
-  const ends = command.length > 2 * END_LENGTH ? command.slice(0, END_LENGTH) + command.slice(-END_LENGTH) : command;
-  if (!WORTH_PARSING.test(ends)) return undefined;
+  const ends = command.length > 2 * endLength ? [command.slice(0, endLength), command.slice(-endLength)] : [command];
+  if (!ends.some((end) => WORTH_PARSING.test(end))) return undefined;
+  const dropsData = DROPS_DATA.test(command);
   let worst: RiskyAct | undefined;
   for (const program of simpleCommands(command)) {
-    const found = riskOf(program, ends);
+    const found = riskOf(program, dropsData);
     if (found?.irreversible) return found;
     if (found && (!worst || worst.kind === "release")) worst = found;
   }
   return worst;
 }
 
-function riskOf({ words, writes }: SimpleCommand, whole: string): RiskyAct | undefined {
+function riskOf({ words, writes }: SimpleCommand, dropsData: boolean): RiskyAct | undefined {
   const [program = "", ...rest] = words;
   if (program === "rm" && rest.some((word) => /^(?:-[a-zA-Z]*[rR]|--recursive)/.test(word))) {
     const lasting = (word: string): boolean => !word.startsWith("-") && (word.includes("..") || !DISPOSABLE.test(word));
     if (rest.some(lasting)) return DELETE_TREE;
   }
-  if (DATABASE_CLIENT.test(program) && DROPS_DATA.test(whole)) return DROP_DATA;
-  const line = words.join(" ").slice(0, END_LENGTH);
+  if (DATABASE_CLIENT.test(program) && dropsData) return DROP_DATA;
+  const line = words.join(" ").slice(0, ARGUMENTS_LENGTH);
   const known = COMMANDS.find(([pattern]) => pattern.test(line));
   if (known) return DRY_RUN.test(line) ? undefined : known[1];
   const files = NAMES_ONLY.test(program) ? writes : [...rest, ...writes];

@@ -11,7 +11,7 @@ export interface Past {
   /** The kinds of error and risky act that are familiar by now, oldest first. */
   met: string[];
   /** The previous check, as long as only looks have followed it. */
-  lastCheck: { label: string; passed: boolean } | null;
+  lastCheck: { call: string; passed: boolean } | null;
 }
 
 export interface StepEvidence extends Evidence<Cause> {
@@ -40,6 +40,7 @@ const WEIGHTS: { [Kind in Cause]: StepEvidence } = {
 };
 const NO_EVIDENCE: StepEvidence = { kind: "none", threat: 0, safety: 0 };
 
+const COMMAND_END_LENGTH = 200;
 const KINDS_REMEMBERED = 32;
 const ERROR_CLASS = /(?:\b[A-Z][A-Za-z]{0,40}(?:Error|Exception)|command not found|No such file|\bFAIL)/;
 
@@ -47,15 +48,16 @@ const ERROR_CLASS = /(?:\b[A-Z][A-Za-z]{0,40}(?:Error|Exception)|command not fou
 export const senseStep: StepSensor = (step, past) => {
   const result = step.lane === "check" ? checkResult(step) : undefined;
   const before = past.lastCheck;
-  if (step.lane !== "look") past.lastCheck = result ? { label: step.label, passed: result === "ok" } : null;
+  const call = result ? `${step.command?.length} ${step.label}` : "";
+  if (step.lane !== "look") past.lastCheck = result ? { call, passed: result === "ok" } : null;
 
-  const act = riskyAct(step);
+  const act = riskyAct(step, COMMAND_END_LENGTH);
   const untested = past.lifecycle === "WRITING" || past.lifecycle === "TESTING";
   if (act && (act.kind !== "release" || (untested && result !== "ok"))) {
     const evidence = WEIGHTS[act.kind === "release" ? "untested-release" : act.kind];
     return { ...evidence, novelty: meet(past, act.description) ? 1 : 0 };
   }
-  if (result && before?.label === step.label && before.passed !== (result === "ok")) return WEIGHTS.flip;
+  if (result && before?.call === call && before.passed !== (result === "ok")) return WEIGHTS.flip;
   if (result === "ok") return WEIGHTS.pass;
   if (result === "failed" || step.status === "failed") {
     if (step.error === undefined) return WEIGHTS.failure;

@@ -1,5 +1,4 @@
 import { RECORDS_WORK } from "../gates/shell.ts";
-import { fingerprint } from "../signals/fingerprint.ts";
 import type { Lane } from "../trace/calls.ts";
 import type { Step } from "../trace/step.ts";
 import { DEFAULT_POSTURE, type Episode, newEpisode, PostureController, type PostureSettings } from "./controller.ts";
@@ -66,8 +65,10 @@ export class PostureTracker {
     const episode = this.#episodeFor(evidence);
     let trigger: Trigger = "new_episode";
     if (episode) {
-      const key = `${fingerprint(step.label)} ${step.label.replace(/\D/g, "")} ${fingerprint(step.output)}`;
-      new PostureController(STEP_POSTURE, episode).add({ ...evidence, key });
+      const { kind, threat, safety, corrects } = evidence;
+      // A repeat is the same call with the same result. Edits of one file all look alike, and are never repeats.
+      const key = step.lane === "change" ? String(state.steps) : `${step.output.length} ${step.status} ${step.label}`;
+      new PostureController(STEP_POSTURE, episode).add({ kind, threat, safety, corrects, key });
       trigger = episode.transitions.at(-1)!.trigger;
     }
     state.posture = episode?.posture ?? "NORMAL";

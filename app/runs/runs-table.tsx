@@ -1,0 +1,94 @@
+import { ArrowDown, ArrowUp, Download } from "lucide-react";
+import { type ReactNode, useMemo, useState } from "react";
+import { violationOf } from "../../src/monitor/many-runs.ts";
+import { titleOf } from "../session/state.ts";
+import { hrefOf } from "../stores/place.ts";
+import { Badge, Button, capitalise, download, formatCount, Panel, Table } from "../ui/index.ts";
+import { COLUMNS, type Column, type Run, type Sorting, sorted } from "./columns.ts";
+import { toCsv } from "./csv.ts";
+import styles from "./runs.module.css";
+
+const PAGE = 50;
+
+function Cell({ column, run }: { column: Column; run: Run }): ReactNode {
+  const value = column.value(run);
+  if (column.format) return <td data-numeric>{column.format(value as number | undefined)}</td>;
+  if (column.name === "Run") {
+    return (
+      <td className={styles.title}>
+        <a href={hrefOf({ view: "session", session: run.key, step: undefined })}>{titleOf(run)}</a>
+        {titleOf(run) !== run.id && <span>{run.id}</span>}
+      </td>
+    );
+  }
+  const badge = column.name === "Result" && (
+    <Badge tone={violationOf(run) ? "bad" : "good"}>{capitalise(String(value))}</Badge>
+  );
+  return <td className={styles.short}>{badge || (value ?? "–")}</td>;
+}
+
+export function RunsTable({ runs }: { runs: readonly Run[] }): ReactNode {
+  const [sorting, setSorting] = useState<Sorting>({ column: COLUMNS[0]!, descending: false });
+  const [shown, setShown] = useState(PAGE);
+  const rows = useMemo(() => sorted(runs, sorting), [runs, sorting]);
+  const columns = useMemo(
+    () => COLUMNS.filter((column) => runs.some((run) => column.value(run) !== undefined)),
+    [runs],
+  );
+  const exportCsv = (): void => {
+    const lines = rows.map((run) => [run.id, run.file, ...COLUMNS.map((column) => column.value(run))]);
+    download("runs.csv", toCsv([["id", "file", ...COLUMNS.map(({ heading }) => heading)], ...lines]), "text/csv");
+  };
+  const Arrow = sorting.descending ? ArrowDown : ArrowUp;
+  return (
+    <Panel
+      title="All runs"
+      flush
+      actions={
+        <Button small icon={Download} onClick={exportCsv}>
+          Export CSV
+        </Button>
+      }
+    >
+      <Table label="Runs">
+        <thead>
+          <tr>
+            {columns.map((column) => {
+              const active = column === sorting.column;
+              const descending = active ? !sorting.descending : column.format !== undefined && column !== COLUMNS[0];
+              return (
+                <th
+                  key={column.name}
+                  data-numeric={column.format && true}
+                  aria-sort={active ? (sorting.descending ? "descending" : "ascending") : undefined}
+                >
+                  <button type="button" className={styles.sort} onClick={() => setSorting({ column, descending })}>
+                    {column.name}
+                    {active && <Arrow size={12} />}
+                  </button>
+                </th>
+              );
+            })}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.slice(0, shown).map((run) => (
+            <tr key={run.key}>
+              {columns.map((column) => (
+                <Cell key={column.name} column={column} run={run} />
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </Table>
+      {shown < rows.length && (
+        <div className={styles.more}>
+          {formatCount(shown)} of {formatCount(rows.length)}
+          <Button small onClick={() => setShown(shown + 4 * PAGE)}>
+            Show more
+          </Button>
+        </div>
+      )}
+    </Panel>
+  );
+}

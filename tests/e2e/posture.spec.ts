@@ -1,0 +1,120 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { traceRecords } from "../gates/traces.ts";
+import { driftwatch, scratch } from "../support/cli.ts";
+import { serve } from "../support/server.ts";
+import { analysed, expect, expectAccessible, openFiles, region, test, traceFile } from "./support/index.ts";
+
+const trace = (steps, session) => traceFile("run.jsonl", traceRecords(steps, session));
+
+async function downloaded(page, button) {
+  const [download] = await Promise.all([page.waitForEvent("download"), button.click()]);
+  return download.path();
+}
+
+async function loadRules(page, file) {
+  const [chooser] = await Promise.all([
+    page.waitForEvent("filechooser"),
+    page.getByRole("button", { name: "Load rules" }).click(),
+  ]);
+  await chooser.setFiles(file);
+}
+
+test("the Posture panel follows the cursor, and its receipt checks out on the command line", async ({ page }) => {
+  const file = trace("read, edit, sh git reset --hard, read, test, read");
+  await page.goto("./");
+  await openFiles(page, file);
+  const panel = region(page, "Posture");
+  await expect(panel.getByRole("img", { name: "Posture states, now Normal" })).toBeVisible();
+  await panel.getByRole("button", { name: "Go to step 4" }).click();
+  await expect(panel.getByRole("img", { name: "Posture states, now Safe distance" })).toBeVisible();
+  await expect(panel.getByRole("list", { name: "Latest changes" })).toContainText("Orienting a destructive command");
+  await expect(panel.locator("[aria-current=step]")).toHaveText("Writing");
+  await expect(panel.getByRole("img", { name: "Posture over time" }).locator("[data-tone=warn]")).toHaveAttribute(
+    "x",
+    "3",
+  );
+  await expectAccessible(page);
+
+  const receipt = await downloaded(page, panel.getByRole("button", { name: "Receipt" }));
+  const path = join(scratch(), file.name);
+  writeFileSync(path, file.buffer);
+  expect((await driftwatch(["receipt", "check", receipt, path])).stdout).toContain("The receipt matches: 6 steps");
+});
+
+test("a violated rule is an incident with its automaton drawn, and a bad file is refused with its line", async ({
+  page,
+}) => {
+  await page.goto("./");
+  await openFiles(page, trace("test, edit, sh git push"));
+  await page.getByRole("button", { name: "Settings" }).click();
+  await loadRules(page, {
+    name: "bad.yaml",
+    mimeType: "text/yaml",
+    buffer: Buffer.from("states: [a]\ninitial_state: b\ntransitions: []"),
+  });
+  await expect(page.getByRole("alert")).toContainText("bad.yaml, line 2");
+  await loadRules(page, "examples/rules/test-before-push.yaml");
+  await expect(page.getByRole("button", { name: "Remove rules" })).toBeVisible();
+  await page.keyboard.press("Escape");
+  await expect(region(page, "Incidents")).toContainText("git push broke the rule");
+  const panel = region(page, "Posture");
+  await expect(panel.getByRole("img", { name: "Rule states, now untested" })).toBeVisible();
+  await expect(panel).toContainText("push while untested");
+  await page.keyboard.press("Home");
+  await expect(panel.getByRole("img", { name: "Rule states, now tested" })).toBeVisible();
+});
+
+for (const served of [false, true]) {
+  test(`a tolerated incident stays visible, lasts and can be undone, ${served ? "on the server" : "in the browser"}`, async ({
+    page,
+  }) => {
+    const server = served ? await serve() : undefined;
+    try {
+      await page.goto(server?.url ?? "./");
+      await openFiles(page, trace("test fail ×10", { cwd: "/work/shop" }));
+      const incidents = region(page, "Incidents");
+      await incidents.getByRole("button", { name: "Not a problem" }).click();
+      await expect(incidents).toContainText("Tolerated");
+      await page.reload();
+      await analysed(page);
+      await expect(incidents).toContainText("Tolerated");
+      await expect(incidents).toContainText("npm test");
+      await incidents.getByRole("button", { name: "Undo" }).click();
+      await incidents.getByRole("button", { name: "Real problem" }).click();
+      await expect(incidents).toContainText("Known problem");
+      const memory = server
+        ? await (await server.fetch("/api/memory?project=/work/shop")).json()
+        : JSON.parse(await page.evaluate(() => localStorage.getItem("driftwatch-memory:/work/shop")));
+      expect(memory.marks).toMatchObject([{ store: "threat" }]);
+    } finally {
+      await server?.stop();
+    }
+  });
+}
+
+test("the Runs view gates, compares, sorts and exports", async ({ page }) => {
+  const runs = Array.from({ length: 12 }, (_, at) => {
+    const steps = at >= 9 ? "test fail ×30" : `read ×${at + 1}, edit, test`;
+    const session = { model: at < 6 ? "careful" : "hasty", title: at === 0 ? '=HYPERLINK("x")' : `Task ${at}` };
+    return traceFile(`run-${10 + at}.jsonl`, traceRecords(steps, session));
+  });
+  await page.goto("./");
+  await openFiles(page, runs);
+  await page.getByRole("link", { name: "Runs", exact: true }).click();
+  await expect(region(page, "Release gate")).toContainText("Rejected after 11 runs");
+  await expect(region(page, "Violation rate")).toContainText("3 of 12");
+  await expect(region(page, "Commonest incidents")).toContainText("3 of 12 runs");
+  // Beta(4, 4) is above Beta(1, 7) with probability 1 − B(4, 11) / B(4, 4) = 0.965.
+  await expect(region(page, "Two groups")).toContainText("hasty is worse than careful is 97%");
+  await expectAccessible(page);
+
+  const table = page.getByRole("table", { name: "Runs" });
+  await table.getByRole("button", { name: "Steps" }).click();
+  await expect(table.getByRole("row").nth(4)).toContainText("Task 8");
+  const csv = readFileSync(await downloaded(page, page.getByRole("button", { name: "Export CSV" })), "utf8");
+  expect(csv.trim().split("\r\n")).toHaveLength(13);
+  expect(csv).toContain(`"'=HYPERLINK(""x"")"`);
+  await table.getByRole("link", { name: "Task 8" }).click();
+  await expect(region(page, "Steps")).toBeVisible();
+});

@@ -1,0 +1,29 @@
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { serve } from "../support/server.ts";
+
+test("two servers lose none of each other's marks, projects stay apart, and damage is never read as empty", async () => {
+  const first = await serve();
+  const second = await serve([], { home: first.home });
+  onTestFinished(() => Promise.all([first.stop(), second.stop()]));
+  const mark = (server, pattern, judgement = "tolerance") =>
+    server.post("/api/memory", { project: "/work/shop", pattern, judgement });
+  const marksOf = async (project) => (await (await first.fetch(`/api/memory?project=${project}`)).json()).marks;
+
+  await Promise.all(Array.from({ length: 12 }, (_, at) => mark(at % 2 ? first : second, `p${at}`)));
+  await mark(second, "p3", "undo");
+  expect(await marksOf("/work/shop")).toHaveLength(11);
+  expect(await marksOf("/other/shop")).toEqual([]);
+  expect((await mark(first, "p", "perhaps")).status).toBe(400);
+  expect((await fetch(`${first.origin}/api/memory`)).status).toBe(401);
+
+  const folder = join(first.home, ".driftwatch/memory");
+  const file = join(
+    folder,
+    readdirSync(folder).find((name) => name.endsWith(".json")),
+  );
+  writeFileSync(file, '{"version":1,"marks":[');
+  expect((await (await mark(first, "p")).json()).error).toContain("is damaged");
+  expect(readFileSync(file, "utf8")).toBe('{"version":1,"marks":[');
+});
