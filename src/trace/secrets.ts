@@ -42,7 +42,6 @@ const TOKEN_FORMATS: [kind: string, format: string][] = [
   ["SendGrid key", raw`SG\.${TAIL}{16,40}\.${TAIL}{16,80}`],
   ["Vault token", raw`hv[sb]\.${TAIL}{24,400}`],
   ["private key", raw`AGE-SECRET-KEY-1[A-Z\d]{58}`],
-  ["JSON web token", raw`eyJ${TAIL}{8,4000}\.${TAIL}{8,16000}\.${TAIL}{0,2000}`],
 ];
 
 const PEM = raw`[A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?-----`;
@@ -103,6 +102,10 @@ const RULES: Rule[] = [
   // Output that was cut at its head keeps only the end of a key.
   formatted("private key", raw`-----END${PEM}(?<=\b((?:${BASE64}{1,80}\r?\n){1,200})-----END${PEM})`),
   ...TOKEN_FORMATS.map(([kind, format]) => ({ ...formatted(kind, format), accept: startsWord })),
+  {
+    ...formatted("JSON web token", raw`eyJ${TAIL}{8,4000}(?:\.${TAIL}{8,16000}){0,2}`),
+    accept: (value, match) => value.includes(".") && startsWord(value, match),
+  },
   formatted("webhook address", raw`(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/([\w/-]{20,200})`),
   placed("password in a URL", raw`://[^\s:/@"']{0,200}:([^\s/"']{1,400})@(?=[\w[])`),
   placed("token in a URL", raw`://([\w-]{20,200})@`, "", looksGenerated),
