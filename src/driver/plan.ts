@@ -33,10 +33,11 @@ const HESITATION = /\b(not?|never|cannot|dont|stop|ask|abort|escalate)\b|n['’]
 
 /** One of the three words, or a phrase that plainly means one. Where there is doubt, a person decides. */
 function readStrategy(given: unknown, warn: (message: string) => void): Strategy {
-  const text = asText(given).toLowerCase();
+  const text = asText(given).normalize("NFKC").toLowerCase().trim();
   const meant = PHRASES.filter(([, phrase]) => phrase.test(text));
-  if (meant.length === 0) return "escalate";
-  if (meant.length === 1 && !HESITATION.test(text)) return meant[0]![0];
+  const hesitant = HESITATION.test(text);
+  if (meant.length === 0 && (hesitant || text === "" || text === "null")) return "escalate";
+  if (meant.length === 1 && !hesitant) return meant[0]![0];
   warn(`retry_strategy ${JSON.stringify(given)} is taken as escalate; write replan, proceed or escalate`);
   return "escalate";
 }

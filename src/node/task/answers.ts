@@ -4,7 +4,7 @@ import type { Dispatch } from "../../driver/model.ts";
 import { type Repaired, repair, unusable } from "../../driver/observation.ts";
 import { InputError } from "../../trace/input-error.ts";
 import { isObject, tryParse } from "../../trace/json.ts";
-import { locateInJson, readDocument, whyNotObject } from "./documents.ts";
+import { locateInJson, readDocument, unfenced, whyNotObject } from "./documents.ts";
 import { FOLDERS, namesIn, observationFile } from "./layout.ts";
 import { pretty } from "./task-files.ts";
 
@@ -30,9 +30,10 @@ export function readAnswer(workspace: string, work: Dispatch): Answer {
     return { ...missing, files: [[file, pretty(missing.observation)]], complaints: async () => [] };
   }
   const raw = text;
-  const value = tryParse(raw);
+  const json = unfenced(raw);
+  const value = tryParse(json);
   if (!isObject(value)) {
-    const complaints = async (): Promise<string[]> => [await whyNotObject(path, raw)];
+    const complaints = async (): Promise<string[]> => [await whyNotObject(path, json)];
     return { ...unusable("the observation was not one valid JSON object"), files: [], complaints };
   }
   const repaired = repair(value);
@@ -45,7 +46,7 @@ export function readAnswer(workspace: string, work: Dispatch): Answer {
             [`${file}.raw`, raw],
             [file, pretty(repaired.observation)],
           ],
-    complaints: () => Promise.all(repaired.mistakes.map((mistake) => locateInJson(mistake, path, raw))),
+    complaints: () => Promise.all(repaired.mistakes.map((mistake) => locateInJson(mistake, path, json))),
   };
 }
 

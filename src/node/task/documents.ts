@@ -13,6 +13,12 @@ export function readDocument(path: string): string | undefined {
   return readText(path);
 }
 
+/** Without the Markdown fence in which models tend to wrap a whole file. Every line keeps its number. */
+export function unfenced(text: string): string {
+  const body = text.trimEnd();
+  return body.trimStart().startsWith("```") && body.endsWith("```") ? body.slice(0, -3).replace(/```\w*/, "") : text;
+}
+
 function place(path: string, text: string, offset: number): string {
   return `${path}:${text.slice(0, offset).split("\n").length}`;
 }
@@ -56,11 +62,15 @@ export async function whyNotObject(path: string, text: string): Promise<string> 
  */
 export async function withYaml<T>(
   path: string,
-  text: string,
+  source: string,
   schema: "core" | "failsafe",
   use: (value: unknown, locate: (mistake: Mistake) => string) => T,
 ): Promise<T> {
   const { isNode, parseDocument } = await import("yaml");
+  // A no-break space after a key comes of copying from a web page, and looks like any other.
+  const text = unfenced(source)
+    .replace(/\r\n?/g, "\n")
+    .replace(/^([ -]*\w+:)\u00a0/gm, "$1 ");
   const document = parseDocument(text, { schema, merge: true, prettyErrors: false });
   const [error] = document.errors;
   if (error) throw new InputError(`Invalid YAML: ${error.message} (${place(path, text, error.pos[0])})`);

@@ -13,7 +13,7 @@ import { InputError } from "../../trace/input-error.ts";
 import { isObject, type Json, tryParse } from "../../trace/json.ts";
 import { readJson, readText } from "../storage.ts";
 import { type Answer, readAnswer } from "./answers.ts";
-import { locateInJson, readDocument, whyNotObject, withYaml } from "./documents.ts";
+import { locateInJson, readDocument, unfenced, whyNotObject, withYaml } from "./documents.ts";
 import { FILES, FOLDERS, instructionFile, observationFile, planCopy } from "./layout.ts";
 import { readTemplate } from "./setup.ts";
 import { pretty } from "./task-files.ts";
@@ -106,8 +106,9 @@ export function applyResolution(turn: Transaction, resolution: Json): Decision |
 /** Applies resolution.json and decides. A wrong resolution is kept, and the task goes on waiting. */
 export async function resume(turn: Transaction): Promise<{ resumed: boolean; decision: Decision }> {
   const path = join(turn.workspace, FILES.resolution);
-  const text = readDocument(path);
-  if (text === undefined) throw new InputError("resolution.json not found");
+  const raw = readDocument(path);
+  if (raw === undefined) throw new InputError("resolution.json not found");
+  const text = unfenced(raw);
   const resolution = tryParse(text);
   if (!isObject(resolution)) throw new InputError(await whyNotObject(path, text));
   try {

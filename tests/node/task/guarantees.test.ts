@@ -278,6 +278,19 @@ describe("bad input", () => {
     expect(it.text("dataflow/observations/a-0.json.raw")).toBe(text.slice(1));
   });
 
+  test("a plan and an observation in Markdown fences are read", async () => {
+    const it = await started("```yaml\nplan:\n  steps:\n  - {id: a, action: A}\n```\n");
+    await it.work('```json\n{"success": true}\n```');
+    expect(await it.decide()).toBe("DISPATCH:verify:0");
+  });
+
+  test("a mistyped strategy gets a warning with its line", async () => {
+    const { stderr } = await (await started()).compile(
+      "plan:\n  steps:\n  - {id: a, action: A, retry_strategy: procede}",
+    );
+    expect(stderr).toMatch(/^WARNING:retry_strategy "procede" is taken as escalate.*current\.yaml:3/);
+  });
+
   test("invalid YAML gets its line", async () => {
     const it = await started();
     expect((await it.compile("plan:\n  steps:\n  - id: a\n    action: Fix: this")).stdout).toMatch(
