@@ -10,7 +10,7 @@ import styles from "./simplex.module.css";
 
 type Point = [x: number, y: number];
 
-const [WIDTH, HEIGHT] = [288, 216];
+const VIEW_BOX = "0 0 288 216";
 /** Healthy at the bottom left, degraded at the top, broken at the bottom right: drift reads left to right. */
 const CORNERS: [Point, Point, Point] = [
   [42, 196],
@@ -90,9 +90,11 @@ export function Simplex({ policy, path = [], visited = path, belief }: SimplexPr
   const captions = HEALTH_STATES.map(({ name }, state) => (belief ? `${name} ${formatPercent(belief[state])}` : name));
   return (
     <figure className={styles.figure}>
-      <svg viewBox={`0 0 ${WIDTH} ${HEIGHT}`} role="img" aria-label={`Belief: ${captions.join(", ")}`}>
-        {policy && <Regions policy={policy} />}
-        <path className={styles.frame} d={outline(CORNERS)!} />
+      <svg viewBox={VIEW_BOX} aria-hidden="true">
+{policy && <Regions policy={policy} />}
+<path className={styles.frame} d={outline(CORNERS)!} />
+</svg>
+<svg viewBox={VIEW_BOX} className={styles.moving} role="img" aria-label={`Belief: ${captions.join(", ")}`}>
         <path className={styles.trail} d={trail(here ? [...points, here] : points) ?? ""} />
         <path
           className={styles.visits}

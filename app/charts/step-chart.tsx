@@ -1,7 +1,9 @@
 import { ticks } from "d3-array";
-import { memo, type ReactNode } from "react";
+import type { CurveFactory } from "d3-shape";
+import { memo, type ReactNode, useEffect, useState } from "react";
 import { Area, CartesianGrid, ComposedChart, Line, ReferenceLine, XAxis, YAxis } from "recharts";
 import { formatCompact, type Tone } from "../ui/index.ts";
+import { takeTurn } from "./turns.ts";
 import { Scrubber, type StepRange } from "./scrubber.tsx";
 import styles from "./step-chart.module.css";
 
@@ -33,14 +35,27 @@ interface StepChartProps<Point> {
 }
 
 const [AXIS_WIDTH, AXIS_HEIGHT] = [34, 18];
+const HEIGHT = 140;
 const MARGIN = { top: 6, right: 6, bottom: 0, left: 0 };
 const AXIS = { axisLine: false, tickLine: false, tickSize: 0, tickMargin: 5 } as const;
+
+/** Draws every point as a line of no length: one path, where recharts would make a component of each. */
+const dots: CurveFactory = (path) => ({
+  areaStart() {},
+  areaEnd() {},
+  lineStart() {},
+  lineEnd() {},
+  point(x, y) {
+    path.moveTo(x, y);
+    path.lineTo(x, y);
+  },
+});
 
 function mark<Point>({ label, value, tone = "neutral", mark }: Series<Point>): ReactNode {
   const colour = tone === "neutral" ? "var(--text-3)" : `var(--${tone}-fill)`;
   const shared = { dataKey: value, isAnimationActive: false, activeDot: false, stroke: colour, strokeWidth: 1.5 };
   if (mark === "area") return <Area key={label} {...shared} fill={colour} fillOpacity={0.14} />;
-  if (mark === "dot") return <Line key={label} {...shared} stroke="none" dot={{ r: 2.5, fill: colour }} />;
+  if (mark === "dot") return <Line key={label} {...shared} dot={false} type={dots} strokeWidth={5} strokeLinecap="round" />;
   return <Line key={label} {...shared} dot={false} strokeDasharray={mark === "dashed" ? "2 3" : undefined} />;
 }
 
@@ -50,7 +65,7 @@ function stepTicks({ from, to }: StepRange): number[] {
 }
 
 function Chart<Point extends { step: number }>(props: StepChartProps<Point>): ReactNode {
-  const { label, points, series, threshold, domain, height = 140, stacked, linked } = props;
+  const { label, points, series, threshold, domain, height = HEIGHT, stacked, linked } = props;
   const range = props.range ?? { from: points[0]?.step ?? 1, to: points.at(-1)?.step ?? 1 };
   const bottom = stacked ? MARGIN.top : AXIS_HEIGHT;
   return (
@@ -64,8 +79,7 @@ function Chart<Point extends { step: number }>(props: StepChartProps<Point>): Re
         accessibilityLayer={false}
       >
         <CartesianGrid vertical={false} stroke="var(--line)" />
-        <XAxis
-          {...AXIS}
+        <XAxis {...AXIS} interval={0}
           hide={stacked}
           height={AXIS_HEIGHT}
           type="number"
@@ -93,5 +107,13 @@ function Chart<Point extends { step: number }>(props: StepChartProps<Point>): Re
   );
 }
 
+const Drawn = memo(Chart) as typeof Chart;
+
 /** Series against the step number. It brings recharts with it, so import it only from a lazily loaded file. */
-export const StepChart = memo(Chart) as typeof Chart;
+export function StepChart<Point extends { step: number }>(props: StepChartProps<Point>): ReactNode {
+  const [drawn, setDrawn] = useState<StepChartProps<Point>>();
+  useEffect(() => {
+    takeTurn(setDrawn, () => setDrawn(props));
+  }, [props]);
+  return drawn ? <Drawn {...drawn} /> : <div style={{ height: props.height ?? HEIGHT }} />;
+}

@@ -2,6 +2,7 @@ import type { Input } from "../../workers/inputs.ts";
 import type { Update } from "../../workers/workspace.ts";
 import { ask, closeFamily, familyOf, openFamilies, openFamily, publishNow } from "../engine/families.ts";
 import { CrashError, type EngineWorker, pool } from "../engine/pool.ts";
+import { chartsDrawn } from "../charts/turns.ts";
 import { answered } from "../engine/use-query.ts";
 import { preloadSession } from "../shell/slots.tsx";
 import { type Progress, reportProblems, useActivity, whileBusy } from "../stores/activity.ts";
@@ -9,7 +10,7 @@ import { go, showSession, usePlace } from "../stores/place.ts";
 import { messageOf } from "../ui/format.ts";
 import type { NamedFile } from "./dropped.ts";
 import { forget, keep, keptFamilies, sizeOf } from "./kept.ts";
-import { distinctNames, snapshots } from "./prepare.ts";
+import { distinctNames, snapshots, withSizes } from "./prepare.ts";
 
 /** Starting a worker costs about as much as analysing this many small files, or this many bytes. */
 const FILES_PER_WORKER = 16;
@@ -86,6 +87,7 @@ async function load(
     publishNow();
     showProgress();
     await answered();
+    await chartsDrawn();
   }
 }
 
@@ -118,7 +120,7 @@ export function openFiles(given: NamedFile[] | Promise<NamedFile[]>): Promise<vo
   return whileBusy(async () => {
     try {
       const open = openFamilies().flatMap(({ inputs }) => inputs);
-      const files = await snapshots(distinctNames(await given, open));
+      const files = await snapshots(distinctNames(await withSizes(await given), open));
       if (files.length === 0) throw new Error("it holds no files.");
       const families = ask(undefined, (engine) => engine.group(files));
       keep(await load(files, families, onSession)).catch(warnOfStorage);

@@ -1,8 +1,20 @@
 import type { Input } from "../../workers/inputs.ts";
 import type { NamedFile } from "./dropped.ts";
+import { sizeOf } from "./kept.ts";
 
 function modified(blob: Blob): number {
   return blob instanceof File ? blob.lastModified : 0;
+}
+
+const SIZES_AT_ONCE = 64;
+
+/** The first look at a picked file's size blocks on the disk, so a large folder is looked at in several tasks. */
+export async function withSizes(files: readonly NamedFile[]): Promise<readonly NamedFile[]> {
+  for (let at = SIZES_AT_ONCE; at < files.length; at += SIZES_AT_ONCE) {
+    sizeOf(files.slice(at - SIZES_AT_ONCE, at));
+    await new Promise((wake) => setTimeout(wake));
+  }
+  return files;
 }
 
 function isSame(input: Input, blob: Blob): boolean {

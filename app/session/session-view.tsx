@@ -1,10 +1,11 @@
 import type { ReactNode } from "react";
+import { familyOf } from "../engine/families.ts";
 import { pick } from "../shell/drop-zone.tsx";
 import { CusumPanel, PosturePanel, ReviewPanel, TaskGraphPanel, UsagePanel } from "../shell/slots.tsx";
 import { useActivity } from "../stores/activity.ts";
 import { usePlace } from "../stores/place.ts";
-import { useSession, useSessions } from "../stores/sessions.ts";
-import { Button, ErrorBoundary } from "../ui/index.ts";
+import { type ListedSession, useSession, useSessions } from "../stores/sessions.ts";
+import { Button, ErrorBoundary, Panel } from "../ui/index.ts";
 import { Header } from "./header/header.tsx";
 import { IncidentsPanel } from "./panels/incidents-panel.tsx";
 import { SimplexPanel } from "./panels/simplex-panel.tsx";
@@ -30,29 +31,46 @@ function Missing(): ReactNode {
   );
 }
 
+function Panels({ session }: { session: ListedSession }): ReactNode {
+  return (
+    <>
+      <div className={styles.pair}>
+        <SimplexPanel />
+        <CusumPanel />
+      </div>
+      <div className={styles.pair}>
+        <WhyPanel />
+        <PosturePanel />
+      </div>
+      <IncidentsPanel session={session} />
+      <ReviewPanel />
+      <TaskGraphPanel />
+      <UsagePanel />
+    </>
+  );
+}
+
+/** While a file is being read, the panels' queries would only slow its worker down. */
+function Awaited(): ReactNode {
+  return (
+    <div className={styles.pair}>
+      {["Belief simplex", "CUSUM"].map((title) => (
+        <Panel key={title} title={title} className={styles.awaited} empty="Drawn once the whole file is read." />
+      ))}
+    </div>
+  );
+}
+
 export default function SessionView(): ReactNode {
   const session = useSession();
   if (!session) return <Missing />;
+ const partial = familyOf(session.key)?.update?.done === false;
   return (
     <div key={session.key} className={styles.session}>
-      <Header session={session} />
+      <Header session={session} partial={partial} />
       <ErrorBoundary name="Steps">
         <StepsPanel session={session} />
       </ErrorBoundary>
-      <div className={styles.panels}>
-        <div className={styles.pair}>
-          <SimplexPanel />
-          <CusumPanel />
-        </div>
-        <div className={styles.pair}>
-          <WhyPanel />
-          <PosturePanel />
-        </div>
-        <IncidentsPanel session={session} />
-        <ReviewPanel />
-        <TaskGraphPanel />
-        <UsagePanel />
-      </div>
-    </div>
-  );
+      <div className={styles.panels}>{partial ? <Awaited /> : <Panels session={session} />}</div>
+</div>);
 }

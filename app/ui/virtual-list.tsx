@@ -2,7 +2,7 @@ import {
   type ComponentProps,
   type ReactNode,
   type RefObject,
-  useCallback,
+  
   useLayoutEffect,
   useRef,
   useState,
@@ -14,7 +14,7 @@ import styles from "./virtual-list.module.css";
  * A taller list gets a track of this height, and a pixel of scrolling then moves more than a pixel of rows.
  */
 const TALLEST_TRACK = 8_000_000;
-const OVERSCAN_ROWS = 6;
+const OVERSCAN_ROWS = 3;
 
 /** Which rows of a list are in view. */
 export interface ListWindow {
@@ -26,20 +26,24 @@ export interface ListWindow {
   /** Where row `start` stands on the track. */
   top: number;
   measure(): void;
-  /** Scrolls as little as brings a row into view, or centres it if it is far away. */
+  /** Scrolls as little as brings a row into view, or centres it if it is far away. Safe to call while rendering. */
   reveal(index: number): void;
 }
 
 export function useListWindow(count: number, rowHeight: number): ListWindow {
   const scroller = useRef<HTMLDivElement>(null);
   const [scrollTop, setScrollTop] = useState(0);
+  const [sentTo, setSentTo] = useState<{ top: number }>();
   const [height, setHeight] = useState(0);
-  const measure = useCallback(() => setScrollTop(scroller.current?.scrollTop ?? 0), []);
   useLayoutEffect(() => {
+    setHeight(scroller.current!.clientHeight);
     const observer = new ResizeObserver(([entry]) => setHeight(entry!.contentRect.height));
     observer.observe(scroller.current!);
     return () => observer.disconnect();
   }, []);
+  useLayoutEffect(() => {
+    if (sentTo) scroller.current!.scrollTop = sentTo.top;
+  }, [sentTo]);
 
   const trackHeight = Math.min(count * rowHeight, TALLEST_TRACK);
   const gearing = trackHeight < TALLEST_TRACK ? 1 : (count * rowHeight - height) / (trackHeight - height);
@@ -49,13 +53,14 @@ export function useListWindow(count: number, rowHeight: number): ListWindow {
   const end = Math.min(count, Math.ceil((offset + height) / rowHeight) + OVERSCAN_ROWS);
 
   function reveal(index: number): void {
-    const { clientHeight } = scroller.current!;
     const top = index * rowHeight;
-    const nearest = Math.max(top + 2 * rowHeight - clientHeight, Math.min(top - rowHeight, offset));
-    const target = Math.abs(nearest - offset) > clientHeight / 2 ? top - (clientHeight - rowHeight) / 2 : nearest;
-    scroller.current!.scrollTop = target / gearing;
-    measure();
+    const nearest = Math.max(top + 2 * rowHeight - height, Math.min(top - rowHeight, offset));
+    const target = Math.abs(nearest - offset) > height / 2 ? top - (height - rowHeight) / 2 : nearest;
+    const position = Math.round(Math.max(0, Math.min(target / gearing, trackHeight - height)));
+    setScrollTop(position);
+    setSentTo({ top: position });
   }
+  const measure = (): void => setScrollTop(scroller.current!.scrollTop);
 
   return { scroller, start, end, trackHeight, top: scrolled + start * rowHeight - offset, measure, reveal };
 }
@@ -65,17 +70,13 @@ export function VirtualList({
   view,
   className = "",
   children,
-  onScroll,
   ...rest
 }: ComponentProps<"div"> & { view: ListWindow }): ReactNode {
   return (
     <div
       ref={view.scroller}
       className={`${styles.scroller} ${className}`}
-      onScroll={(event) => {
-        view.measure();
-        onScroll?.(event);
-      }}
+      onScroll={view.measure}
       {...rest}
     >
       <div className={styles.track} style={{ height: view.trackHeight }}>

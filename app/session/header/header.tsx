@@ -1,6 +1,6 @@
 import { Share, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { familyOf } from "../../engine/families.ts";
+
 import { closeSession } from "../../files/open.ts";
 import { ExportDialog, LiveControls } from "../../shell/slots.tsx";
 import { type ListedSession, useSessions } from "../../stores/sessions.ts";
@@ -34,7 +34,7 @@ function Warnings({ warnings }: { warnings: string[] }): ReactNode {
 }
 
 /** What the session is, the verdict on it, and the whole run at a glance. */
-export function Header({ session }: { session: ListedSession }): ReactNode {
+export function Header({ session, partial }: { session: ListedSession; partial: boolean }): ReactNode {
   const [exporting, setExporting] = useState(false);
   const followed = useSessions((sessions) => sessions.followed.has(session.key));
   const { model, cwd, startedAt, format, file } = session;
@@ -56,7 +56,7 @@ export function Header({ session }: { session: ListedSession }): ReactNode {
       </div>
       <Warnings warnings={session.warnings} />
       <div className={styles.card}>
-        <Verdict session={session} partial={familyOf(session.key)?.update?.done === false} />
+        <Verdict session={session} partial={partial} />
         {session.steps > 0 && (
           <div className={styles.timeline}>
             <Ribbon session={session} />

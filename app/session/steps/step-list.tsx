@@ -1,4 +1,4 @@
-import { type KeyboardEvent, type ReactNode, useEffectEvent, useLayoutEffect, useRef } from "react";
+import { type KeyboardEvent, type ReactNode, useState } from "react";
 import type { Row, RowFilter } from "../../../src/monitor/queries/rows.ts";
 import { useQuery } from "../../engine/use-query.ts";
 import { useKeys } from "../../shell/keys.ts";
@@ -27,22 +27,19 @@ export function StepList({ session, filter }: { session: ListedSession; filter: 
   const covered = !around || (view.start >= around.start && view.end <= around.start + around.rows.length);
   const [first, last] = [Math.max(0, Math.floor(view.start / BLOCK) - 1), Math.ceil(view.end / BLOCK) + 1];
   const scrolled = useQuery(
-    async (engine, key) => ({ ...(await engine.rows(key, filter, first * BLOCK, (last - first) * BLOCK)), filter }),
-    [filter, covered || first, covered || last],
+    !covered && (async (engine, key) => ({ ...(await engine.rows(key, filter, first * BLOCK, (last - first) * BLOCK)), filter })), [filter, first, last],
   ).data;
   const rowAt = (index: number): Row | undefined =>
     around?.rows[index - around.start] ??
     (scrolled?.filter === filter ? scrolled.rows[index - scrolled.start] : undefined);
 
-  const shown = useRef<typeof around>(undefined);
-  const follow = useEffectEvent(() => {
-    const before = shown.current;
-    shown.current = around;
-    if (!around) return;
-    const moved = !before || before.step !== around.step || before.filter !== around.filter;
-    if (moved || (around.step === undefined && view.end >= before.total)) view.reveal(around.position);
-  });
-  useLayoutEffect(() => void (around && follow()), [around]);
+  // Adjusted while rendering, so that new rows and their scroll position reach the screen in one layout.
+  const [shown, setShown] = useState<typeof around>();
+  if (around && around !== shown) {
+    setShown(around);
+    const moved = !shown || shown.step !== around.step || shown.filter !== around.filter;
+    if (moved || (around.step === undefined && view.end >= shown.total)) view.reveal(around.position);
+  }
 
   const cursor = Math.min(around?.step ?? session.steps, session.steps);
   const isChosen = (row: Row | undefined): boolean =>
