@@ -91,10 +91,10 @@ export function Simplex({ policy, path = [], visited = path, belief }: SimplexPr
   return (
     <figure className={styles.figure}>
       <svg viewBox={VIEW_BOX} aria-hidden="true">
-{policy && <Regions policy={policy} />}
-<path className={styles.frame} d={outline(CORNERS)!} />
-</svg>
-<svg viewBox={VIEW_BOX} className={styles.moving} role="img" aria-label={`Belief: ${captions.join(", ")}`}>
+        {policy && <Regions policy={policy} />}
+        <path className={styles.frame} d={outline(CORNERS)!} />
+      </svg>
+      <svg viewBox={VIEW_BOX} className={styles.moving} role="img" aria-label={`Belief: ${captions.join(", ")}`}>
         <path className={styles.trail} d={trail(here ? [...points, here] : points) ?? ""} />
         <path
           className={styles.visits}

@@ -3,9 +3,9 @@ import type { CurveFactory } from "d3-shape";
 import { memo, type ReactNode, useEffect, useState } from "react";
 import { Area, CartesianGrid, ComposedChart, Line, ReferenceLine, XAxis, YAxis } from "recharts";
 import { formatCompact, type Tone } from "../ui/index.ts";
-import { takeTurn } from "./turns.ts";
 import { Scrubber, type StepRange } from "./scrubber.tsx";
 import styles from "./step-chart.module.css";
+import { takeTurn } from "./turns.ts";
 
 export interface Series<Point> {
   label: string;
@@ -55,7 +55,8 @@ function mark<Point>({ label, value, tone = "neutral", mark }: Series<Point>): R
   const colour = tone === "neutral" ? "var(--text-3)" : `var(--${tone}-fill)`;
   const shared = { dataKey: value, isAnimationActive: false, activeDot: false, stroke: colour, strokeWidth: 1.5 };
   if (mark === "area") return <Area key={label} {...shared} fill={colour} fillOpacity={0.14} />;
-  if (mark === "dot") return <Line key={label} {...shared} dot={false} type={dots} strokeWidth={5} strokeLinecap="round" />;
+  if (mark === "dot")
+    return <Line key={label} {...shared} dot={false} type={dots} strokeWidth={5} strokeLinecap="round" />;
   return <Line key={label} {...shared} dot={false} strokeDasharray={mark === "dashed" ? "2 3" : undefined} />;
 }
 
@@ -79,7 +80,9 @@ function Chart<Point extends { step: number }>(props: StepChartProps<Point>): Re
         accessibilityLayer={false}
       >
         <CartesianGrid vertical={false} stroke="var(--line)" />
-        <XAxis {...AXIS} interval={0}
+        <XAxis
+          {...AXIS}
+          interval={0}
           hide={stacked}
           height={AXIS_HEIGHT}
           type="number"

@@ -1,8 +1,8 @@
 import type { Input } from "../../workers/inputs.ts";
 import type { Update } from "../../workers/workspace.ts";
+import { chartsDrawn } from "../charts/turns.ts";
 import { ask, closeFamily, familyOf, openFamilies, openFamily, publishNow } from "../engine/families.ts";
 import { CrashError, type EngineWorker, pool } from "../engine/pool.ts";
-import { chartsDrawn } from "../charts/turns.ts";
 import { answered } from "../engine/use-query.ts";
 import { preloadSession } from "../shell/slots.tsx";
 import { type Progress, reportProblems, useActivity, whileBusy } from "../stores/activity.ts";

@@ -64,7 +64,7 @@ function Awaited(): ReactNode {
 export default function SessionView(): ReactNode {
   const session = useSession();
   if (!session) return <Missing />;
- const partial = familyOf(session.key)?.update?.done === false;
+  const partial = familyOf(session.key)?.update?.done === false;
   return (
     <div key={session.key} className={styles.session}>
       <Header session={session} partial={partial} />
@@ -72,5 +72,6 @@ export default function SessionView(): ReactNode {
         <StepsPanel session={session} />
       </ErrorBoundary>
       <div className={styles.panels}>{partial ? <Awaited /> : <Panels session={session} />}</div>
-</div>);
+    </div>
+  );
 }

@@ -1,12 +1,4 @@
-import {
-  type ComponentProps,
-  type ReactNode,
-  type RefObject,
-  
-  useLayoutEffect,
-  useRef,
-  useState,
-} from "react";
+import { type ComponentProps, type ReactNode, type RefObject, useLayoutEffect, useRef, useState } from "react";
 import styles from "./virtual-list.module.css";
 
 /**
@@ -73,12 +65,7 @@ export function VirtualList({
   ...rest
 }: ComponentProps<"div"> & { view: ListWindow }): ReactNode {
   return (
-    <div
-      ref={view.scroller}
-      className={`${styles.scroller} ${className}`}
-      onScroll={view.measure}
-      {...rest}
-    >
+    <div ref={view.scroller} className={`${styles.scroller} ${className}`} onScroll={view.measure} {...rest}>
       <div className={styles.track} style={{ height: view.trackHeight }}>
         <div style={{ translate: `0 ${view.top}px` }}>{children}</div>
       </div>

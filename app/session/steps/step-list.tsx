@@ -27,7 +27,9 @@ export function StepList({ session, filter }: { session: ListedSession; filter: 
   const covered = !around || (view.start >= around.start && view.end <= around.start + around.rows.length);
   const [first, last] = [Math.max(0, Math.floor(view.start / BLOCK) - 1), Math.ceil(view.end / BLOCK) + 1];
   const scrolled = useQuery(
-    !covered && (async (engine, key) => ({ ...(await engine.rows(key, filter, first * BLOCK, (last - first) * BLOCK)), filter })), [filter, first, last],
+    !covered &&
+      (async (engine, key) => ({ ...(await engine.rows(key, filter, first * BLOCK, (last - first) * BLOCK)), filter })),
+    [filter, first, last],
   ).data;
   const rowAt = (index: number): Row | undefined =>
     around?.rows[index - around.start] ??
