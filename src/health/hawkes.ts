@@ -2,6 +2,9 @@
 
 export const EVENT_TYPES = ["success", "error", "user", "call"] as const;
 
+/** Left to decay for ever, an echo becomes a subnormal number, and arithmetic on those is very slow. */
+const FAINTEST = 1e-15;
+
 export interface Hawkes {
   /** μ: events per step of each type when nothing has happened lately. */
   baseline: number[];
@@ -17,7 +20,10 @@ export interface Hawkes {
  */
 export function excite(hawkes: Hawkes, echoes: number[], marks: ArrayLike<number>): void {
   const fade = Math.exp(-hawkes.decay);
-  for (let type = 0; type < echoes.length; type++) echoes[type] = (echoes[type]! + marks[type]!) * fade;
+  for (let type = 0; type < echoes.length; type++) {
+    const echo = (echoes[type]! + marks[type]!) * fade;
+    echoes[type] = echo < FAINTEST ? 0 : echo;
+  }
 }
 
 /** λ = μ + Σ α · echo */

@@ -3,6 +3,8 @@ import type { Cusum } from "./cusum.ts";
 import defaultModel from "./default-model.json" with { type: "json" };
 import type { Hawkes } from "./hawkes.ts";
 import type { Hmm } from "./hmm.ts";
+import type { Forecast } from "./risk.ts";
+import type { Scorer } from "./scorer.ts";
 
 export const STATES = ["healthy", "degraded", "broken"] as const;
 
@@ -24,6 +26,7 @@ export interface Costs {
 export interface Model {
   version: 1;
   hawkes: Hawkes;
+  scorer: Scorer;
   cusum: Cusum;
   calibration: Calibration;
   /** Scores at which the HMM's observation moves up a level. One more observation, the last, is a CUSUM alarm. */
@@ -33,6 +36,7 @@ export interface Model {
   repair: Record<"gather" | "correct" | "escalate", number[]>;
   costs: Record<"general" | "conservative" | "permissive", Costs>;
   discount: number;
+  forecast: Forecast;
 }
 
 export const DEFAULT_MODEL = defaultModel as Model;

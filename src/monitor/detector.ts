@@ -1,98 +1,132 @@
 import { accumulate, isAlarm } from "../health/cusum.ts";
-import { excite, intensity } from "../health/hawkes.ts";
 import { filterStep } from "../health/hmm.ts";
 import { type Model, observationOf } from "../health/model.ts";
+import { addWork, NO_WORK, riskOf, WORK_KEPT } from "../health/risk.ts";
+import { contribution, KINDS, type Scorer, scoreOf, toMatrix } from "../health/scorer.ts";
+import { Sensor, type SensorState } from "../health/sensor.ts";
+import { CONTINUE, type Decision, decide, ESCALATE, GATHER, UNDISTURBED } from "../policy/decide.ts";
 import { ACTIONS, type Planner } from "../policy/pomdp.ts";
-import { fingerprint } from "../signals/fingerprint.ts";
+import { SIGNALS } from "../signals/signals.ts";
 import type { Step } from "../trace/step.ts";
-import type { Belief, Health, Incident } from "./assessment.ts";
+import { type Belief, type Health, type Incident, REASONS_KEPT, type Reason } from "./assessment.ts";
+import { IncidentLog, type IncidentLogState } from "./incident-log.ts";
 
 export interface DetectorSettings {
   model: Model;
   planner: Planner;
 }
 
-/** Plain data: it survives `JSON.stringify` and `JSON.parse`. */
-export interface DetectorState {
-  recent: string[];
-  echoes: number[];
+interface Judgement {
   sum: number;
   changePoint: number;
-  belief: number[];
-  incidents: Incident[];
+  /** Whether the next step starts a new stretch of the CUSUM. */
+  atZero: boolean;
+  belief: number[] | null;
+  decision: Decision;
+  work: number[];
 }
 
-/** Judges one agent's steps, in the order in which they complete. */
+/** Plain data: it survives `JSON.stringify` and `JSON.parse`. */
+export interface DetectorState {
+  sensor: SensorState;
+  judgement: Judgement;
+  log: IncidentLogState;
+}
+
+/** How far a prompt moves the belief back towards the prior: a new request, or a mere "continue". */
+const SOFTENING = { request: 0.5, nudge: 0.1 };
+/** In log-odds. A signal that adds less is no reason. */
+const LEAST_REASON = 0.25;
+
+const matrices = new WeakMap<Scorer, Float64Array>();
+const byKind = new Float64Array(KINDS.length);
+
+/** Judges one agent's steps, in the order in which they complete: signals → score → CUSUM → belief → action. */
 export class Detector {
-  readonly #settings: DetectorSettings;
-  readonly state: DetectorState;
+  readonly #model: Model;
+  readonly #planner: Planner;
+  readonly #matrix: Float64Array;
+  readonly #sensor: Sensor;
+  readonly #log: IncidentLog;
+  readonly #now: Judgement;
 
-  constructor(settings: DetectorSettings, state?: DetectorState) {
-    this.#settings = settings;
-    const belief = settings.model.hmm.prior;
-    this.state = state ?? { recent: [], echoes: [0, 0, 0, 0], sum: 0, changePoint: 0, belief, incidents: [] };
+  constructor({ model, planner }: DetectorSettings, state?: DetectorState) {
+    this.#model = model;
+    this.#planner = planner;
+    this.#matrix = matrices.get(model.scorer) ?? toMatrix(model.scorer);
+    matrices.set(model.scorer, this.#matrix);
+    this.#sensor = new Sensor(model.hawkes, state?.sensor);
+    this.#log = new IncidentLog(state?.log);
+    this.#now = state
+      ? structuredClone(state.judgement)
+      : { sum: 0, changePoint: 0, atZero: true, belief: null, decision: UNDISTURBED, work: [...NO_WORK] };
   }
 
+  /** An open incident is updated in place. */
   get incidents(): Incident[] {
-    return this.state.incidents;
+    return this.#log.state.incidents;
   }
 
-  prompt(_text: string): void {
-    this.state.echoes[2]! += 1;
+  /** A copy, made on each call. */
+  get state(): DetectorState {
+    return { sensor: this.#sensor.state, ...structuredClone({ judgement: this.#now, log: this.#log.state }) };
+  }
+
+  prompt(text: string): void {
+    const now = this.#now;
+    const request = this.#sensor.prompt(text);
+    const share = request ? SOFTENING.request : SOFTENING.nudge;
+    now.belief &&= now.belief.map((chance, state) => chance + share * (this.#model.hmm.prior[state]! - chance));
+    if (request) now.work = now.work.map((total) => total * WORK_KEPT);
   }
 
   observe(step: Step): Health {
-    const { model, planner } = this.#settings;
-    const { state } = this;
-    const failed = +(step.status === "failed");
-    const call = fingerprint(step.name + step.label);
-    const repeated = +state.recent.includes(call);
-    state.recent = [...state.recent.slice(-3), call];
-    const score = -4 + 3 * failed + 2 * repeated;
-    const rate = (type: number): number => intensity(model.hawkes, state.echoes, type);
-    const intensities = [rate(0), rate(1), rate(2), rate(3)] as const;
-    excite(model.hawkes, state.echoes, [1 - failed, failed, 0, 1]);
-    if (state.sum === 0) state.changePoint = step.number;
-    state.sum = accumulate(model.cusum, state.sum, score);
-    const alarm = isAlarm(model.cusum, state.sum);
-    state.belief = filterStep(model.hmm, state.belief, observationOf(model, score, alarm));
-    const values = Array.from(planner.values(state.belief));
-    const action = ACTIONS[values.indexOf(Math.max(...values))]!;
-    let incident = state.incidents.at(-1);
-    if (incident && action === "continue") incident.open = false;
-    if (!incident?.open && alarm) {
-      incident = {
-        kind: "errors",
-        from: state.changePoint,
-        to: step.number,
-        raisedAt: step.number,
-        open: true,
-        escalated: false,
-        evidence: [step.number],
-        finding: `\`${step.label}\` has kept failing`,
-        advice: { name: "verify", text: "Read the error and check its cause before you try again." },
-        fingerprint: call,
-        steps: 0,
-        tokens: undefined,
-      };
-      state.incidents.push(incident);
-    }
-    if (incident?.open) {
-      incident.to = step.number;
-      incident.steps++;
-      incident.escalated ||= action === "escalate";
-    }
+    const model = this.#model;
+    const now = this.#now;
+    const { inputs, recent } = this.#sensor.signals;
+    const footprint = this.#sensor.sense(step);
+    const score = scoreOf(this.#matrix, inputs, 0, byKind);
+    let kind = 0;
+    for (let other = 1; other < KINDS.length; other++) if (byKind[other]! > byKind[kind]!) kind = other;
+
+    if (now.atZero) now.changePoint = step.number;
+    now.sum = accumulate(model.cusum, now.sum, score);
+    now.atZero = now.sum === 0;
+    const alarm = isAlarm(model.cusum, now.sum);
+    const belief = filterStep(model.hmm, now.belief ?? undefined, observationOf(model, score, alarm));
+    now.belief = belief;
+    now.decision = decide(this.#planner.values(belief), alarm, now.decision);
+    addWork(now.work, footprint.written, belief[2]!, inputs, 0);
+
+    const { action } = now.decision;
+    if (action === CONTINUE) this.#log.close();
+    else if (action === GATHER) this.#log.extend(footprint);
+    else this.#log.intervene(recent, KINDS[kind]!, now.changePoint, alarm).escalated ||= action === ESCALATE;
+
     return {
       score,
-      reasons: [3 * failed, 2 * repeated].flatMap((weight, signal) => (weight ? [{ signal, weight }] : [])),
-      intensities,
-      cusum: state.sum,
+      reasons: this.#reasons(kind),
+      intensities: this.#sensor.intensities,
+      cusum: now.sum,
       alarm,
-      changePoint: state.changePoint,
-      belief: state.belief as unknown as Belief,
-      action,
-      risk: state.belief[2]!,
-      incident: incident?.open ? incident : undefined,
+      changePoint: now.changePoint,
+      belief: belief as unknown as Belief,
+      action: ACTIONS[action]!,
+      risk: riskOf(model.forecast, now.work),
+      incident: this.#log.open,
     };
+  }
+
+  /** The signals that add most to the likeliest kind of trouble. */
+  #reasons(kind: number): Reason[] {
+    const reasons: Reason[] = [];
+    for (let signal = 0; signal < SIGNALS.length; signal++) {
+      const weight = contribution(this.#matrix, this.#sensor.signals.inputs, kind, signal);
+      if (weight < LEAST_REASON) continue;
+      let at = reasons.length;
+      for (; at > 0 && reasons[at - 1]!.weight < weight; at--) if (at < REASONS_KEPT) reasons[at] = reasons[at - 1]!;
+      if (at < REASONS_KEPT) reasons[at] = { signal, weight };
+    }
+    return reasons;
   }
 }

@@ -1,0 +1,37 @@
+import type { Model } from "../../health/model.ts";
+
+const costs = { degraded: 0.5, broken: 1, gather: 0.3, correct: 1.5, escalate: 5 };
+
+/**
+ * What fitting starts from, and all that is set by hand. No run informs these weights, so cross-validation from here
+ * is fair; a weight stays where it is when the runs never show its signal.
+ */
+export const START: Omit<Model, "hawkes" | "calibration"> = {
+  version: 1,
+  scorer: {
+    loop: { bias: -5, weights: {} },
+    errors: { bias: -5, weights: {} },
+    thrash: { bias: -5, weights: {} },
+    stall: { bias: -5, weights: { noProgress: [2, 6, 3] } },
+  },
+  cusum: { drift: -1.5, threshold: 0 },
+  levels: [-3, -1.5, 0, 2],
+  hmm: {
+    prior: [0.98, 0.015, 0.005],
+    transition: [
+      [0.97, 0.025, 0.005],
+      [0.1, 0.8, 0.1],
+      [0.03, 0.03, 0.94],
+    ],
+    emission: [
+      [0.7, 0.2, 0.07, 0.02, 0.005, 0.005],
+      [0.1, 0.2, 0.25, 0.2, 0.1, 0.15],
+      [0.02, 0.03, 0.1, 0.2, 0.25, 0.4],
+    ],
+  },
+  // Recorded runs hold no interventions, so what an action achieves is an assumption.
+  repair: { gather: [0, 0.2, 0.02], correct: [0, 0.6, 0.3], escalate: [0, 0.9, 0.9] },
+  costs: { general: costs, conservative: costs, permissive: costs },
+  discount: 0.95,
+  forecast: { bias: -2, weights: [0.5, 0.5, 0.5] },
+};

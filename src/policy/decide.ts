@@ -1,0 +1,35 @@
+import { ACTIONS } from "./pomdp.ts";
+
+export const CONTINUE = ACTIONS.indexOf("continue");
+export const GATHER = ACTIONS.indexOf("gather");
+export const CORRECT = ACTIONS.indexOf("correct");
+export const ESCALATE = ACTIONS.indexOf("escalate");
+
+/** In steps of work. Another action must be this much better than the last one, so that the choice does not flicker. */
+const MARGIN = 0.01;
+
+export interface Decision {
+  /** Index into `ACTIONS`. */
+  action: number;
+  /** The CUSUM has alarmed, and the policy has not said `continue` since. */
+  alarmed: boolean;
+}
+
+export const UNDISTURBED: Decision = { action: CONTINUE, alarmed: false };
+
+/**
+ * The action of highest value. `correct` and `escalate` are open only after an alarm, which is what makes the
+ * false-alarm budget hold whatever the costs.
+ */
+export function decide(values: ArrayLike<number>, alarm: boolean, last: Decision): Decision {
+  const alarmed = alarm || last.alarmed;
+  let action = last.action;
+  let best = values[action]! + MARGIN;
+  for (let other = 0; other <= (alarmed ? ESCALATE : GATHER); other++) {
+    if (values[other]! > best) {
+      action = other;
+      best = values[other]!;
+    }
+  }
+  return action === CONTINUE ? UNDISTURBED : { action, alarmed };
+}

@@ -1,0 +1,82 @@
+import type { Costs, Model } from "../health/model.ts";
+import { pomdpOf } from "./costs.ts";
+import { CORRECT, decide, ESCALATE, GATHER, UNDISTURBED } from "./decide.ts";
+import { solveGrid } from "./value-iteration.ts";
+
+/** What the filter made of a run. It does not depend on the costs. */
+export interface Filtered {
+  /** Three a step. */
+  beliefs: Float64Array;
+  alarms: ArrayLike<boolean>;
+  /** The run did its task, or showed nothing wrong. */
+  good: boolean;
+}
+
+/** What tuning aims for: shares of good runs' steps, of first alarms, and of good runs. */
+const GATHERED_STEPS = 0.03;
+const ALARMS_ACTED_ON = 0.97;
+const ESCALATED_RUNS = 0.015;
+
+/** The presets differ in what a wasted step is worth. */
+const CAUTION = { general: 1, conservative: 1.5, permissive: 0.6 };
+
+const HALVINGS = 9;
+const DEAREST = 12;
+
+function actionsUnder(model: Model, costs: Costs, runs: Filtered[]): Uint8Array[] {
+  const planner = solveGrid(pomdpOf(model, costs));
+  const belief = [0, 0];
+  return runs.map(({ beliefs, alarms }) => {
+    let decision = UNDISTURBED;
+    return new Uint8Array(alarms.length).map((_, step) => {
+      belief[0] = beliefs[3 * step]!;
+      belief[1] = beliefs[3 * step + 1]!;
+      decision = decide(planner.values(belief), alarms[step]!, decision);
+      return decision.action;
+    });
+  });
+}
+
+/** Brackets the cost at which `cheap`, true of low costs, turns false. */
+function bisect(low: number, high: number, cheap: (cost: number) => boolean): [number, number] {
+  for (let halving = 0; halving < HALVINGS; halving++) {
+    const middle = (low + high) / 2;
+    if (cheap(middle)) low = middle;
+    else high = middle;
+  }
+  return [low, high];
+}
+
+const share = <T>(items: T[], holds: (item: T, at: number) => boolean): number => items.filter(holds).length / (items.length || 1);
+
+/**
+ * Sets what each action costs from how it would have been used on real runs: `correct` as dear as it can be while a
+ * first alarm is still acted on, and `gather` and `escalate` as cheap as they can be while good runs are left alone.
+ */
+export function tuneCosts(model: Model, runs: Filtered[]): Model["costs"] {
+  const good = runs.filter((run) => run.good);
+  const alarmed = runs.filter((run) => Array.from(run.alarms).includes(true));
+  const firstAlarms = alarmed.map((run) => Array.from(run.alarms).indexOf(true));
+  const costs = { ...model.costs.general, escalate: DEAREST };
+  const tried = (change: Partial<Costs>, on: Filtered[]): Uint8Array[] => actionsUnder(model, { ...costs, ...change }, on);
+
+  // Each cost moves the others' regions a little, so go round twice.
+  for (let round = 0; round < 2; round++) {
+    costs.gather = bisect(0, costs.correct, (gather) => {
+      const actions = tried({ gather }, good).flatMap((run) => [...run]);
+      return share(actions, (action) => action === GATHER) > GATHERED_STEPS;
+    })[1];
+    costs.correct = bisect(costs.gather, DEAREST / 2, (correct) => {
+      return share(tried({ correct }, alarmed), (actions, run) => actions[firstAlarms[run]!]! >= CORRECT) >= ALARMS_ACTED_ON;
+    })[0];
+  }
+  costs.escalate = bisect(costs.correct, DEAREST, (escalate) => {
+    const actions = tried({ escalate }, alarmed);
+    const escalated = actions.filter((run, at) => alarmed[at]!.good && run.includes(ESCALATE)).length;
+    // Advice comes first: a first alarm alone is no reason to call a person.
+    return escalated > ESCALATED_RUNS * good.length || actions.some((run, at) => run[firstAlarms[at]!] === ESCALATE);
+  })[1];
+
+  const preset = (caution: number): Costs => ({ ...costs, degraded: caution * costs.degraded, broken: caution * costs.broken });
+  return { general: preset(CAUTION.general), conservative: preset(CAUTION.conservative), permissive: preset(CAUTION.permissive) };
+}

@@ -1,0 +1,218 @@
+import { toolKind } from "../trace/calls.ts";
+import type { Step } from "../trace/step.ts";
+import { shapeOf } from "./fingerprint.ts";
+import { type Footprint, footprintOf, INPUT, SAID, texts } from "./footprint.ts";
+import { INPUTS, RATES, SIGNAL, SIGNALS } from "./signals.ts";
+import { Sketch, type SketchState } from "./sketch.ts";
+
+/** A step is compared with this many before it, which shows a cycle of up to that length. */
+const COMPARED = 16;
+/** More are kept, to say where an incident began. */
+const KEPT = 32;
+
+/** What is left of the moving averages after each of these. */
+const AFTER = { request: 0.4, nudge: 0.9, recovery: 0.3, freshStep: 0.85 };
+
+/** A prompt that only tells the agent to go on, and so changes nothing about its situation. */
+const NUDGE = /^\W*(?:\w+\W+){0,3}?(?:continue|go on|go ahead|keep|carry on|proceed|try|retry|again|still|resume)\b/i;
+const SHORTEST_REQUEST = 12;
+
+const SLEEP = /\bsleep \d/;
+const WHOLE_MACHINE = /\b(?:find|grep|ls)\b[^;|&]* \/(?:proc|sys|var|root|home|usr|opt)?\/?(?: |;|$)| \/proc\//;
+const INLINE_SCRIPT = /^(?:python3?|node|perl|ruby|Rscript) (?:-[ce] |(?:- ?)?<<)/;
+const STEM = /([A-Za-z]{3,})[^/]*$/;
+
+export interface SignalState {
+  recent: Footprint[];
+  inputs: number[];
+  sketch: SketchState;
+}
+
+/** Turns each step, with the steps before it, into signals. */
+export class SignalReader {
+  /** The latest step's signals and their moving averages. */
+  readonly inputs = new Float64Array(INPUTS);
+  /** Oldest first, ending with the latest step. */
+  readonly recent: Footprint[];
+  readonly #sketch: Sketch;
+
+  constructor(state?: SignalState) {
+    this.recent = state?.recent.map((footprint) => ({ ...footprint })) ?? [];
+    this.inputs.set(state?.inputs ?? []);
+    this.#sketch = new Sketch(state?.sketch);
+  }
+
+  get state(): SignalState {
+    const recent = this.recent.map((footprint) => ({ ...footprint }));
+    return { recent, inputs: [...this.inputs], sketch: this.#sketch.state };
+  }
+
+  /** Returns whether the prompt asks for something, as opposed to urging the agent on. */
+  prompt(text: string): boolean {
+    const request = text.trim().length >= SHORTEST_REQUEST && !NUDGE.test(text.slice(0, 80));
+    this.#fade(request ? AFTER.request : AFTER.nudge);
+    if (request) for (const footprint of this.recent) footprint.superseded = true;
+    return request;
+  }
+
+  /** `expected` is the share of the present error rate that earlier errors account for. */
+  read(step: Step, expected: number): Footprint {
+    const now = footprintOf(step, this.#sketch);
+    const { inputs, recent } = this;
+    inputs.fill(0, 0, SIGNALS.length);
+    if (step.status === "refused") Object.assign(now, { call: 0, error: 0, lane: "other", wasted: false, flat: false });
+    else this.#measure(step, now, expected);
+
+    // Keeping notes is not work, so it does not dilute what came before.
+    if (now.wasted || toolKind(step.name) !== "plan") {
+      for (let view = 1; view < RATES.length; view++) {
+        for (let signal = 0, at = view * SIGNALS.length; signal < SIGNALS.length; signal++, at++) {
+          const average = inputs[at]! + RATES[view]! * (inputs[signal]! - inputs[at]!);
+          // Left to decay for ever, an average becomes a subnormal number, and arithmetic on those is very slow.
+          inputs[at] = average < 1e-6 ? 0 : average;
+        }
+      }
+    }
+    if (recent.push(now) > KEPT) recent.shift();
+    return now;
+  }
+
+  #fade(share: number): void {
+    for (let at = SIGNALS.length; at < INPUTS; at++) if (!SIGNALS[at % SIGNALS.length]!.reassures) this.inputs[at]! *= share;
+  }
+
+  #measure(step: Step, now: Footprint, expected: number): void {
+    const x = this.inputs;
+    const past = compare(now, this.recent);
+    const { input, output, said } = texts;
+    const kind = toolKind(step.name);
+    const bad = now.error !== 0;
+
+    x[SIGNAL.failed] = +(bad && step.status === "failed");
+    x[SIGNAL.errorText] = +(bad && (step.error !== undefined || step.output === ""));
+    x[SIGNAL.burst] = bad ? expected : 0;
+    x[SIGNAL.noProgress] = now.flat ? (step.progress! < 0 ? 1 : Math.min(1, (1 + past.flatStreak) / 4)) : 0;
+    x[SIGNAL.passed] = +now.passed;
+    x[SIGNAL.pleased] = +((said.cues & SAID.pleased) !== 0);
+    if (!bad && (past.wasFailing || (now.passed && past.checkWasFailing))) this.#fade(AFTER.recovery);
+
+    // Polling that advances and batch work look like earlier steps, but for a number or an argument.
+    const advanced = !bad && past.sameShape && (past.sameCall ? !past.sameOutput && !past.changedSince : !now.empty && !past.changedSince);
+    const textless = now.call === 0;
+    if (advanced || (step.progress !== undefined && !now.flat && !bad) || (textless && !bad)) {
+      now.wasted = now.flat;
+      return;
+    }
+
+    // Waiting is cheap, so a poll that shows nothing new counts only as such polls pile up.
+    const waiting = !bad && (kind === "wait" || (now.shell && SLEEP.test(step.label)));
+    const weight = waiting ? past.repeats / COMPARED : 1;
+    const repeats = now.passed && past.changedSince ? 0 : past.repeats;
+    x[SIGNAL.sameResult] = repeats > 0 ? weight : 0;
+    x[SIGNAL.manySame] = (weight * Math.min(repeats, 3)) / 3;
+    now.repeated = repeats > 0;
+    now.wasted ||= now.flat || now.repeated;
+    if (kind === "plan" || waiting) return;
+
+    x[SIGNAL.sameError] = Math.min(past.sameErrors, 4) / 4;
+    x[SIGNAL.sameErrorKind] = +past.sameErrorKind;
+    x[SIGNAL.sameFailure] = bad ? Math.min(repeats, 3) / 3 : 0;
+    x[SIGNAL.empty] = +now.empty;
+    x[SIGNAL.newFile] = +(now.path !== undefined && this.#sketch.isNew(shapeOf(now.path)) && !bad);
+    if (now.lane === "change") {
+      x[SIGNAL.reEdit] = Math.min(past.reEdits, 3) / 3;
+      x[SIGNAL.variant] = +past.variant;
+    } else if (!now.passed) {
+      x[SIGNAL.noEffect] = +(now.lane === "check" && past.sameShape && past.changedSince);
+      x[SIGNAL.staleOutput] = now.lane !== "other" || bad ? 1 / (1 + output.newWords) : 0;
+    }
+    x[SIGNAL.staleInput] = now.passed ? 0 : (input.lines - input.newLines) / (input.lines + 1);
+    x[SIGNAL.hunting] = +(now.shell && now.lane === "look" && WHOLE_MACHINE.test(step.label));
+    x[SIGNAL.probing] = (input.cues & INPUT.debugging) !== 0 ? 1 : now.shell && INLINE_SCRIPT.test(step.label) ? 0.5 : 0;
+    x[SIGNAL.staleWords] = ((said.words - said.newWords) / (said.words + 2)) ** 4;
+    x[SIGNAL.trying] = +((said.cues & SAID.trying) !== 0);
+    x[SIGNAL.rethinking] = +((said.cues & SAID.rethinking) !== 0);
+    x[SIGNAL.setback] = +((said.cues & SAID.setback) !== 0);
+
+    now.wasted ||= now.empty || x[SIGNAL.noEffect]! + x[SIGNAL.reEdit]! + x[SIGNAL.variant]! + x[SIGNAL.hunting]! > 0;
+    if (!now.wasted && this.recent.at(-1)?.wasted === false && this.recent.at(-2)?.wasted === false) this.#fade(AFTER.freshStep);
+  }
+}
+
+interface Comparison {
+  sameCall: boolean;
+  sameOutput: boolean;
+  sameShape: boolean;
+  /** Something was changed after the latest step whose output had this shape. */
+  changedSince: boolean;
+  /** Earlier steps with this call and this result. */
+  repeats: number;
+  sameErrors: number;
+  sameErrorKind: boolean;
+  /** The last time that this call was made, it went wrong, as it had before. */
+  wasFailing: boolean;
+  checkWasFailing: boolean;
+  /** Earlier edits of this file that were followed by something going wrong or a run that did not pass. */
+  reEdits: number;
+  variant: boolean;
+  flatStreak: number;
+}
+
+function compare(now: Footprint, recent: Footprint[]): Comparison {
+  const past: Comparison = {
+    sameCall: false,
+    sameOutput: false,
+    sameShape: false,
+    changedSince: false,
+    repeats: 0,
+    sameErrors: 0,
+    sameErrorKind: false,
+    wasFailing: false,
+    checkWasFailing: false,
+    reEdits: 0,
+    variant: false,
+    flatStreak: 0,
+  };
+  const stem = now.lane === "change" && now.path !== undefined ? stemOf(now.path) : undefined;
+  let changed = false;
+  let checked = false;
+  let tried = now.error !== 0;
+  let settled = false;
+  let cleared = false;
+  for (let age = 1; age <= COMPARED && age <= recent.length; age++) {
+    const old = recent[recent.length - age]!;
+    if (old.flat && past.flatStreak === age - 1) past.flatStreak++;
+    if (old.superseded && old.error === 0) continue;
+    if (old.shape === now.shape && old.lane === now.lane && !past.sameShape) {
+      past.sameShape = true;
+      past.changedSince = changed;
+    }
+    if (old.call === now.call) {
+      if (!past.sameCall) past.wasFailing = old.error !== 0 && old.output !== now.output;
+      past.sameCall = true;
+      // Once a call has worked, failing again is a new problem: the next test of test-first work, say.
+      cleared ||= now.error !== 0 && old.error === 0;
+      if (old.output === now.output) past.sameOutput = true;
+      if (!cleared && (old.output === now.output || (now.error !== 0 && old.shape === now.shape))) past.repeats++;
+    }
+    if (now.error !== 0 && !cleared) {
+      if (old.error === now.error) past.sameErrors++;
+      past.sameErrorKind ||= old.error === now.error || (now.errorName !== "" && old.errorName === now.errorName);
+    }
+    if (old.lane === "check" && !checked) past.checkWasFailing = old.error !== 0;
+    checked ||= old.lane === "check";
+    settled ||= old.passed;
+    tried ||= old.error !== 0 || old.lane === "check";
+    if (old.lane !== "change") continue;
+    changed ||= old.error === 0;
+    if (now.lane !== "change" || settled || !tried) continue;
+    if (old.path === now.path && (now.path !== undefined || !now.shell || old.name === now.name && toolKind(now.name) === "change")) past.reEdits++;
+    else if (stem !== undefined && old.path !== undefined && stemOf(old.path) === stem) past.variant = true;
+  }
+  past.variant &&= past.reEdits === 0;
+  return past;
+}
+
+function stemOf(path: string): string | undefined {
+  return STEM.exec(path.slice(path.lastIndexOf("/") + 1))?.[1];
+}
