@@ -38,7 +38,9 @@ function refine(hawkes: Hawkes, runs: number[][][]): { hawkes: Hawkes; logLikeli
 /** The stable process of greatest likelihood for runs given as each step's marks, with β from a short list. */
 export function fitHawkes(runs: number[][][]): Hawkes {
   const fits = DECAYS.map((decay) => {
-    const excitation = EVENT_TYPES.map((_, type) => EVENT_TYPES.map((_, cause) => decay * (type === cause ? 0.5 : 0.05)));
+    const excitation = EVENT_TYPES.map((_, type) =>
+      EVENT_TYPES.map((_, cause) => decay * (type === cause ? 0.5 : 0.05)),
+    );
     let fit = { hawkes: { baseline: EVENT_TYPES.map(() => 0.1), excitation, decay }, logLikelihood: 0 };
     for (let round = 0; round < ROUNDS; round++) fit = refine(fit.hawkes, runs);
     return fit;

@@ -1,10 +1,79 @@
+import * as z from "zod";
+import { RATES, SIGNALS } from "../signals/signals.ts";
 import { InputError, messageOf } from "../trace/input-error.ts";
-import type { Model } from "./model.ts";
+import { branchingRatio, EVENT_TYPES } from "./hawkes.ts";
+import { type Model, STATES } from "./model.ts";
+import { NO_WORK } from "./risk.ts";
+import { KINDS } from "./scorer.ts";
 
+/** Far beyond any fitted value, and small enough that no sum of them overflows. */
+const LARGEST = 1e6;
+const MOST_LEVELS = 30;
+
+const number = z.number().min(-LARGEST).max(LARGEST);
+const size = number.nonnegative();
+const sumsToOne = (chances: number[]): boolean => Math.abs(chances.reduce((sum, chance) => sum + chance, 0) - 1) < 1e-4;
+const distribution = z.array(number.positive()).refine(sumsToOne, "expected chances that add up to 1");
+const overStates = distribution.length(STATES.length);
+const perType = <T extends z.ZodType>(item: T): z.ZodArray<T> => z.array(item).length(EVENT_TYPES.length);
+const repair = z.array(size.max(1)).length(STATES.length);
+const costs = z.object({ degraded: size, broken: size, gather: size, correct: size, escalate: size });
+
+const weights = z
+  .record(z.string(), z.array(number).length(RATES.length))
+  .refine((given) => Object.keys(given).every((name) => SIGNALS.some(({ id }) => id === name)), {
+    error: `expected only the signals ${SIGNALS.map(({ id }) => id).join(", ")}`,
+  });
+
+const MODEL = z.object({
+  version: z.literal(1, "this Driftwatch reads models of version 1"),
+  scorer: z.record(z.enum(KINDS), z.object({ bias: number, weights })),
+  hawkes: z.object({
+    baseline: perType(number.positive()),
+    excitation: perType(perType(size)),
+    decay: number.positive(),
+  }),
+  cusum: z.object({ drift: number, threshold: size }),
+  calibration: z.object({
+    budget: number.positive().lt(1),
+    peaks: z
+      .array(size)
+      .refine((peaks) => peaks.every((peak, at) => peak <= (peaks[at - 1] ?? peak)), "expected the highest first"),
+    meanSteps: number.positive(),
+  }),
+  levels: z
+    .array(number)
+    .max(MOST_LEVELS)
+    .refine((levels) => levels.every((level, at) => at === 0 || level > levels[at - 1]!), "expected rising scores"),
+  hmm: z.object({
+    prior: overStates,
+    transition: z.array(overStates).length(STATES.length),
+    emission: z.array(distribution).length(STATES.length),
+  }),
+  repair: z.object({ gather: repair, correct: repair, escalate: repair }),
+  costs: z.object({ general: costs, conservative: costs, permissive: costs }),
+  discount: size.max(0.995),
+  forecast: z.object({ bias: number, weights: z.array(number).length(NO_WORK.length) }),
+}) satisfies z.ZodType<Model>;
+
+/** Reads and checks the text of a model file. */
 export function parseModel(text: string, fileName: string): Model {
+  const refuse = (cause: string): never => {
+    throw new InputError(`${fileName} is not a usable model: ${cause}. Make one with \`driftwatch train\`.`);
+  };
+  let json: unknown;
   try {
-    return JSON.parse(text) as Model;
+    json = JSON.parse(text.trim());
   } catch (error) {
-    throw new InputError(`${fileName} is not a model file: ${messageOf(error)}`);
+    refuse(text.trim() ? `it is not JSON (${messageOf(error)})` : "it is empty");
   }
+  const { data: model, error } = MODEL.safeParse(json);
+  if (!model) return refuse([error.issues[0]!.path.join("."), error.issues[0]!.message].filter(Boolean).join(": "));
+  if (model.hmm.emission.some((row) => row.length !== model.levels.length + 2)) {
+    refuse(
+      `hmm.emission: expected ${model.levels.length + 2} chances a state, one for each level and one for an alarm`,
+    );
+  }
+  if (branchingRatio(model.hawkes) >= 1) refuse("hawkes: the process is unstable, with a branching ratio of 1 or more");
+  return model;
 }

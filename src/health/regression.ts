@@ -36,7 +36,10 @@ function moments({ inputs, width, weights }: Examples, total: number): { centre:
       squares[at]! += (weights[example]! * input * input) / total;
     }
   }
-  return { centre, scale: squares.map((square, at) => Math.sqrt(Math.max(0, square - centre[at]! ** 2)) + LEAST_DEVIATION) };
+  return {
+    centre,
+    scale: squares.map((square, at) => Math.sqrt(Math.max(0, square - centre[at]! ** 2)) + LEAST_DEVIATION),
+  };
 }
 
 function firstAbove(sorted: Float64Array, value: number): number {
@@ -50,7 +53,13 @@ function firstAbove(sorted: Float64Array, value: number): number {
 }
 
 /** Adds one example's gradient of the log loss. */
-function addGradient(theta: Float64Array, row: Float64Array, target: number, odds: Float64Array, gradient: Float64Array): void {
+function addGradient(
+  theta: Float64Array,
+  row: Float64Array,
+  target: number,
+  odds: Float64Array,
+  gradient: Float64Array,
+): void {
   let total = 1;
   for (let kind = 0; kind < odds.length; kind++) {
     let logOdds = 0;

@@ -19,7 +19,13 @@ const HUNTING_SCALE = 5;
 export const WORK_KEPT = 0.9;
 
 /** Adds a step to the totals. `written` is in characters. */
-export function addWork(work: number[], written: number, unhealthy: number, signals: ArrayLike<number>, offset: number): void {
+export function addWork(
+  work: number[],
+  written: number,
+  unhealthy: number,
+  signals: ArrayLike<number>,
+  offset: number,
+): void {
   work[0]! += written / TYPICAL_CALL;
   work[1]! += (unhealthy * written) / TYPICAL_CALL / UNHEALTHY_SCALE;
   work[2]! += signals[offset + SIGNAL.hunting]! / HUNTING_SCALE;

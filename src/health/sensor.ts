@@ -52,7 +52,12 @@ export class Sensor {
     const echoes = this.#echoes;
     const errorRate = intensity(hawkes, echoes, ERROR);
     const fromErrors = hawkes.excitation[ERROR]![ERROR]! * echoes[ERROR]!;
-    this.intensities = [intensity(hawkes, echoes, 0), errorRate, intensity(hawkes, echoes, USER), intensity(hawkes, echoes, 3)];
+    this.intensities = [
+      intensity(hawkes, echoes, 0),
+      errorRate,
+      intensity(hawkes, echoes, USER),
+      intensity(hawkes, echoes, 3),
+    ];
     excite(hawkes, echoes, marksOf(step, this.#prompted));
     this.#prompted = false;
     return this.signals.read(step, fromErrors / errorRate);

@@ -71,7 +71,11 @@ export class IncidentLog {
       const span = recent.slice(-Math.min(state.unclaimed + 1, Math.max(LOOK_BACK, sinceChange)));
       return this.#raise(diagnose(span, likeliest), span, step);
     }
-    if (alarm && state.tally.stepsSinceCase >= PATTERN_LAPSE && !PATTERNS[state.tally.pattern].matches(state.tally.example, step)) {
+    if (
+      alarm &&
+      state.tally.stepsSinceCase >= PATTERN_LAPSE &&
+      !PATTERNS[state.tally.pattern].matches(state.tally.example, step)
+    ) {
       const span = recent.slice(-Math.min(LOOK_BACK, state.tally.stepsSinceCase + 1));
       const next = diagnose(span, likeliest);
       if (next.kind !== open.kind && next.cases.length >= 3) {
@@ -92,7 +96,10 @@ export class IncidentLog {
       raisedAt: step.number,
       open: true,
       escalated: false,
-      evidence: cases.slice(0, EVIDENCE_KEPT).map(({ number }) => number).sort((a, b) => a - b),
+      evidence: cases
+        .slice(0, EVIDENCE_KEPT)
+        .map(({ number }) => number)
+        .sort((a, b) => a - b),
       finding: rule.finding(example, cases.length),
       advice: rule.advice(example, kind),
       fingerprint: fingerprint(`${pattern} ${rule.identity(example)}`),

@@ -16,7 +16,7 @@ const QUOTED_LENGTH = 70;
 
 function quoted(text: string): string {
   const line = text.replaceAll("`", "'").replace(/\s+/g, " ");
-  return `\`${line.length > QUOTED_LENGTH ? `${line.slice(0, QUOTED_LENGTH - 1).toWellFormed()}…` : line}\``;
+  return `\`${line.length > QUOTED_LENGTH ? `${line.slice(0, QUOTED_LENGTH - 1).replace(/\p{Cs}$/u, "")}…` : line}\``;
 }
 
 const shortPath = (path: string): string => path.split(/[\\/]/).slice(-2).join("/");
@@ -62,7 +62,11 @@ export const PATTERNS = {
   },
   sameResult: {
     matches: (example, step) =>
-      step.call === example.call && step.output === example.output && step.error === 0 && example.repeated && example.error === 0,
+      step.call === example.call &&
+      step.output === example.output &&
+      step.error === 0 &&
+      example.repeated &&
+      example.error === 0,
     identity: (example) => `${example.name} ${example.label}`,
     finding: (example, count) => `${callOf(example)} gave the same result ${count} times`,
     advice: (example, kind) =>
@@ -84,7 +88,8 @@ export const PATTERNS = {
   cycle: {
     matches: (example, step) => example.repeated && step.repeated,
     identity: (example) => `${example.name} ${example.label}`,
-    finding: (example, count) => `${count} steps, such as ${callOf(example)}, repeated earlier ones with the same result`,
+    finding: (example, count) =>
+      `${count} steps, such as ${callOf(example)}, repeated earlier ones with the same result`,
     advice: (example) =>
       rethink(
         `You are going round the same calls, ${callOf(example)} among them. List what they have shown, then choose a step that you have not yet taken.`,
@@ -101,7 +106,10 @@ export const PATTERNS = {
   },
   rewrites: {
     matches: (example, step) =>
-      example.lane === "change" && step.lane === "change" && step.path === example.path && (!example.shell || example.path !== undefined),
+      example.lane === "change" &&
+      step.lane === "change" &&
+      step.path === example.path &&
+      (!example.shell || example.path !== undefined),
     identity: fileOf,
     finding: (example, count) => `The agent edited ${fileOf(example)} ${count} times without settling it`,
     advice: (example) => ({
@@ -113,7 +121,9 @@ export const PATTERNS = {
     matches: (_, step) => step.wasted,
     identity: toolOf,
     finding: (example, count) =>
-      example.flat ? `${steps(count)} made no progress` : `${steps(count)} brought nothing new, such as ${callOf(example)},`,
+      example.flat
+        ? `${steps(count)} made no progress`
+        : `${steps(count)} brought nothing new, such as ${callOf(example)},`,
     advice: (example) =>
       rethink(
         `Your recent steps, such as ${callOf(example)}, are not bringing the task closer. Restate the goal, list what you know and have ruled out, and pick another approach. If something that you need is missing, say so and stop.`,
@@ -141,7 +151,11 @@ function strongest(pattern: PatternName, recent: Footprint[]): Omit<Diagnosis, "
   const { matches } = PATTERNS[pattern];
   const latest = recent.slice(-LATEST);
   return latest
-    .map((example) => ({ pattern, example, cases: matches(example, example) ? recent.filter((step) => matches(example, step)) : [] }))
+    .map((example) => ({
+      pattern,
+      example,
+      cases: matches(example, example) ? recent.filter((step) => matches(example, step)) : [],
+    }))
     .reduce((best, next) => (next.cases.length >= best.cases.length ? next : best));
 }
 
@@ -155,7 +169,10 @@ export function diagnose(recent: Footprint[], likeliest: Kind): Diagnosis {
     const between = recent.slice(recent.indexOf(narrow.cases[0]!));
     const edits = between.filter((step) => step.lane === "change" && step.error === 0 && !step.repeated).length;
     const edited = edits >= 2 && narrow.example.lane === "check";
-    return { ...narrow, kind: edited ? "thrash" : narrow.pattern === "sameError" || narrow.example.call === 0 ? "errors" : "loop" };
+    return {
+      ...narrow,
+      kind: edited ? "thrash" : narrow.pattern === "sameError" || narrow.example.call === 0 ? "errors" : "loop",
+    };
   }
   for (const kind of [likeliest, "errors", "thrash", "loop"] as const) {
     const broad = strongest(BROAD[kind], recent);

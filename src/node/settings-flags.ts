@@ -11,7 +11,7 @@ export interface SettingsFlags {
   rules?: string;
 }
 
-function parseBudget(text: string): number {
+export function parseBudget(text: string): number {
   const budget = text.endsWith("%") ? Number(text.slice(0, -1)) / 100 : Number(text);
   if (!(budget > 0 && budget < 1)) throw new InvalidArgumentError("Give a share of clean runs, such as 0.02 or 2%.");
   return budget;

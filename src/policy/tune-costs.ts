@@ -47,7 +47,8 @@ function bisect(low: number, high: number, cheap: (cost: number) => boolean): [n
   return [low, high];
 }
 
-const share = <T>(items: T[], holds: (item: T, at: number) => boolean): number => items.filter(holds).length / (items.length || 1);
+const share = <T>(items: T[], holds: (item: T, at: number) => boolean): number =>
+  items.filter(holds).length / (items.length || 1);
 
 /**
  * Sets what each action costs from how it would have been used on real runs: `correct` as dear as it can be while a
@@ -58,7 +59,8 @@ export function tuneCosts(model: Model, runs: Filtered[]): Model["costs"] {
   const alarmed = runs.filter((run) => Array.from(run.alarms).includes(true));
   const firstAlarms = alarmed.map((run) => Array.from(run.alarms).indexOf(true));
   const costs = { ...model.costs.general, escalate: DEAREST };
-  const tried = (change: Partial<Costs>, on: Filtered[]): Uint8Array[] => actionsUnder(model, { ...costs, ...change }, on);
+  const tried = (change: Partial<Costs>, on: Filtered[]): Uint8Array[] =>
+    actionsUnder(model, { ...costs, ...change }, on);
 
   // Each cost moves the others' regions a little, so go round twice.
   for (let round = 0; round < 2; round++) {
@@ -67,7 +69,9 @@ export function tuneCosts(model: Model, runs: Filtered[]): Model["costs"] {
       return share(actions, (action) => action === GATHER) > GATHERED_STEPS;
     })[1];
     costs.correct = bisect(costs.gather, DEAREST / 2, (correct) => {
-      return share(tried({ correct }, alarmed), (actions, run) => actions[firstAlarms[run]!]! >= CORRECT) >= ALARMS_ACTED_ON;
+      return (
+        share(tried({ correct }, alarmed), (actions, run) => actions[firstAlarms[run]!]! >= CORRECT) >= ALARMS_ACTED_ON
+      );
     })[0];
   }
   costs.escalate = bisect(costs.correct, DEAREST, (escalate) => {
@@ -77,6 +81,14 @@ export function tuneCosts(model: Model, runs: Filtered[]): Model["costs"] {
     return escalated > ESCALATED_RUNS * good.length || actions.some((run, at) => run[firstAlarms[at]!] === ESCALATE);
   })[1];
 
-  const preset = (caution: number): Costs => ({ ...costs, degraded: caution * costs.degraded, broken: caution * costs.broken });
-  return { general: preset(CAUTION.general), conservative: preset(CAUTION.conservative), permissive: preset(CAUTION.permissive) };
+  const preset = (caution: number): Costs => ({
+    ...costs,
+    degraded: caution * costs.degraded,
+    broken: caution * costs.broken,
+  });
+  return {
+    general: preset(CAUTION.general),
+    conservative: preset(CAUTION.conservative),
+    permissive: preset(CAUTION.permissive),
+  };
 }

@@ -91,7 +91,8 @@ function readInput(sketch: Sketch, value: unknown, depth: number): void {
   } else if (typeof value === "object" && value !== null) {
     const values = Array.isArray(value) ? value : undefined;
     if (depth > 4) return;
-    if (values) for (let at = 0; at < values.length && stringsLeft > -50; at++) readInput(sketch, values[at], depth + 1);
+    if (values)
+      for (let at = 0; at < values.length && stringsLeft > -50; at++) readInput(sketch, values[at], depth + 1);
     else {
       for (const key in value) {
         if (stringsLeft <= -50) return;
@@ -106,7 +107,8 @@ function readInput(sketch: Sketch, value: unknown, depth: number): void {
 }
 
 const ERROR_NAME = /\b[A-Z]\w{0,40}(?:Error|Exception)\b|\bTS\d{4}\b|\bE(?:NOENT|ACCES|CONN[A-Z]{1,9}|ADDRINUSE)\b/;
-const TRANSIENT = /timed out|ETIMEDOUT|ECONNRESET|[Rr]ate.limit|Too Many Requests|Service Unavailable|Temporary failure/;
+const TRANSIENT =
+  /timed out|ETIMEDOUT|ECONNRESET|[Rr]ate.limit|Too Many Requests|Service Unavailable|Temporary failure/;
 const FOUND_NOTHING = /^(?:No (?:matches|files|results)|\[\]|\{\})/;
 /** With no more words than this, an output is only the harness's wrapping. */
 const WRAPPER_WORDS = 2;

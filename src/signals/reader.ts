@@ -78,7 +78,8 @@ export class SignalReader {
   }
 
   #fade(share: number): void {
-    for (let at = SIGNALS.length; at < INPUTS; at++) if (!SIGNALS[at % SIGNALS.length]!.reassures) this.inputs[at]! *= share;
+    for (let at = SIGNALS.length; at < INPUTS; at++)
+      if (!SIGNALS[at % SIGNALS.length]!.reassures) this.inputs[at]! *= share;
   }
 
   #measure(step: Step, now: Footprint, expected: number): void {
@@ -97,7 +98,10 @@ export class SignalReader {
     if (!bad && (past.wasFailing || (now.passed && past.checkWasFailing))) this.#fade(AFTER.recovery);
 
     // Polling that advances and batch work look like earlier steps, but for a number or an argument.
-    const advanced = !bad && past.sameShape && (past.sameCall ? !past.sameOutput && !past.changedSince : !now.empty && !past.changedSince);
+    const advanced =
+      !bad &&
+      past.sameShape &&
+      (past.sameCall ? !past.sameOutput && !past.changedSince : !now.empty && !past.changedSince);
     const textless = now.call === 0;
     if (advanced || (step.progress !== undefined && !now.flat && !bad) || (textless && !bad)) {
       now.wasted = now.flat;
@@ -128,14 +132,16 @@ export class SignalReader {
     }
     x[SIGNAL.staleInput] = now.passed ? 0 : (input.lines - input.newLines) / (input.lines + 1);
     x[SIGNAL.hunting] = +(now.shell && now.lane === "look" && WHOLE_MACHINE.test(step.label));
-    x[SIGNAL.probing] = (input.cues & INPUT.debugging) !== 0 ? 1 : now.shell && INLINE_SCRIPT.test(step.label) ? 0.5 : 0;
+    x[SIGNAL.probing] =
+      (input.cues & INPUT.debugging) !== 0 ? 1 : now.shell && INLINE_SCRIPT.test(step.label) ? 0.5 : 0;
     x[SIGNAL.staleWords] = ((said.words - said.newWords) / (said.words + 2)) ** 4;
     x[SIGNAL.trying] = +((said.cues & SAID.trying) !== 0);
     x[SIGNAL.rethinking] = +((said.cues & SAID.rethinking) !== 0);
     x[SIGNAL.setback] = +((said.cues & SAID.setback) !== 0);
 
     now.wasted ||= now.empty || x[SIGNAL.noEffect]! + x[SIGNAL.reEdit]! + x[SIGNAL.variant]! + x[SIGNAL.hunting]! > 0;
-    if (!now.wasted && this.recent.at(-1)?.wasted === false && this.recent.at(-2)?.wasted === false) this.#fade(AFTER.freshStep);
+    if (!now.wasted && this.recent.at(-1)?.wasted === false && this.recent.at(-2)?.wasted === false)
+      this.#fade(AFTER.freshStep);
   }
 }
 
@@ -206,7 +212,11 @@ function compare(now: Footprint, recent: Footprint[]): Comparison {
     if (old.lane !== "change") continue;
     changed ||= old.error === 0;
     if (now.lane !== "change" || settled || !tried) continue;
-    if (old.path === now.path && (now.path !== undefined || !now.shell || old.name === now.name && toolKind(now.name) === "change")) past.reEdits++;
+    if (
+      old.path === now.path &&
+      (now.path !== undefined || !now.shell || (old.name === now.name && toolKind(now.name) === "change"))
+    )
+      past.reEdits++;
     else if (stem !== undefined && old.path !== undefined && stemOf(old.path) === stem) past.variant = true;
   }
   past.variant &&= past.reEdits === 0;

@@ -16,7 +16,9 @@ export interface Track {
 }
 
 export function marksOfTrack(entries: RunEntry[]): number[][] {
-  return entries.flatMap((entry, at) => (entry.type === "step" ? [marksOf(entry.step, entries[at - 1]?.type === "prompt")] : []));
+  return entries.flatMap((entry, at) =>
+    entry.type === "step" ? [marksOf(entry.step, entries[at - 1]?.type === "prompt")] : [],
+  );
 }
 
 export function measure(run: TrainingRun, hawkes: Hawkes): Track[] {
@@ -65,7 +67,9 @@ function weightOf(run: TrainingRun, number: number): number {
   return stage * (severity === "mild" ? WEIGHT.mild : 1);
 }
 
-const NARRATION = Array.from({ length: INPUTS }, (_, at) => at).filter((at) => SIGNALS[at % SIGNALS.length]!.group === "narration");
+const NARRATION = Array.from({ length: INPUTS }, (_, at) => at).filter(
+  (at) => SIGNALS[at % SIGNALS.length]!.group === "narration",
+);
 
 export function examplesOf(tracks: Track[]): Examples {
   const used = tracks.filter(({ run }) => run.episodes || run.passed);

@@ -71,19 +71,27 @@ const LEAST_PER_OUTCOME = 20;
 function rate(hits: boolean[]): Rate {
   const count = hits.filter(Boolean).length;
   const bound = (chance: number): number => betaQuantile(chance, count + 0.5, hits.length - count + 0.5);
-  return { count, of: hits.length, low: count === 0 ? 0 : bound(0.025), high: count === hits.length ? 1 : bound(0.975) };
+  return {
+    count,
+    of: hits.length,
+    low: count === 0 ? 0 : bound(0.025),
+    high: count === hits.length ? 1 : bound(0.975),
+  };
 }
 
 export type Judged = Labels & Verdict;
 
 function delayOf({ incidents }: Verdict, { from, evident, to }: Episode): number | undefined {
-  const first = incidents.find((it) => it.raisedAt >= from - EARLIEST && it.to >= from && it.raisedAt <= Math.min(to, evident + LATEST));
+  const first = incidents.find(
+    (it) => it.raisedAt >= from - EARLIEST && it.to >= from && it.raisedAt <= Math.min(to, evident + LATEST),
+  );
   return first && first.raisedAt - evident;
 }
 
 function earlyStop(runs: Judged[], peak: (run: Judged) => number): number {
   const shares = [...new Set(runs.map((run) => run.set))].flatMap((set) => {
-    const peaks = (passed: boolean): number[] => runs.filter((run) => run.set === set && run.passed === passed).map(peak);
+    const peaks = (passed: boolean): number[] =>
+      runs.filter((run) => run.set === set && run.passed === passed).map(peak);
     const [good, bad] = [peaks(true).sort((a, b) => b - a), peaks(false)];
     if (Math.min(good.length, bad.length) < LEAST_PER_OUTCOME) return [];
     return bad.filter((value) => value > good[Math.floor(STOPPED_PASSING * good.length)]!).length / bad.length;
@@ -93,11 +101,16 @@ function earlyStop(runs: Judged[], peak: (run: Judged) => number): number {
 
 export function figuresOf(runs: Judged[], isClean: (run: Labels) => boolean): Figures {
   const delays = (severity: Episode["severity"]): (number | undefined)[] =>
-    runs.flatMap((run) => (run.episodes ?? []).filter((it) => it.severity === severity && it.kind !== "harm").map((it) => delayOf(run, it)));
-  const caught = delays("clear").filter((delay) => delay !== undefined).sort((a, b) => a - b);
+    runs.flatMap((run) =>
+      (run.episodes ?? []).filter((it) => it.severity === severity && it.kind !== "harm").map((it) => delayOf(run, it)),
+    );
+  const caught = delays("clear")
+    .filter((delay) => delay !== undefined)
+    .sort((a, b) => a - b);
   const alerted = runs.filter((run) => run.episodes?.length && run.incidents.length > 0);
   const total = (count: (run: Judged) => number): number => alerted.reduce((sum, run) => sum + count(run), 0);
-  const escalated = (passed: boolean): Rate => rate(runs.filter((run) => run.passed === passed).map((run) => run.actions.includes("escalate")));
+  const escalated = (passed: boolean): Rate =>
+    rate(runs.filter((run) => run.passed === passed).map((run) => run.actions.includes("escalate")));
   const risk = earlyStop(runs, (run) => run.risk.reduce((most, value) => Math.max(most, value), 0));
   return {
     runs: runs.length,
@@ -105,7 +118,8 @@ export function figuresOf(runs: Judged[], isClean: (run: Labels) => boolean): Fi
     mildCaught: rate(delays("mild").map((delay) => delay !== undefined)),
     cleanAlerted: rate(runs.filter(isClean).map((run) => run.incidents.length > 0)),
     medianDelay: caught[caught.length >> 1] ?? null,
-    incidentsPerEpisode: alerted.length > 0 ? total((run) => run.incidents.length) / total((run) => run.episodes!.length) : null,
+    incidentsPerEpisode:
+      alerted.length > 0 ? total((run) => run.incidents.length) / total((run) => run.episodes!.length) : null,
     passingEscalated: escalated(true),
     failingEscalated: escalated(false),
     earlyStop: Number.isNaN(risk) ? null : { risk, stepLimit: earlyStop(runs, (run) => run.steps) },

@@ -33,7 +33,7 @@ export interface FitOptions {
 }
 
 /** Learns a whole model from labelled runs. Yields the share done as it goes. */
-export function* fit(runs: TrainingRun[], { budget, without }: FitOptions): Generator<number, Model> {
+export function* fitModel(runs: TrainingRun[], { budget, without }: FitOptions): Generator<number, Model> {
   const marks = runs.flatMap(tracksOf).map(marksOfTrack);
   const stride = Math.ceil(marks.reduce((sum, track) => sum + track.length, 0) / HAWKES_STEPS);
   const hawkes = fitHawkes(marks.filter((_, at) => at % stride === 0));
@@ -51,8 +51,14 @@ export function* fit(runs: TrainingRun[], { budget, without }: FitOptions): Gene
   }
   yield (INNER_FOLDS + 1) / (INNER_FOLDS + 3);
   const model = calibrated({ ...START, hawkes, scorer: fitScorer(measured.flat()) }, scored, budget);
-  const sequences = scored.map((track) => ({ observations: observationsOf(model, track.scores), allowed: anchorsOf(track) }));
-  model.hmm = fitHmm(model.hmm, sequences.filter((_, at) => scored[at]!.run.episodes));
+  const sequences = scored.map((track) => ({
+    observations: observationsOf(model, track.scores),
+    allowed: anchorsOf(track),
+  }));
+  model.hmm = fitHmm(
+    model.hmm,
+    sequences.filter((_, at) => scored[at]!.run.episodes),
+  );
   yield (INNER_FOLDS + 2) / (INNER_FOLDS + 3);
   model.costs = tuneCosts(
     model,
@@ -67,7 +73,10 @@ export function* fit(runs: TrainingRun[], { budget, without }: FitOptions): Gene
 
 /** Keeps a model's weights, and sets its threshold (and its forecast, given outcomes) from these runs. */
 export function recalibrate(base: Model, runs: TrainingRun[], budget: number): Model {
-  const scored = score(runs.flatMap((run) => measure(run, base.hawkes)), base.scorer);
+  const scored = score(
+    runs.flatMap((run) => measure(run, base.hawkes)),
+    base.scorer,
+  );
   const model = calibrated(base, scored, budget);
   return { ...model, forecast: fitForecast(model, scored) };
 }
@@ -124,7 +133,8 @@ function fitForecast(model: Model, tracks: Scored[]): Forecast {
   for (const { run, scores, written, inputs } of tracks.filter(({ run }) => run.passed !== undefined)) {
     const work = totals.get(run) ?? [...NO_WORK];
     const { beliefs } = filter(model.hmm, { observations: observationsOf(model, scores) });
-    for (let step = 0; step < written.length; step++) addWork(work, written[step]!, beliefs[3 * step + 2]!, inputs, step * INPUTS);
+    for (let step = 0; step < written.length; step++)
+      addWork(work, written[step]!, beliefs[3 * step + 2]!, inputs, step * INPUTS);
     totals.set(run, work);
   }
   const runs = [...totals.keys()];

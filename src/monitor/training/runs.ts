@@ -49,7 +49,10 @@ export function foldsOf(runs: readonly TrainingRun[], folds: number): number[] {
 export type CleanBasis = "labelled clean" | "passing" | "all";
 
 /** Which runs stand for clean work: the best evidence of which there is enough. */
-export function cleanRule(runs: readonly Labels[], needed: number): { basis: CleanBasis; isClean(run: Labels): boolean } {
+export function cleanRule(
+  runs: readonly Labels[],
+  needed: number,
+): { basis: CleanBasis; isClean(run: Labels): boolean } {
   const labelled = (run: Labels): boolean => run.episodes?.length === 0;
   const unblemished = (run: Labels): boolean => !run.episodes?.length;
   if (runs.filter(labelled).length >= needed) return { basis: "labelled clean", isClean: labelled };

@@ -2,7 +2,7 @@ import { runsNeeded, thresholdFor } from "../../health/calibration.ts";
 import { DEFAULT_MODEL, type Model } from "../../health/model.ts";
 import { InputError } from "../../trace/input-error.ts";
 import { type Figures, figuresOf, type Judged, judge, type Verdict } from "./figures.ts";
-import { type FitOptions, fit, recalibrate } from "./fit.ts";
+import { type FitOptions, fitModel, recalibrate } from "./fit.ts";
 import { type CleanBasis, cleanRule, foldsOf, stepCount, type TrainingRun } from "./runs.ts";
 
 const FOLDS = 5;
@@ -39,13 +39,20 @@ export async function train(given: readonly TrainingRun[], options: TrainOptions
   const needed = runsNeeded(budget);
   const { basis, isClean } = cleanRule(runs, needed);
   // Refuses a bad budget, or too few runs, before any work is done.
-  thresholdFor(runs.filter(isClean).map(() => 0), budget);
-  const episodes = runs.flatMap((run) => run.episodes ?? []).filter((it) => it.severity === "clear" && it.kind !== "harm");
+  thresholdFor(
+    runs.filter(isClean).map(() => 0),
+    budget,
+  );
+  const episodes = runs
+    .flatMap((run) => run.episodes ?? [])
+    .filter((it) => it.severity === "clear" && it.kind !== "harm");
   const method = episodes.length >= EPISODES_TO_FIT ? "fitted" : "recalibrated";
 
   const sets = [...new Set(runs.map((run) => run.set))].sort();
   if (holdOut === "set" && sets.length < 2) {
-    throw new InputError("Holding out one set at a time takes at least two. Name them in the `set` column of the outcomes.");
+    throw new InputError(
+      "Holding out one set at a time takes at least two. Name them in the `set` column of the outcomes.",
+    );
   }
   const folds = holdOut === "set" ? runs.map((run) => sets.indexOf(run.set)) : foldsOf(runs, FOLDS);
   const splits = [...new Set(folds)].map((fold) => {
@@ -59,7 +66,7 @@ export async function train(given: readonly TrainingRun[], options: TrainOptions
   async function make(from: TrainingRun[], stage: string): Promise<Model> {
     const report = (share: number): unknown => onProgress?.((made + share) / (validated.length + 1), stage);
     await report(0);
-    const fitting = method === "fitted" ? fit(from, { budget, without }) : undefined;
+    const fitting = method === "fitted" ? fitModel(from, { budget, without }) : undefined;
     let next = fitting?.next();
     for (; next && !next.done; next = fitting?.next()) await report(next.value);
     made++;
@@ -84,7 +91,15 @@ export async function train(given: readonly TrainingRun[], options: TrainOptions
     method,
     clean: basis,
     figures: judged.length > 0 ? figuresOf(judged, isClean) : null,
-    bySet: Object.fromEntries(named.map((set) => [set, figuresOf(judged.filter((run) => run.set === set), isClean)])),
+    bySet: Object.fromEntries(
+      named.map((set) => [
+        set,
+        figuresOf(
+          judged.filter((run) => run.set === set),
+          isClean,
+        ),
+      ]),
+    ),
     verdicts,
   };
 }
