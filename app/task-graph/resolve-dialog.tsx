@@ -80,7 +80,7 @@ function ResolveForm({ file, escalation, onClose }: Props & { escalation: Escala
       onSubmit={send}
       onClose={onClose}
     >
-      <Notice tone="warn">{escalationText({ ...escalation })}</Notice>
+      <Notice tone="info">{escalationText({ ...escalation })}</Notice>
       <Field label="Decision" hint={choice.hint}>
         <select value={choice.verb} onChange={({ target }) => setChoice(choices[target.selectedIndex]!)}>
           {choices.map(({ verb }) => (

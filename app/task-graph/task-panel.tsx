@@ -13,10 +13,10 @@ import { useCompanions } from "./use-companions.ts";
 type Queries = typeof import("../../workers/queries/task.ts");
 
 const STATUSES: Record<TaskView["status"], [string, Tone]> = {
-  planning: ["Planning", "info"],
-  running: ["Running", "info"],
-  verifying: ["Verifying", "info"],
-  waiting: ["Waiting for a person", "warn"],
+  planning: ["Planning", "neutral"],
+  running: ["Running", "neutral"],
+  verifying: ["Verifying", "neutral"],
+  waiting: ["Waiting for a person", "info"],
   done: ["Verified", "good"],
   unverified: ["Done, not verified", "warn"],
   aborted: ["Aborted", "bad"],
@@ -79,8 +79,8 @@ export default function TaskPanel({ session }: { session: ListedSession }): Reac
         </>
       }
     >
-      {view.goal && <p className={styles.goal}>{view.goal}</p>}
-      {view.question && <Notice tone="warn">{view.question}</Notice>}
+      {view.goal && view.goal !== session.title && <p className={styles.goal}>{view.goal}</p>}
+      {view.question && <Notice tone="info">{view.question}</Notice>}
       {problem && <Notice>{problem}</Notice>}
       <Plans view={view} />
       <div className={styles.sections}>

@@ -90,7 +90,8 @@ export function appendLines(path: string, records: readonly unknown[], { sync = 
 /** A file's UTF-8 text without any byte order mark, or undefined if there is no such file. */
 export function readText(path: string): string | undefined {
   try {
-    return new TextDecoder().decode(readFileSync(path));
+    // Asking first is several times cheaper than an exception, and absent files are common.
+    return statSync(path, { throwIfNoEntry: false }) && new TextDecoder().decode(readFileSync(path));
   } catch (error) {
     if (errorCode(error) === "ENOENT") return undefined;
     throw new InputError(`Cannot read ${path}: ${messageOf(error)}`);

@@ -35,7 +35,7 @@ test("a task's trace alone gives its session and its panel", async () => {
   const waiting = await opened(it.workspace);
   expect(waiting.session).toMatchObject({
     ...{ format: "task", title: "Reach the goal", steps: 4, statuses: { ok: 1, failed: 3 } },
-    ...{ turn: "waiting", waitingFor: "c: parallel member c max attempts: broken" },
+    ...{ turn: "waiting", waitingFor: "Step c has used all its attempts: broken" },
   });
   expect(drawn(waiting.view.plans[0])).toBe("a:passed:1 b:passed:1+c:waiting:3 d:todo:0 verify:todo:0");
   expect(waiting.view.plans[0].stages.map(({ next }) => next)).toEqual([[1], [2], [3], []]);

@@ -10,7 +10,7 @@ import { findWorkspace } from "./history.ts";
 import { FILES, instructionFile, observationFile, rootPath } from "./layout.ts";
 import { compile, decideNext, observeFiles, resume } from "./operations.ts";
 import { readTemplate, setUp } from "./setup.ts";
-import { createTask, fileReport, type TaskOptions, type Transaction, transact } from "./workspace.ts";
+import { createTask, fileReport, inspect, type TaskOptions, type Transaction, transact } from "./workspace.ts";
 
 export interface Options extends TaskOptions {
   workspace?: string;
@@ -81,7 +81,9 @@ const REPLIES = {
     const fuel_remaining = addFuel(turn, add);
     return { text: `FUEL:${fuel_remaining}`, json: { type: "FUEL", fuel_remaining } };
   }),
-  status: onTask(({ task, workspace }) => {
+  async status(options: Options): Promise<Reply> {
+    const workspace = findWorkspace(options.workspace);
+    const task = await inspect(workspace);
     const { meta, phase, state, cursor, profile, escalation = null, last = null, planVersion: plan_version } = task;
     const json = {
       type: "STATUS",
@@ -96,7 +98,7 @@ const REPLIES = {
       escalation,
     };
     return { text: statusLines(task).join("\n"), json };
-  }),
+  },
   report: onTask((turn) => {
     const path = fileReport(turn);
     return { text: path, json: { type: "REPORT", path } };
@@ -120,7 +122,8 @@ export async function reply(name: Subcommand, options: Options): Promise<number>
     print(await REPLIES[name](options));
     return 0;
   } catch (error) {
-    if (!(error instanceof InputError)) throw error;
+    // A full disk or a folder that may not be written is explained by its message, not by a stack.
+    if (!(error instanceof InputError || (error instanceof Error && "syscall" in error))) throw error;
     const type = ERROR_LINES[name] ?? "ERROR";
     const text = `${type}:${oneLine(error.message)}`;
     if (options.json || name in ERROR_LINES) print({ text, json: { type, error: error.message } });

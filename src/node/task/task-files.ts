@@ -11,6 +11,8 @@ import { FILES } from "./layout.ts";
 /** What the driver keeps beyond pymh's files. */
 interface Ledger extends Pick<Task, "settings" | "planVersion" | "last" | "guidance"> {
   version: 1;
+  /** If the task is at another step, pymh has driven it since, and the ledger is out of date. */
+  step: number;
   /** The text that `settings` came from: while it is unchanged, no YAML parser need be loaded. */
   config: string;
   attempts: Record<string, Attempt>;
@@ -19,7 +21,7 @@ interface Ledger extends Pick<Task, "settings" | "planVersion" | "last" | "guida
 
 export interface Stored {
   task: Task;
-  /** Undefined if the workspace has no ledger yet, as when pymh made it. */
+  /** Undefined if the workspace has no ledger to go by, as when pymh made it. */
   config: string | undefined;
 }
 
@@ -51,10 +53,12 @@ async function readGraph(path: string): Promise<Graph> {
 export async function readTask(workspace: string): Promise<Stored> {
   const at = (file: string): string => join(workspace, file);
   const blank = newTask("", "", DEFAULT_SETTINGS, "");
-  const ledger = readVersioned<Ledger>(at(FILES.ledger), 1);
+  const state = readLike(at(FILES.state), blank.state);
+  const saved = readVersioned<Ledger>(at(FILES.ledger), 1);
+  const ledger = saved?.step === state.step ? saved : undefined;
   const task: Task = {
     meta: readLike(at(FILES.meta), blank.meta),
-    state: readLike(at(FILES.state), blank.state),
+    state,
     phase: readLike(at(FILES.phase), blank.phase),
     cursor: readLike(at(FILES.cursor), blank.cursor, ledger?.planVersion ? undefined : cursorAt(null)),
     profile: readJson(at(FILES.profile)) ?? {},
@@ -73,7 +77,7 @@ export async function readTask(workspace: string): Promise<Stored> {
 function contents({ task, config }: Stored): Map<string, string | null> {
   const { settings, planVersion, last, guidance } = task;
   const [attempts, issued] = [Object.fromEntries(task.attempts), Object.fromEntries(task.issued)];
-  const ledger = { version: 1, config, settings, planVersion, attempts, issued, last, guidance };
+  const ledger = { version: 1, step: task.state.step, config, settings, planVersion, attempts, issued, last, guidance };
   return new Map([
     [FILES.state, pretty(task.state)],
     [FILES.profile, pretty(task.profile)],

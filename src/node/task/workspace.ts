@@ -2,7 +2,7 @@ import { mkdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { adopt } from "../../driver/adopt.ts";
 import { failureSummary } from "../../driver/history.ts";
-import type { TaskEvent } from "../../driver/model.ts";
+import type { Task, TaskEvent } from "../../driver/model.ts";
 import { report } from "../../driver/report.ts";
 import { begin, introduce, newTask, record, type Turn } from "../../driver/turn.ts";
 import { errorCode, makeFolder, withLock } from "../storage.ts";
@@ -49,25 +49,36 @@ async function save(turn: Transaction, before: Stored | undefined, config: strin
   });
 }
 
+/** Needs the workspace's lock. */
+async function load(workspace: string): Promise<{ turn: Transaction; before: Stored; config: string }> {
+  await recover(workspace);
+  const before = await readTask(workspace);
+  let events: TaskEvent[] | undefined;
+  const past = (): TaskEvent[] => (events ??= readEvents(workspace));
+  const turn: Transaction = { ...begin(before.task, timestamp(), past), workspace, files: new Map() };
+  const config = readConfig();
+  if (config !== before.config) {
+    turn.task.settings = await parseSettings(config, (line) => turn.notices.push(line));
+    if (before.config === undefined) adopt(turn, answered(workspace), (it) => readAnswer(workspace, it));
+    else if (turn.task.meta.status === "running") record(turn, "settings", { settings: turn.task.settings });
+  }
+  return { turn, before, config };
+}
+
 /** Runs one command on a workspace, under its lock. If `work` throws, nothing changes. */
 export function transact<T>(workspace: string, work: (turn: Transaction) => T | Promise<T>, warn?: Warn): Promise<T> {
   return withLock(lockOf(workspace), async () => {
-    await recover(workspace);
-    const before = await readTask(workspace);
-    let events: TaskEvent[] | undefined;
-    const past = (): TaskEvent[] => (events ??= readEvents(workspace));
-    const turn: Transaction = { ...begin(before.task, timestamp(), past), workspace, files: new Map() };
-    const config = readConfig();
-    if (config !== before.config) {
-      turn.task.settings = await parseSettings(config, (line) => turn.notices.push(line));
-      if (before.config === undefined) adopt(turn, answered(workspace), (it) => readAnswer(workspace, it));
-      else if (turn.task.meta.status === "running") record(turn, "settings", { settings: turn.task.settings });
-    }
+    const { turn, before, config } = await load(workspace);
     const result = await work(turn);
     await save(turn, before, config);
     if (warn) for (const line of turn.notices) warn(line);
     return result;
   });
+}
+
+/** The task as it stands. Looking at a workspace of pymh's does not take it over. */
+export function inspect(workspace: string): Promise<Task> {
+  return withLock(lockOf(workspace), async () => (await load(workspace)).turn.task);
 }
 
 /** Makes the folder of a new task. A goal started twice in one second takes the next second's id. */

@@ -33,8 +33,11 @@ export function succeeded(observed: Json): boolean {
 
 /** Why a person is needed, in words that make sense away from the task. */
 export function escalationText({ source_task, reason, detail }: Json): string {
-  const why = reason === "condition_triggered" || reason === "verify escalation" ? "asks for a person" : asText(reason);
-  return [asText(source_task), why, asText(detail)].filter(Boolean).join(": ");
+  const [node, why] = [asText(source_task), asText(reason)];
+  const asked = why === "condition_triggered" || why === "verify escalation";
+  const plain = asked ? "asks for a person" : /max attempts/.test(why) ? "has used all its attempts" : undefined;
+  const what = node && plain ? `Step ${node} ${plain}` : node ? `At step ${node}, ${why}` : why;
+  return detail ? `${what}: ${asText(detail)}` : what;
 }
 
 /** Empty for events that only the Task graph panel shows. */
@@ -90,10 +93,10 @@ export const taskTrace: Format = {
       const node = asText(event.task_id);
       const observedAt = out.time;
       const name = node === "verify" ? "verify" : event.action === "observe" ? "step" : "group";
-      const work = node === "verify" ? "Check the result against the goal" : asString(event.work);
-      out.time = dispatchedAt.get(asObject(asList(event.members)[0]).task_id ?? node) ?? observedAt;
-      dispatchedAt.delete(node);
-      out.call(node, name, { description: work && name === "step" ? `${node}: ${work}` : (work ?? node) });
+      const members = asList(event.members).map((member) => asText(asObject(member).task_id));
+      const work = node === "verify" ? "Check the result against the goal" : asText(event.work);
+      out.time = dispatchedAt.get(members[0] ?? node) ?? observedAt;
+      out.call(node, name, { description: [members.join(" + ") || node, work].filter(Boolean).join(": ") });
       out.time = observedAt;
       const status: Status = event.skipped ? "refused" : succeeded(event) ? "ok" : "failed";
       out.result(node, outputOf(event), status);

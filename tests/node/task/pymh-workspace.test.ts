@@ -47,6 +47,16 @@ test("an observed step is not done or charged again", async () => {
   expect(await it.decide()).toBe("DISPATCH:b:0");
 });
 
+test("a look changes nothing, and steps that pymh takes later are noticed", async () => {
+  const it = pymh("a b", { current_task: "a" }, []);
+  await it.run("status");
+  expect(it.events()).toHaveLength(1);
+  await it.run("fuel", "--add", 1);
+  const later = pymh("a b", { current_task: "a", completed_tasks: ["a"] }, [["a", 0, PASS]]);
+  write(later.at("ctrlflow/driver.json"), it.text("ctrlflow/driver.json"));
+  expect(await later.decide()).toBe("DISPATCH:b:0");
+});
+
 test("a retry that is under way can be observed", async () => {
   const it = pymh("a b", { current_task: "a", task_attempts: 1 }, [["a", 0, FAIL]]);
   write(it.at("dataflow/observations/a-1.json"), PASS);
