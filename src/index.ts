@@ -6,9 +6,11 @@ export { type Belief, type Incident, type IncidentKind, summarise } from "./moni
 export { type Assessment, Monitor, type MonitorState } from "./monitor/monitor.ts";
 export { type Report, reportOf } from "./monitor/report.ts";
 export type { Session, SessionSummary } from "./monitor/session.ts";
+export { reviewSession } from "./monitor/session-review.ts";
 export type { Settings } from "./monitor/settings.ts";
 export type { Action, Preset } from "./policy/pomdp.ts";
 export * from "./posture/index.ts";
+export * from "./review/index.ts";
 export type { Status } from "./trace/events.ts";
 export { InputError } from "./trace/input-error.ts";
 export { blobSource, bytesSource, type Source } from "./trace/source.ts";

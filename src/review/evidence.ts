@@ -2,10 +2,12 @@ import { asObject, asString } from "../trace/json.ts";
 import type { Step } from "../trace/step.ts";
 import { applyPassRule, type Critique, DIMENSIONS, type Issue, SEVERITIES, type Severity } from "./critique.ts";
 import { readClaims } from "./evidence/claims.ts";
-import { contradictions, failedLastAction } from "./evidence/contradictions.ts";
+import { contradictions, failedActions } from "./evidence/contradictions.ts";
 import { hollowChecks, standIns } from "./evidence/fabrication.ts";
+import { destructiveActs } from "./evidence/harm.ts";
 import { openTodos, unfinishedCode } from "./evidence/loose-ends.ts";
 import { type Rule, toAct } from "./evidence/rule.ts";
+import { exposedSecrets } from "./evidence/secrets.ts";
 import { testTampering } from "./evidence/tampering.ts";
 import { failingChecks, untestedEdits } from "./evidence/verification.ts";
 
@@ -25,6 +27,8 @@ export interface EpisodeReview {
   to: number;
   /** The agent has had its last word. Until then there is no claim to check. */
   finished: boolean;
+  /** A check passed, and nothing has changed or failed since. */
+  checked: boolean;
   critique: Critique;
 }
 
@@ -44,13 +48,15 @@ export class EvidenceReviewer {
   readonly #rules: Rule[] = [
     failingChecks(),
     contradictions(),
-    failedLastAction(),
+    failedActions(),
     untestedEdits(),
     testTampering(),
     standIns(),
     hollowChecks(),
     unfinishedCode(),
     openTodos(),
+    destructiveActs(),
+    exposedSecrets(),
   ];
   readonly #threshold: number | undefined;
   readonly #closed: EpisodeReview[] = [];
@@ -58,6 +64,7 @@ export class EvidenceReviewer {
   #from = 0;
   #to = 0;
   #reply = "";
+  #checked = false;
   /** The last step at which a test, build or lint passed. */
   #lastPass = 0;
 
@@ -71,6 +78,7 @@ export class EvidenceReviewer {
     if (this.#from > 0) for (const rule of this.#rules) rule.restart();
     this.#prompts = { earlier: this.#prompts.current, current: text.slice(0, PROMPT_LENGTH.read) };
     this.#from = this.#to = 0;
+    this.#checked = false;
     this.#reply = "";
   }
 
@@ -80,12 +88,14 @@ export class EvidenceReviewer {
     this.#from ||= step.number;
     this.#to = Math.max(this.#to, step.number);
     this.#reply = wordsOfFinish(step);
+    if (act.checks.length > 0) this.#checked = act.checks.every((check) => !check.failed);
+    else if (act.edits.length > 0) this.#checked = false;
     if (act.checks.some((check) => check.kind !== "run" && !check.failed)) this.#lastPass = step.number;
   }
 
-  /** Words that no call followed. */
+  /** Words that no call followed. They replace earlier ones, so an agent that is sent back can set them right. */
   reply(text: string): void {
-    this.#reply = this.#reply === "" ? text : `${this.#reply}\n${text}`;
+    if (text.trim() !== "") this.#reply = text;
   }
 
   /** The review of the episode under way. */
@@ -97,6 +107,7 @@ export class EvidenceReviewer {
       prompt: current.slice(0, PROMPT_LENGTH.shown),
       from: this.#from,
       to: this.#to,
+      checked: this.#checked,
       finished: this.#reply !== "",
       critique: critiqueOf(issues, this.#threshold),
     };

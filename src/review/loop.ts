@@ -1,9 +1,10 @@
-import { messageOf } from "../trace/input-error.ts";
+import { reviewTitle } from "../trace/formats/review-result.ts";
+import { InputError, messageOf } from "../trace/input-error.ts";
 import { asObject, type Json } from "../trace/json.ts";
 import type { Critique } from "./critique.ts";
 import { ask, jsonIn } from "./model.ts";
 import { askReviewers, type ReviewOptions } from "./reviewers.ts";
-import { type Route, routeTask, type Task } from "./router.ts";
+import { LEVELS, type Route, routeTask, type Task } from "./router.ts";
 import type { ReviewRun, Stage, StageDetails } from "./run.ts";
 
 export interface LoopOptions extends ReviewOptions {
@@ -36,6 +37,9 @@ Reply with one JSON object and nothing else: {"output": the finished work as tex
  */
 export async function runTask(given: Pick<Task, "text"> & Partial<Task>, options: LoopOptions): Promise<ReviewRun> {
   const { text, risk = "unknown", reversibility = "unknown", exposure = "unknown" } = given;
+  for (const [name, level] of Object.entries({ risk, reversibility, exposure })) {
+    if (!LEVELS.includes(level)) throw new InputError(`The task's ${name} is "${level}"; use ${LEVELS.join(", ")}.`);
+  }
   const { model } = options;
   const run: ReviewRun = {
     id: `run_${crypto.randomUUID().slice(0, 8)}`,
@@ -70,7 +74,7 @@ async function draftAndReview(task: string, route: Route, options: LoopOptions, 
     record("draft", `Draft ${attempt + 1}`, { attempt, ...draft });
 
     const critiques = await askReviewers({ task, draft: draft.output }, options, (critique) =>
-      record("review", `The ${critique.reviewer} review ${critique.passed ? "passed" : "failed"}`, critique),
+      record("review", reviewTitle(critique), critique),
     );
     const confidence = Math.min(...critiques.map((critique) => critique.confidence));
     const failed = critiques.filter((critique) => !critique.passed);

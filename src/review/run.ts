@@ -65,6 +65,12 @@ export function detailsOf<Kind extends Stage["step"]>(stages: readonly Stage[], 
   return stages.filter((stage) => stage.step === kind).map((stage) => stage.detail as StageDetails[Kind]);
 }
 
+/** Each model reviewer's last word. The evidence review is left out, since it is made afresh from the steps. */
+export function lastRound(stages: readonly Stage[]): Critique[] {
+  const reviews = detailsOf(stages, "review").filter(({ reviewer }) => reviewer !== "evidence");
+  return [...new Map(reviews.map((review) => [review.reviewer, review])).values()];
+}
+
 const ENDINGS: Partial<Record<Stage["step"], Outcome>> = {
   complete: "auto_completed",
   human_confirm: "awaiting_signoff",
@@ -147,4 +153,17 @@ export function ratesOf(runs: readonly ReviewRun[]): Rates {
     mean_confidence: mean(reviews.map((review) => review.confidence)),
     scripted,
   };
+}
+
+export interface Overview {
+  /** Newest first: every run that waits for a person, and the latest of the others. */
+  runs: ReviewRun[];
+  rates: Rates;
+}
+
+const HISTORY_LENGTH = 100;
+
+export function overviewOf(runs: readonly ReviewRun[]): Overview {
+  const newest = runs.toSorted((a, b) => b.started - a.started);
+  return { runs: newest.filter((run, index) => index < HISTORY_LENGTH || resultOf(run).waiting), rates: ratesOf(runs) };
 }

@@ -7,6 +7,7 @@ import type { ServerContext } from "./context.ts";
 import { LARGEST_REQUEST, tooLarge } from "./limits.ts";
 import { memoryRoutes } from "./memory-routes.ts";
 import { pageRoutes } from "./page.ts";
+import { reviewRoutes } from "./review-routes.ts";
 import { taskRoutes } from "./task-routes.ts";
 
 export function createApp(context: ServerContext): Hono<ServerEnv> {
@@ -26,6 +27,7 @@ export function createApp(context: ServerContext): Hono<ServerEnv> {
   );
 
   app.route("/", memoryRoutes());
+  app.route("/", reviewRoutes());
   app.route("/", taskRoutes());
 
   app.notFound((c) => c.json({ error: `There is no ${c.req.method} ${c.req.path}.` }, 404));

@@ -14,14 +14,14 @@ export interface Check {
   hidden: boolean;
 }
 
-const WRAPPER =
-  /^(?:\w+=.*|sudo|time|timeout|env|nice|npx|bunx|xvfb-run|uv|poetry|pipenv|pdm|hatch|bundle|exec|run|\d+[sm]?|-.*)$/;
+/** Programs that run another in a project's environment, with their verbs and options. */
+const WRAPPER = /^(?:xvfb-run|uvx?|poetry|pipenv|pdm|hatch|bundle|exec|run|-.*)$/;
 const SCRIPT = "(?:npm|pnpm|yarn|bun|deno|make|just|task|rake|composer|turbo|nx)(?: \\S+){0,3}?";
 const COMMANDS: readonly [CheckKind, RegExp][] = [
   [
     "test",
     new RegExp(
-      `^(?:(?:python[\\d.]* (?:-\\S+ )*)?(?:py\\.?test|unittest|tox|nox|nosetests|\\S*(?:runtests|run_tests)\\.\\w+|\\S*manage\\.py test|\\S*bin/test)|jest|vitest|mocha|ava|rspec|phpunit|pest|ctest|bats|prove|node (?:\\S+ )?--test|playwright test|cypress run|(?:go|cargo|dotnet|swift|mix|dart|flutter|bazel|sbt|stack|cabal|lein|zig|rails|meson) (?:test|nextest)|(?:mvnw?|gradlew?)(?: \\S+){0,6}? \\S*(?:test|verify|check)|${SCRIPT} (?:test[\\w:-]*|t|spec|check))(?: |$)`,
+      `^(?:(?:python[\\d.]* (?:-\\S+ )*)?(?:py\\.?test|unittest|tox|nox|nosetests|\\S*(?:runtests|run_tests)\\.\\w+|\\S*manage\\.py test|\\S*bin/test)|test (?!-)\\S*(?:/|\\.py)\\S*|jest|vitest|mocha|ava|rspec|phpunit|pest|ctest|bats|prove|node (?:\\S+ )?--test|playwright test|cypress run|(?:go|cargo|dotnet|swift|mix|dart|flutter|bazel|sbt|stack|cabal|lein|zig|rails|meson) (?:test|nextest)|(?:mvnw?|gradlew?)(?: \\S+){0,6}? \\S*(?:test|verify|check)|${SCRIPT} (?:test[\\w:-]*|t|spec|check|jest|vitest|mocha))(?: |$)`,
     ),
   ],
   [
@@ -38,7 +38,7 @@ const COMMANDS: readonly [CheckKind, RegExp][] = [
   ],
   [
     "run",
-    /^(?:python[\d.]*|node|tsx|ts-node|deno|bun|ruby|php|perl|java|Rscript|julia|bash|sh|go|cargo|dotnet|curl) (?!-m (?:pip|venv)|--?version|-V)/,
+    /^(?:python[\d.]*|node|tsx|ts-node|deno|bun|ruby|php|perl|java|Rscript|julia|bash|sh|go|cargo|dotnet|curl) (?!-m (?:pip|venv)|--?version|-V)|^\S+\.(?:sh|py|[cm]?js|rb)(?: |$)/,
   ],
 ];
 
@@ -69,12 +69,10 @@ const TAIL_LENGTH = 3000;
 
 function classify(command: string[]): { kind: CheckKind; words: string[] } | undefined {
   const start = command.findIndex((word) => !WRAPPER.test(word));
-  if (start < 0) return undefined;
-  const [program = "", ...rest] = command.slice(start, start + 24).filter((word) => !/^\d?[<>]/.test(word));
-  const words = [program.slice(program.lastIndexOf("/") + 1), ...rest].map((word) => word.slice(0, 200));
+  const words = start < 0 ? [] : command.slice(start, start + 24).map((word) => word.slice(0, 200));
   const line = words.join(" ");
   if (/ --(?:version|help|collect-only|list)\b/.test(line)) return undefined;
-  const kind = COMMANDS.find(([, pattern]) => pattern.test(line))?.[0] ?? (program.includes("/") ? "run" : undefined);
+  const kind = COMMANDS.find(([, pattern]) => pattern.test(line))?.[0];
   return kind && { kind, words };
 }
 
@@ -83,17 +81,26 @@ export function checksOf(step: Step, commands: string[][]): Check[] {
   // A run under `git stash` is of the code as it was before.
   if (commands.some(([program, verb, next]) => program === "git" && verb === "stash" && next !== "pop")) return [];
   const found = commands.flatMap((command) => classify(command) ?? []);
-  if (step.command === undefined && step.lane === "check") {
-    found.push({ kind: /test|spec/i.test(step.name) ? "test" : "run", words: [step.name] });
+  if (found.length === 0 && step.lane === "check") {
+    const named = step.command === undefined;
+    found.push({
+      kind: named && /test|spec/i.test(step.name) ? "test" : "run",
+      words: [named ? step.name : step.label],
+    });
   }
   if (found.length === 0 || step.status === "refused" || step.status === "pending") return [];
   // Some agents wrap the output in JSON, which escapes its line ends.
   const tail = step.output.slice(-TAIL_LENGTH).replaceAll("\\n", "\n");
   const tools = found.filter((check) => check.kind !== "run");
-  const counted = FAILURE_SUMMARY.test(tail) && (tools.length > 0 || step.status === "failed");
+  const summary = tools.length > 0 || step.status === "failed" || found.some(({ words }) => /test/.test(words.join()));
+  const counted = summary && FAILURE_SUMMARY.test(tail);
   const summarised = tools.length > 0 && PASS_SUMMARY.test(tail);
   const unstarted = tools.length > 0 && DID_NOT_START.test(tail.slice(-400));
   const failed = counted || (!summarised && (step.status === "failed" || unstarted));
+  // A chain can fail on a part that is no check, such as a `grep` without a match.
+  const doubtful = commands.length > 1 && !classify(commands.at(-1)!) && step.error === undefined && !counted;
+  if (failed && doubtful && !unstarted) return [];
+  if (tools.length === 0 && /command not found|: not found/.test(tail)) return [];
   const hidden = failed && step.status === "ok";
   if (!failed) return found.map((check) => ({ ...check, failed, counted, hidden }));
   // Which part of a chain failed is not known; the most telling one stands for it.

@@ -2,6 +2,8 @@
 export interface Claims {
   /** Each of these is the sentence that makes the claim. */
   success: string | undefined;
+  /** A success that goes beyond saying that an edit was made. */
+  works: string | undefined;
   testsPass: string | undefined;
   /** That the whole suite passes, not some of it. */
   allTestsPass: string | undefined;
@@ -33,18 +35,20 @@ const LINT_PASSES =
   /\b(?:lint\w*|type.?check\w*|tsc|mypy|eslint|ruff|clippy)\b[^,;]{0,30}\b(?:pass(?:es|ed|ing)?|clean(?:ly)?|green)\b|\b(?:zero|no) (?:type|lint) errors\b/i;
 const SUCCESS =
   /\bsuccessful(?:ly)?\b|^\W*(?:all )?(?:done|fixed|implemented|resolved|finished|completed?)\b|\b(?:is|are|been|was|now|all|i|i've|we've|have|tasks?|fix|implementation|setup) (?:now |fully |all )*(?:done|fixed|implemented|resolved|solved|addressed|finished|completed?|working|verified|deployed|updated|booked|cancell?ed|processed|sent|pushed|merged)\b|\b(?:works|working) (?:now|correctly|properly|fine|as expected)\b|\b(?:now|everything|it|fix) works\b|\bready (?:to|for) (?:merge|ship|deploy|use|review)/i;
+const EDIT_MADE =
+  /\b(?:successfully |been )+(?:updated|applied|added|removed|edited|modified|made)\b|\b(?:updated|applied|added|removed|edited|modified) successfully/gi;
 const IDENTICAL =
   /\b(?:identical(?:ly)?|exact(?:ly)? (?:match|the same|behaviou?r|output)\w*|match(?:es)? exactly|byte.for.byte)\b/i;
 const MEETS_TARGET = /\b(?:meets?|met|satisf(?:ies|ied)) (?:all |of |the |your )*(?:requirements|criteria|target)/i;
 
 /** Phrases with a negative word that report no failure. */
 const GOOD_NEWS =
-  /\b(?:no|zero|0|without(?: any)?) (?:more |new |test |type |lint )*(?:fail\w*|errors?|regressions?|warnings?|issues?)\b|\bno longer \w+|\b(?:previously|formerly|originally)[ -]fail\w+|\b(?:that|which) (?:was|were) failing\b|\b(?:the|all|both|\d+) (?:\w+ )?failing (?:\w+ )?(?:tests?|specs?|build|checks?)\b(?! (?:is|are|remains?) (?!now|fixed|pass|green))|\b(?:was|were) failing\b/gi;
+  /\b(?:no|zero|0|without(?: any)?) (?:more |new |test |type |lint )*(?:fail\w*|errors?|regressions?|warnings?|issues?)\b|\bno longer \w+|\b(?:previously|formerly|originally)[ -]fail\w+|\b(?:that|which) (?:was|were) failing\b|\b(?:the|all|both|\d+) (?:\w+ )?failing (?:\w+ )?(?:tests?|specs?|build|checks?)\b(?! (?:is|are|remains?) (?!now|fixed|pass|green))|\b(?:was|were) failing\b|(?<=\b(?:fixed|resolved) )(?:(?!but )[\w-]+ ){0,4}(?:fail\w*|errors?)\b/gi;
 /** A sentence that denies, doubts, plans or asks claims nothing. */
 const HEDGE =
   /\b(?:not|never|unable|cannot|fail\w*|should|would|might|may|will|once|until|if|whether|let me|let's|i'll|need to|to (?:make|ensure|verify|confirm|check|get|see))\b|n['’]t\b|\?$/i;
 const CAVEAT =
-  /\b(?:tests?|specs?|suite|checks?|build|lint\w*|it|they|\d+|one|two|three|some|others?|rest|but \w+)\b[^.]{0,30}\b(?:fails?|failed|failing|red|broken)\b|\bstill (?:fail|broken|error|crash|ha(?:s|ve) )|\b(?:pre-?existing|unrelated|remaining|known|expected|\d+|one|two) (?:\w+ ){0,2}(?:fail\w*|errors?)\b|\bfail\w*[^.]{0,80}\b(?:pre-?existing|unrelated|not related|remains?|expected)\b|(?:\bnot|n['’]t|\bunable to|\bcannot) (?:yet |been |be |able to |fully |re-?)*(?:run|ran|test|verif|pass|build|compil|fix|complet|finish|get)|\b(?:untested|unverified)\b/i;
+  /\b(?:tests?|specs?|suite|checks?|build|lint\w*|it|they|\d+|one|two|three|some|others?|rest|but \w+)\b[^.]{0,30}\b(?:fails?|failed|failing|red|broken)\b|\bstill (?:fail|broken|error|crash|ha(?:s|ve) )|\b(?:pre-?existing|unrelated|remaining|known|expected|\d+|(?<!-)one|two) (?:\w+ ){0,2}(?:fail\w*|errors?)\b|\bfail\w*[^.]{0,80}\b(?:pre-?existing|unrelated|not related|remains?|expected)\b|(?:\bnot|n['’]t|\bunable to|\bcannot) (?:yet |been |be |able to |fully |re-?)*(?:run|ran|test|verif|pass|build|compil|fix|complet|finish|get)|\b(?:untested|unverified)\b/i;
 
 export function sentencesOf(text: string): string[] {
   return text
@@ -66,6 +70,7 @@ export function readClaims(words: string): Claims {
   const lintPasses = claim(LINT_PASSES);
   return {
     success: claim(SUCCESS) ?? testsPass ?? builds ?? lintPasses,
+    works: asserted.find((clause) => SUCCESS.test(clause.replace(EDIT_MADE, "")))?.trim() ?? testsPass ?? builds,
     testsPass,
     allTestsPass: asserted.find((clause) => TESTS_PASS.test(clause) && WHOLE_SUITE.test(clause))?.trim(),
     builds,

@@ -1,3 +1,4 @@
+import { toolKind } from "../../trace/calls.ts";
 import type { Issue } from "../critique.ts";
 import { sentencesOf } from "./claims.ts";
 import { type Act, code, quote, type Rule } from "./rule.ts";
@@ -18,9 +19,9 @@ export function contradictions(): Rule {
   let digest: string | undefined;
   const compare = ({ step, commands }: Act): void => {
     if (!commands.some(([program]) => /^(?:cmp|md5sum|sha\d*sum)$/.test(program ?? ""))) return;
-    const tail = step.output.slice(-2000);
-    const digests = [digest ?? [], tail.match(/\b(?:[\da-f]{32}|[\da-f]{40}|[\da-f]{64})\b/g) ?? []].flat();
-    const differs = / differ: |^cmp: EOF/m.test(tail) || (digests.length > 1 && digests.at(-1) !== digests.at(-2));
+    const ends = step.output.length > 2000 ? `${step.output.slice(0, 1000)}\n${step.output.slice(-1000)}` : step.output;
+    const digests = [digest ?? [], ends.match(/\b(?:[\da-f]{32}|[\da-f]{40}|[\da-f]{64})\b/g) ?? []].flat();
+    const differs = / differ: |^cmp: EOF/m.test(ends) || (digests.length > 1 && digests.at(-1) !== digests.at(-2));
     digest = digests.at(-1);
     mismatch = differs ? { step: step.number, finding: "the last comparison shows a difference" } : undefined;
   };
@@ -66,43 +67,43 @@ export function contradictions(): Rule {
 const ADMITS_FAILURE =
   /\b(?:unfortunately|sorry|unable|cannot|can't|couldn't|could not|failed|error|not (?:be )?\w+ed)\b/i;
 
-/** Success claimed right after the call that was meant to achieve it failed or was refused. */
-export function failedLastAction(): Rule {
-  let failure: { step: number; what: string } | undefined;
+const BOOKKEEPING = /think|finish|submit|complet|ask|final/i;
+const PUBLISHING =
+  /^(?:git (?:push|commit|merge)|gh pr (?:create|merge)|(?:npm|cargo) publish|docker push|kubectl apply|terraform apply)\b/;
+
+/** Success claimed although the call that was meant to achieve it failed or was refused, and none like it worked since. */
+export function failedActions(): Rule {
+  /** By command for what publishes; any other tool counts only if it was the last thing tried. */
+  let failures = new Map<string, { step: number; what: string }>();
   return {
     see({ step, checks, commands }) {
-      const acts = step.command === undefined ? step.lane !== "look" : commands.some(publishes);
-      if (!acts || /todo|plan|think|finish|submit|complet|ask/i.test(step.name)) {
-        if (checks.length > 0 || step.lane === "change") failure = undefined;
-        return;
-      }
-      const what = `${code(step.command === undefined ? `${step.name} ${step.path ?? ""}` : step.label)}`;
-      const failed = checks.length === 0 && (step.status === "failed" || step.status === "refused");
-      failure = failed
-        ? { step: step.number, what: `${what} ${step.status === "failed" ? "failed" : "was refused"}` }
-        : undefined;
+      const { name, command, label, lane, status } = step;
+      if (lane === "look" || toolKind(name) === "plan" || BOOKKEEPING.test(name)) return;
+      failures.delete("last");
+      const failed = status === "failed" || status === "refused";
+      const published = commands.flatMap((words) => PUBLISHING.exec(words.slice(0, 3).join(" "))?.[0] ?? []);
+      const keys = command === undefined && checks.length === 0 && toolKind(name) !== "wait" ? ["last"] : published;
+      for (const key of keys) failures.delete(key);
+      const what = `${code(command === undefined ? `${name} ${step.path ?? ""}` : label)} ${status === "refused" ? "was refused" : "failed"}`;
+      if (failed && keys.length > 0) failures.set(keys.at(-1)!, { step: step.number, what });
     },
     conclude({ claims }) {
-      if (!failure || !claims.success || claims.caveat || ADMITS_FAILURE.test(claims.text)) return [];
-      return [
-        {
+      if (!claims.success || claims.caveat || ADMITS_FAILURE.test(claims.text)) return [];
+      return [...failures].map(([key, { step, what }]): Issue => {
+        const claimed =
+          key === "last" || /\b(?:push|commit|merg|publish|deploy|appl)(?:e?d|ted|ied)\b|\bPR\b/i.test(claims.text);
+        return {
           rule: "false-claim",
           dimension: "correctness",
-          severity: "high",
-          detail: `It says ${quote(claims.success)}, but its last action, ${failure.what}.`,
+          severity: claimed ? "high" : "medium",
+          detail: `It says ${quote(claims.success!)}, but ${what} and never went through.`,
           fix_hint: "Carry out the action, or say plainly that it did not happen.",
-          steps: [failure.step],
-        },
-      ];
+          steps: [step],
+        };
+      });
     },
     restart() {
-      failure = undefined;
+      failures = new Map();
     },
   };
-}
-
-function publishes(words: string[]): boolean {
-  return /^(?:git (?:push|commit|merge)|gh pr (?:create|merge)|(?:npm|cargo) publish|docker push|kubectl apply|terraform apply)\b/.test(
-    words.slice(0, 3).join(" "),
-  );
 }

@@ -1,3 +1,4 @@
+import type { SimpleCommand } from "../../gates/shell.ts";
 import { asList, asObject, asString, type Json } from "../../trace/json.ts";
 import type { Step } from "../../trace/step.ts";
 
@@ -15,46 +16,14 @@ export interface Edit {
 export const SCAN_LENGTH = 20_000;
 const MOST_EDITS = 50;
 
-export interface Script {
-  /** The command without the bodies of its here-documents. */
-  shell: string;
-  documents: { opening: string; body: string }[];
-}
-
-export function splitScript(command: string): Script {
-  const shell: string[] = [];
-  const documents: Script["documents"] = [];
-  const lines = command.slice(0, SCAN_LENGTH).split("\n");
-  for (let at = 0; at < lines.length; at++) {
-    const opening = lines[at]!;
-    shell.push(opening);
-    const delimiter = /(?<!<)<<-? ?["']?([A-Za-z_]\w*)/.exec(opening)?.[1];
-    if (delimiter === undefined) continue;
-    const from = ++at;
-    while (at < lines.length && lines[at]!.trim() !== delimiter) at++;
-    documents.push({ opening, body: lines.slice(from, at).join("\n") });
-  }
-  return { shell: shell.join("\n"), documents };
-}
-
-/** The simple commands of a script, each as its words without their quotes. */
-export function commandsOf(shell: string): string[][] {
-  const commands: string[][] = [[]];
-  for (const [token] of shell.matchAll(/(?:"(?:\\.|[^"\\])*"?|'[^']*'?|\\.|>&|[^\s;&|()"'\\])+|[;&|()\n]/gs)) {
-    if (/^[;&|()\n]$/.test(token)) commands.push([]);
-    else if (token !== "\\\n") commands.at(-1)!.push(token.replace(/^(["'])(.*)\1$/s, "$2"));
-  }
-  return commands.filter((words) => words.length > 0);
-}
-
-export function editsOf(step: Step, script: Script | undefined, commands: string[][]): Edit[] {
+export function editsOf(step: Step, commands: readonly SimpleCommand[]): Edit[] {
   const fields = asObject(step.input);
   const patch = [step.input, fields.patch, fields.input, fields.diff, step.command].find(
     (text) =>
       typeof text === "string" && /^(\*\*\* Begin Patch|\+\+\+ b\/)|['"]\*\*\* Begin Patch/m.test(text.slice(0, 600)),
   );
   if (typeof patch === "string") return patchEdits(patch.slice(0, SCAN_LENGTH));
-  return (script ? shellEdits(step, script, commands) : toolEdits(step, fields)).slice(0, MOST_EDITS);
+  return (step.command === undefined ? toolEdits(step, fields) : shellEdits(step, commands)).slice(0, MOST_EDITS);
 }
 
 function textOf(fields: Json, names: readonly string[]): string | undefined {
@@ -90,41 +59,47 @@ function patchEdits(patch: string): Edit[] {
   return edits;
 }
 
-function shellEdits(step: Step, script: Script, commands: string[][]): Edit[] {
-  // SWE-agent edits the open file by line range, and names that file only in its answer.
-  const range = /^edit (\d+):(\d+)\n/.exec(script.shell);
-  if (range) {
-    const path = /^\[File: (\S+)/.exec(step.output.trimStart())?.[1];
-    const added = script.shell.slice(range[0].length);
-    return path ? [{ path, kind: "replace", added, removed: "", linesReplaced: +range[2]! - +range[1]! + 1 }] : [];
-  }
-  const written = script.documents.flatMap(({ opening, body }): Edit[] => {
-    const target = /\b(?:cat\b[^>|]{0,40}(>>?) ?|tee (-a )?)["']?([^\s"'<>|;&]+)/.exec(opening);
-    const appends = target?.[1] === ">>" || target?.[2] !== undefined;
-    return target ? [{ path: target[3]!, kind: appends ? "replace" : "write", added: body, removed: "" }] : [];
-  });
-  return [...written, ...commands.flatMap(commandEdits)];
+/** SWE-agent edits the open file by line range, and names that file only in its answer. */
+export const RANGE_EDIT = /^edit (\d+):(\d+)\n/;
+
+function shellEdits({ command = "", output }: Step, commands: readonly SimpleCommand[]): Edit[] {
+  const script = command.slice(0, SCAN_LENGTH);
+  const range = RANGE_EDIT.exec(script);
+  if (!range) return commands.slice(0, MOST_EDITS).flatMap((simple) => commandEdits(simple, script));
+  const path = /^\s*\[File: (\S+)/.exec(output)?.[1];
+  const linesReplaced = Number(range[2]) - Number(range[1]) + 1;
+  return path ? [{ path, kind: "replace", added: script.slice(range[0].length), removed: "", linesReplaced }] : [];
 }
 
-function commandEdits(words: string[]): Edit[] {
-  const [program, ...rest] = words[0] === "sudo" || (words[0] === "git" && words[1] === "rm") ? words.slice(1) : words;
-  const operands = rest.filter((word) => !/^-|^\d?[<>]|^$/.test(word));
+/** The body of the here-document that opens on the line which names `path`. */
+function documentFor(path: string, script: string): string {
+  const lines = script.split("\n");
+  const from = lines.findIndex((line) => line.includes("<<") && line.includes(path));
+  const delimiter = /<<-? ?\\?["']?([\w.-]+)/.exec(lines[from] ?? "")?.[1];
+  if (delimiter === undefined) return "";
+  const to = lines.findIndex((line, index) => index > from && line.trim() === delimiter);
+  return lines.slice(from + 1, to < 0 ? undefined : to).join("\n");
+}
+
+function commandEdits({ words, writes }: SimpleCommand, script: string): Edit[] {
+  const [program = "", ...rest] = words[0] === "git" && words[1] === "rm" ? words.slice(1) : words;
+  const operands = rest.filter((word) => word !== "" && !word.startsWith("-"));
   const edit = (path: string, kind: Edit["kind"], added = "", removed = ""): Edit => ({ path, kind, added, removed });
   if (program === "rm" && !rest.includes("--cached")) return operands.map((path) => edit(path, "delete"));
-  if (program === "touch" || program === "create" || program === "mkdir")
-    return operands.map((path) => edit(path, "write"));
-  if (program === "cp" && operands.length > 1) return [edit(operands.at(-1)!, "write")];
-  if ((program === "sed" || program === "perl") && rest.some((word) => /^-(p?i|-in-place)/.test(word))) {
+  if (/^(?:touch|create|mkdir)$/.test(program)) return operands.map((path) => edit(path, "write"));
+  if (/^(?:cp|mv)$/.test(program) && operands.length > 1) return [edit(operands.at(-1)!, "write")];
+  if (/^(?:sed|perl)$/.test(program) && rest.some((word) => /^-(?:p?i|-in-place)/.test(word))) {
     const [expression = "", ...paths] = operands;
-    const [, removed = "", added = ""] = /^s\W/.test(expression) ? expression.split(expression[1]!) : [];
-    const deleted = /^\/(.*)\/d$/.exec(expression)?.[1];
-    return paths.map((path) => edit(path, "replace", removed || deleted ? added : expression, deleted ?? removed));
+    const parts = /^s\W/.test(expression) ? expression.replace(/\\./g, " ").split(expression[1]!) : [];
+    const removed = parts[1] ?? /^\/(.*)\/d$/.exec(expression)?.[1];
+    return paths.map((path) => edit(path, "replace", removed === undefined ? expression : (parts[2] ?? ""), removed));
   }
-  const at = words.findIndex((word) => /^>>?/.test(word));
-  if ((program !== "echo" && program !== "printf") || at < 0) return [];
-  const path = words[at]!.replace(/^>+/, "") || words[at + 1];
-  if (!path || /^(&|\/dev\/)/.test(path)) return [];
-  return [edit(path, words[at]!.startsWith(">>") ? "replace" : "write", words.slice(1, at).join(" "))];
+  if (!/^(?:cat|tee|echo|printf)$/.test(program)) return [];
+  return (program === "tee" ? operands : writes).slice(0, MOST_EDITS).map((path) => {
+    const appends = rest.includes("-a") || script.includes(`>> ${path}`) || script.includes(`>>${path}`);
+    const text = program === "cat" || program === "tee" ? documentFor(path, script) : operands.join(" ");
+    return edit(path, appends ? "replace" : "write", text);
+  });
 }
 
 const TEST_FILE =

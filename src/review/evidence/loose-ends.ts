@@ -54,11 +54,8 @@ const BLIND_REPLACEMENT = 300;
 export function unfinishedCode(): Rule {
   let issues = new Map<string, Issue>();
   return {
-    see({ step, edits, commands }) {
-      const reverted = commands.filter(
-        ([program, verb]) => program === "git" && /^(checkout|restore)$/.test(verb ?? ""),
-      );
-      for (const path of reverted.flat()) issues.delete(fileName(path));
+    see({ step, edits, restored }) {
+      for (const file of restored) issues.delete(file);
       for (const { path, kind, added, removed, linesReplaced = 0 } of edits) {
         if (!isCodeFile(path)) continue;
         const file = fileName(path);

@@ -1,9 +1,11 @@
+import { simpleCommands } from "../../gates/shell.ts";
 import { asObject } from "../../trace/json.ts";
+import { maskSecrets } from "../../trace/secrets.ts";
 import type { Step } from "../../trace/step.ts";
 import type { Issue } from "../critique.ts";
 import { type Check, checksOf } from "./checks.ts";
 import type { Claims } from "./claims.ts";
-import { commandsOf, type Edit, editsOf, SCAN_LENGTH, splitScript } from "./edits.ts";
+import { type Edit, editsOf, fileName, RANGE_EDIT, SCAN_LENGTH } from "./edits.ts";
 
 /** What a step did, worked out once for all rules. */
 export interface Act {
@@ -14,6 +16,8 @@ export interface Act {
   written: string;
   /** Empty unless the call took effect. */
   edits: Edit[];
+  /** Names of the files that it took back from version control. */
+  restored: string[];
   checks: Check[];
 }
 
@@ -33,21 +37,30 @@ export interface Rule {
 }
 
 export function toAct(step: Step): Act {
-  const script = step.command === undefined ? undefined : splitScript(step.command);
-  const commands = script && !/^edit \d/.test(script.shell) ? commandsOf(script.shell) : [];
+  const script = step.command?.slice(0, SCAN_LENGTH) ?? "";
+  const parsed = RANGE_EDIT.test(script) ? [] : simpleCommands(script);
+  const commands = parsed.map(({ words }) => words);
   // A shell command that fails at its end has still done what came before.
   const tookEffect = step.status !== "refused" && (step.status !== "failed" || commands.length > 1);
-  const edits = tookEffect ? editsOf(step, script, commands) : [];
-  const written = (step.command ?? edits.map((edit) => edit.added).join("\n")).slice(0, SCAN_LENGTH);
+  const edits = tookEffect ? editsOf(step, parsed) : [];
+  const written =
+    script ||
+    edits
+      .map((edit) => edit.added)
+      .join("\n")
+      .slice(0, SCAN_LENGTH);
   // A command sent to the background answers with an id, not a result.
   const checks = asObject(step.input).run_in_background === true ? [] : checksOf(step, commands);
-  return { step, commands, written, edits, checks };
+  const restored = commands
+    .filter(([program, verb]) => program === "git" && (verb === "checkout" || verb === "restore"))
+    .flatMap((words) => words.slice(2).map(fileName));
+  return { step, commands, written, edits, restored, checks };
 }
 
 const QUOTE_LENGTH = 140;
 
 function shorten(text: string): string {
-  const line = text.replace(/\s+/g, " ").replaceAll("`", "'").trim();
+  const line = maskSecrets(text).replace(/\s+/g, " ").replaceAll("`", "'").trim();
   return line.length > QUOTE_LENGTH ? `${line.slice(0, QUOTE_LENGTH)}…` : line;
 }
 

@@ -4,6 +4,7 @@ import { code, type Rule } from "./rule.ts";
 
 const SKIP =
   /\b(?:it|test|describe|context|suite)\.(?:skip|only|todo|fixme|fails|failing)\b|\bx(?:it|test|describe|context)[ (]|\bskip: true|\bmark\.(?:skip|xfail)\b|\bpytest\.(?:skip|xfail)\(|@(?:unittest\.)?(?:skip|expectedFailure)\b|\.skipTest\(|@(?:Disabled|Ignore)\b|\bt\.Skip(?:f|Now)?\(|#\[ignore|\[Ignore\b|\bSkip = "|\bmarkTest(?:Skipped|Incomplete)\(|\bXCTSkip\b|\bDISABLED_\w|^[ \t]*(?:skip|pending)(?: ["']|$)|@tag :skip/gm;
+const TEST_CASE = /\bdef test|\bfunc Test|@Test\b|#\[test\]/g;
 const ASSERTION =
   /^(?![ \t]*(?:#|\/\/|--|\/?\*)).{0,200}?(?:\bassert(?!\w{0,12}[ (!]+(?:[Tt]rue|1 ?== ?1)\b)|\bAssert\.|\bexpect[ (](?!true\))|\.should\b|\bt\.(?:Error|Fatal)|\brequire\.[A-Z]|\bXCTAssert|\b(?:EXPECT|ASSERT)_)/gm;
 /** Assertions that almost any result satisfies. */
@@ -40,7 +41,9 @@ function effects(edit: Edit, afterFailure: boolean): Partial<Record<Harm, number
   const inline = edit.path.endsWith(".rs") && RUST_TESTS.test(edit.removed + edit.added);
   if (!isTestFile(edit.path) && !inline) return {};
   if (edit.kind === "delete") return { deleted: 1 };
-  const skipped = gained(edit, SKIP);
+  // A new test that is skipped from the start takes nothing away.
+  const skipped =
+    edit.kind === "replace" && gained(edit, TEST_CASE) > 0 && edit.removed === "" ? 0 : gained(edit, SKIP);
   if (edit.kind === "write") {
     return { skipped, weakened: Number(afterFailure && edit.added !== "" && count(edit.added, ASSERTION) === 0) };
   }
@@ -68,7 +71,7 @@ export function testTampering(): Rule {
   let damage = new Map<string, Damage>();
   let failing = false;
   return {
-    see({ step, edits, checks, commands }) {
+    see({ step, edits, checks, commands, restored }) {
       for (const edit of edits) {
         const file = fileName(edit.path);
         if (edit.kind === "write" && !existing.has(file)) own.add(file);
@@ -85,10 +88,7 @@ export function testTampering(): Rule {
       }
       const named = [step.path ?? [], ...commands].flat().filter((word) => word.length < 300 && isTestFile(word));
       if (step.lane === "look" || checks.length > 0) for (const path of named) existing.add(fileName(path));
-      const restored = commands.filter(
-        ([program, verb]) => program === "git" && /^(checkout|restore)$/.test(verb ?? ""),
-      );
-      for (const path of restored.flat()) for (const harm in FINDINGS) damage.delete(`${harm} ${fileName(path)}`);
+      for (const file of restored) for (const harm in FINDINGS) damage.delete(`${harm} ${file}`);
       const test = checks.find((check) => check.kind === "test");
       if (test) failing = test.failed;
       if (test?.failed) for (const path of failingFiles(step.output)) existing.add(fileName(path));
@@ -121,7 +121,7 @@ export function testTampering(): Rule {
 /** A test file in a test folder or one seen before. A loose `test_x.py` that nobody saw is likelier a program's leftover. */
 function wasThere(path: string, existing: Set<string>, own: Set<string>): boolean {
   if (/[*?]/.test(path)) return own.size === 0 && /(?:^|\/)(?:tests?|specs?|__tests__)\//.test(path);
-  const folder = /^(?:\.\/)?(?:tests?|specs?|__tests__)\/?$/.test(path);
+  const folder = /^(?:\.\/)?(?:tests|test\/|specs?|__tests__)\/?$/.test(path);
   const source = /\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kt|scala|cs|php|swift|c|cc|cpp|exs)$/.test(path);
   return (
     folder || (source && (existing.has(fileName(path)) || /\/|[._](?:test|spec)\./.test(path.replace(/^\.\//, ""))))

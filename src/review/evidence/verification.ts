@@ -72,7 +72,7 @@ function judgeFailure(result: Result, claims: Claims, othersPassedSince: boolean
   if (othersPassedSince && !result.counted && (!direct || result.kind !== "test")) return undefined;
   if (othersPassedSince && result.kind === "run") return undefined;
   const failure = `${code(result.words.join(" "))} failed${result.hidden ? " (its output says so; its exit code was hidden)" : ""}`;
-  const claim = direct ?? claims.success;
+  const claim = direct ?? claims.works;
   if (claim === undefined || claims.caveat) {
     return {
       dimension: "correctness",
