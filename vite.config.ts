@@ -17,7 +17,16 @@ export default defineConfig({
         outDir: "dist/node",
         target: "node20",
         copyPublicDir: false,
-        rolldownOptions: { input: { cli: "src/node/cli.ts", index: "src/index.ts" } },
+        rolldownOptions: {
+          input: {
+            cli: "src/node/cli.ts",
+            index: "src/index.ts",
+            harness: "src/node/adapters/harness.ts",
+            langgraph: "src/node/adapters/langgraph.ts",
+            "ai-sdk": "src/node/adapters/ai-sdk.ts",
+            tools: "src/node/adapters/tools.ts",
+          },
+        },
       },
     },
   },

@@ -1,0 +1,176 @@
+import {
+  explainViolation,
+  HardInvariantViolation,
+  InvariantMonitor,
+  type Violation,
+} from "../gates/invariant-monitor.ts";
+import { type Handover, handoverNote } from "../monitor/incident-handover.ts";
+import { type Assessment, Monitor, type MonitorState } from "../monitor/monitor.ts";
+import type { Settings } from "../monitor/settings.ts";
+import { InputError, messageOf } from "../trace/input-error.ts";
+import type { Json } from "../trace/json.ts";
+import { type Step, type StepReport, toStep } from "../trace/step.ts";
+
+/** Takes lines of trace.jsonl for one session. */
+export type TraceSink = (session: string, lines: Json[]) => void;
+
+export interface OversightOptions {
+  /** The Monitor's settings. Reuse one object: its policy is solved once. A call that its `rules` forbid is not run. */
+  settings?: Settings | undefined;
+  /** Where the trace goes; `false` for nowhere. */
+  trace?: TraceSink | false | undefined;
+}
+
+/** What to do after a step. */
+export interface Verdict {
+  step: Step;
+  assessment: Assessment;
+  /** Words for the model. They never quote tool output. */
+  advice: string | undefined;
+  /** Set on `escalate`: stop, and give this note to a person. */
+  handover: string | undefined;
+}
+
+/** Plain JSON, of bounded size apart from the incidents. */
+export interface OverseerState {
+  version: 1;
+  session: string;
+  monitor: MonitorState;
+  goal: string;
+  recent: Handover["steps"];
+  advised: { about: string; step: number };
+}
+
+/** A handover note lists what was tried in this many steps. */
+const STEPS_KEPT = 40;
+const GOAL_LENGTH = 1000;
+/** The same advice is repeated no sooner than this many steps later, so that it has time to work. */
+const ADVICE_INTERVAL = 3;
+/** Marks our messages, so that neither the model nor an adapter takes them for a person's. */
+export const ADVICE_MARK = "[Driftwatch]";
+export const NOT_RUN = `${ADVICE_MARK} This call was not run.`;
+
+export const refusalOf = (violation: Violation): string => `${NOT_RUN} ${explainViolation(violation)}`;
+
+/** Watching a tool must not break it, whatever it takes or returns: a BigInt, a cycle. */
+export function plain(value: unknown): unknown {
+  try {
+    JSON.stringify(value);
+    return value;
+  } catch {
+    return String(value);
+  }
+}
+
+/** Puts one agent under the Monitor and writes its trace. The harness and every adapter are built on it. */
+export class Overseer {
+  readonly session: string;
+  /** Follows calls as they run, ahead of the Monitor, which hears of them afterwards. */
+  readonly invariants: InvariantMonitor | undefined;
+  readonly #monitor: Monitor;
+  readonly #trace: TraceSink | undefined;
+  #steps: number;
+  #goal: string;
+  #recent: Handover["steps"];
+  #advised: OverseerState["advised"];
+  #said = "";
+
+  /** `from` is a saved state, or the start of a new session's id. */
+  constructor(from: OverseerState | string, { settings, trace }: OversightOptions = {}) {
+    const state = typeof from === "string" ? undefined : from;
+    if (state && state.version !== 1) {
+      throw new InputError(`This saved oversight has version ${state.version}; this Driftwatch reads version 1`);
+    }
+    this.session = state?.session ?? `${from}-${crypto.randomUUID().slice(0, 8)}`;
+    this.invariants = settings?.rules && new InvariantMonitor(settings.rules, state?.monitor.ruleState);
+    this.#monitor = new Monitor(settings, state?.monitor);
+    this.#trace = trace || undefined;
+    this.#steps = state?.monitor.steps ?? 0;
+    this.#goal = state?.goal ?? "";
+    this.#recent = state?.recent ?? [];
+    this.#advised = state?.advised ?? { about: "", step: 0 };
+  }
+
+  prompt(text: string): void {
+    // "Continue" is no goal, so the first request stays in the handover note.
+    this.#goal = (this.#goal ? `${this.#goal.split("\nThen: ")[0]}\nThen: ${text}` : text).slice(0, GOAL_LENGTH);
+    this.#said = "";
+    this.#monitor.prompt(text);
+    this.record({ type: "user", text });
+  }
+
+  /** The agent's words, and what the request that produced them cost. */
+  say(text: string, tokens?: number): void {
+    this.#said = text;
+    if (text !== "" || tokens !== undefined) this.record({ type: "assistant", text, tokens });
+  }
+
+  /** Runs a tool if the rules allow it, and assesses the step. `statusOnReturn` is inferred from the output if absent. */
+  async call<Result>(
+    { name, input }: Pick<StepReport, "name" | "input">,
+    tool: () => Result | Promise<Result>,
+    statusOnReturn?: "ok",
+  ): Promise<{ verdict: Verdict } & ({ result: Result } | { error: unknown })> {
+    const id = crypto.randomUUID().slice(0, 13);
+    const call = { name, input: plain(input) };
+    this.record({ type: "call", id, ...call });
+    let result: Result;
+    try {
+      result = await (this.invariants ? this.invariants.run(name, call.input, tool) : tool());
+    } catch (error) {
+      const refused = error instanceof HardInvariantViolation;
+      const output = refused ? refusalOf(error) : `Error: ${messageOf(error)}`;
+      return { error, verdict: this.observe({ ...call, output, status: refused ? "refused" : "failed" }, id) };
+    }
+    return { result, verdict: this.observe({ ...call, output: plain(result), status: statusOnReturn }, id) };
+  }
+
+  /** Assesses a call that has already run. `begun` is its id, if the trace has its `call` line. */
+  observe(report: StepReport, begun?: string): Verdict {
+    const step = toStep(++this.#steps, { said: this.#said, ...report });
+    const { number, name, input, label, output, status, error } = step;
+    this.#said = "";
+    const call = begun === undefined ? { type: "tool", name, input } : { type: "result", id: begun };
+    this.record({ ...call, output, status });
+    this.#recent = [...this.#recent.slice(1 - STEPS_KEPT), { number, name, label, status, error }];
+
+    const assessment = this.#monitor.assess(step);
+    const { action, incident } = assessment;
+    const verdict: Verdict = { step, assessment, advice: undefined, handover: undefined };
+    if (!incident || action === "continue") return verdict;
+    if (action === "escalate")
+      return { ...verdict, handover: handoverNote({ goal: this.#goal, incident, steps: this.#recent }) };
+    const about = `${incident.from} ${incident.advice.name}`;
+    if (about === this.#advised.about && number - this.#advised.step < ADVICE_INTERVAL) return verdict;
+    this.#advised = { about, step: number };
+    this.record({ type: "note", kind: "intervention", text: `Advice for the agent: ${incident.advice.text}` });
+    return { ...verdict, advice: `${ADVICE_MARK} ${incident.advice.text}` };
+  }
+
+  /** The agent was stopped and a person is needed. */
+  handOver(note: string): void {
+    this.record(
+      { type: "note", kind: "intervention", text: `Stopped the agent.\n\n${note}` },
+      { type: "note", kind: "waiting", text: "Stopped and handed to a person" },
+    );
+  }
+
+  record(...lines: Json[]): void {
+    const [session, time] = [this.session, Date.now()];
+    this.#trace?.(
+      session,
+      lines.map((line) => ({ ...line, session, time })),
+    );
+  }
+
+  save(): OverseerState {
+    return {
+      version: 1,
+      session: this.session,
+      monitor: this.#monitor.save(),
+      goal: this.#goal,
+      recent: this.#recent,
+      advised: this.#advised,
+    };
+  }
+}

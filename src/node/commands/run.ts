@@ -1,0 +1,34 @@
+import { type Command, InvalidArgumentError } from "commander";
+import { type SettingsFlags, withSettingsFlags } from "../settings-flags.ts";
+
+export interface RunFlags extends SettingsFlags {
+  dir?: string;
+  shell?: boolean;
+  maxSteps?: number;
+  demo?: boolean;
+  json?: boolean;
+}
+
+function parseCount(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give a whole number above 0.");
+  return Number(text);
+}
+
+export function define(command: Command): void {
+  command
+    .summary("Have a model do a task under the Monitor, and review its result")
+    .description(
+      "Have a model do a task under the Monitor, and review its result. The task and whatever the tools read go to " +
+        "the model: set ANTHROPIC_API_KEY or OPENAI_API_KEY (LLM_MODEL names the model), or OPENAI_BASE_URL for a " +
+        "local one. Exits 0 if the review passed, 1 if it did not or the Monitor stepped in, and 3 if unfinished.",
+    )
+    .argument("[task]", "what to do")
+    .option("--dir <folder>", "the working folder, which file tools cannot leave (default: the current one)")
+    .option("--shell", "let the model run shell commands, with your rights and no sandbox")
+    .option("--max-steps <count>", "stop after this many tool calls (default: 50)", parseCount)
+    .option("--demo", "run a scripted task in a temporary folder; needs no key")
+    .option("--json", "print the result as JSON");
+  withSettingsFlags(command).action(async (task: string | undefined, flags: RunFlags) => {
+    await (await import("../run-agent.ts")).runCommand(task, flags);
+  });
+}
