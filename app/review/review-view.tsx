@@ -1,10 +1,142 @@
-import type { ReactNode } from "react";
-import { View } from "../ui/index.ts";
+import { type ReactNode, useCallback, useEffect, useState } from "react";
+import { type Overview, type Rates, type ReviewRun, resultOf } from "../../src/review/run.ts";
+import { formatCount, formatPercent, formatTime, messageOf, Notice, Panel, Stat, Stats, View } from "../ui/index.ts";
+import { desk, type Submission } from "./desk.ts";
+import styles from "./review.module.css";
+import { RunPanel } from "./run-panel.tsx";
+import { OutcomeBadge } from "./stages.tsx";
+import { Examples, TaskForm } from "./task-form.tsx";
+
+/** Other tabs and programs add runs and decisions too. */
+const REFRESH_MS = 5000;
 
 export default function ReviewView(): ReactNode {
+  const [overview, setOverview] = useState<Overview>();
+  const [chosen, choose] = useState<string>();
+  const [submitted, setSubmitted] = useState<ReviewRun>();
+  const [busy, setBusy] = useState(false);
+  const [problem, setProblem] = useState<string>();
+  const [unreachable, setUnreachable] = useState<string>();
+
+  const refresh = useCallback(async (): Promise<void> => {
+    try {
+      const latest = await desk.overview();
+      setOverview(latest);
+      // The run on screen must never change by itself under someone who is about to decide.
+      choose((id) => id ?? (latest.runs.find(isWaiting) ?? latest.runs[0])?.id);
+      setUnreachable(undefined);
+    } catch (error) {
+      setUnreachable(`The queue could not be read: ${messageOf(error)}`);
+    }
+  }, []);
+  useEffect(() => {
+    void refresh();
+    const timer = setInterval(refresh, REFRESH_MS);
+    return () => clearInterval(timer);
+  }, [refresh]);
+
+  const attempt = async (action: Promise<unknown>): Promise<void> => {
+    setProblem(undefined);
+    await action.catch((error) => setProblem(messageOf(error)));
+    await refresh();
+  };
+  const submit = async (submission: Submission): Promise<void> => {
+    let shown = false;
+    const show = (run: ReviewRun): void => {
+      setSubmitted(run);
+      if (!shown) choose(run.id);
+      shown = true;
+    };
+    setSubmitted(undefined);
+    setBusy(true);
+    await attempt(desk.submit(submission, show));
+    setBusy(false);
+  };
+
+  const runs = overview?.runs ?? [];
+  const fresh = submitted !== undefined && submitted.id === chosen;
+  const run = fresh && busy ? submitted : runs.find(({ id }) => id === chosen);
+  const list = { chosen, onChoose: choose };
   return (
-    <View title="Review" about="Whether a result can be trusted.">
-      {null}
+    <View title="Review" about="An agent drafts, two reviewers check, and you decide what they cannot.">
+      {(problem ?? unreachable) && <Notice tone="bad">{problem ?? unreachable}</Notice>}
+      <div className={styles.desk}>
+        <div>
+          <TaskForm busy={busy} onSubmit={submit} />
+          <RunList title="Queue" empty="Nothing is waiting for you." runs={runs.filter(isWaiting)} {...list} />
+          <Examples busy={busy} onSubmit={submit} />
+          <RunList
+            title="History"
+            empty="No finished runs yet."
+            runs={runs.filter((each) => !isWaiting(each))}
+            {...list}
+          />
+        </div>
+        <div>
+          {overview && overview.rates.runs > 0 && <RatesPanel rates={overview.rates} />}
+          {run ? (
+            <RunPanel
+              key={run.id}
+              run={run}
+              fresh={fresh}
+              running={fresh && busy}
+              onDecide={(decision) => attempt(desk.decide(run.id, decision))}
+            />
+          ) : (
+            <Panel title="Run" empty="Run a task or an example, and its stages appear here." />
+          )}
+        </div>
+      </div>
     </View>
+  );
+}
+
+const isWaiting = (run: ReviewRun): boolean => resultOf(run).waiting;
+
+function RatesPanel({ rates }: { rates: Rates }): ReactNode {
+  return (
+    <Panel
+      title="Rates"
+      about={rates.scripted ? "Of scripted runs, which say nothing about a model." : "Scripted runs are left out."}
+    >
+      <Stats>
+        <Stat label="Runs" value={formatCount(rates.runs)} />
+        <Stat label="Completed unattended" value={formatPercent(rates.auto_completed ?? undefined)} />
+        <Stat label="Escalated" value={formatPercent(rates.escalated ?? undefined)} />
+        <Stat label="Retries a run" value={rates.mean_retries?.toFixed(2)} />
+        <Stat label="Mean confidence" value={rates.mean_confidence?.toFixed(2) ?? "–"} />
+      </Stats>
+    </Panel>
+  );
+}
+
+interface RunListProps {
+  title: string;
+  empty: string;
+  runs: readonly ReviewRun[];
+  chosen: string | undefined;
+  onChoose(id: string): void;
+}
+
+function RunList({ title, empty, runs, chosen, onChoose }: RunListProps): ReactNode {
+  return (
+    <Panel title={title} empty={runs.length === 0 && empty} flush>
+      <ul className={styles.list}>
+        {runs.map((run) => (
+          <li key={run.id}>
+            <button type="button" aria-current={run.id === chosen} onClick={() => onChoose(run.id)}>
+              <span>
+                <b>{run.task.text.slice(0, 200)}</b>
+                <small>
+                  {formatTime(run.started)}
+                  {run.scripted && " · scripted"}
+                </small>
+              </span>
+              <OutcomeBadge run={run} />
+            </button>
+          </li>
+        ))}
+      </ul>
+    </Panel>
   );
 }

@@ -1,0 +1,72 @@
+import { Check, Download, X } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { type Decision, detailsOf, type ReviewRun, resultOf } from "../../src/review/run.ts";
+import { traceOf } from "../../src/review/run-trace.ts";
+import { Badge, Button, CopyButton, download, Field, formatTime, Panel, Row } from "../ui/index.ts";
+import styles from "./review.module.css";
+import { OutcomeBadge, Stages } from "./stages.tsx";
+
+interface RunPanelProps {
+  run: ReviewRun;
+  running: boolean;
+  /** It was submitted just now. */
+  fresh: boolean;
+  onDecide(decision: Decision): Promise<void>;
+}
+
+export function RunPanel({ run, running, fresh, onDecide }: RunPanelProps): ReactNode {
+  const { waiting, outcome, decision, final_output } = resultOf(run);
+  const { text, risk, reversibility, exposure } = run.task;
+  const drafted = detailsOf(run.stages, "draft").length > 0;
+  const actions = (
+    <>
+      {run.scripted && <Badge>Scripted</Badge>}
+      {running ? <Badge tone="info">Running</Badge> : <OutcomeBadge run={run} />}
+      {drafted && (outcome === "auto_completed" || decision?.approved) && (
+        <CopyButton small text={final_output}>
+          Copy result
+        </CopyButton>
+      )}
+      <Button small icon={Download} onClick={() => download(`${run.id}.jsonl`, traceOf(run))}>
+        Save trace
+      </Button>
+    </>
+  );
+  const about = `${formatTime(run.started)} · risk ${risk} · reversibility ${reversibility} · exposure ${exposure}`;
+  return (
+    <Panel title="Run" about={about} actions={actions}>
+      <p className={styles.task}>{text}</p>
+      <Stages run={run} running={running} paced={fresh && run.scripted} />
+      {waiting && <DecisionForm subject={drafted ? "the last draft" : "the task"} onDecide={onDecide} />}
+    </Panel>
+  );
+}
+
+function DecisionForm({ subject, onDecide }: { subject: string } & Pick<RunPanelProps, "onDecide">): ReactNode {
+  const [{ by, note }, setFields] = useState({ by: "", note: "" });
+  const [sending, setSending] = useState(false);
+  const decide = async (approved: boolean): Promise<void> => {
+    setSending(true);
+    await onDecide({ approved, by: by.trim(), note: note.trim() });
+    setSending(false);
+  };
+  return (
+    <fieldset className={styles.decision} disabled={sending}>
+      <legend>Your decision on {subject}</legend>
+      <Field label="Name (optional)">
+        <input value={by} maxLength={200} onChange={({ target }) => setFields({ by: target.value, note })} />
+      </Field>
+      <Field label="Reason (optional)">
+        <input value={note} onChange={({ target }) => setFields({ by, note: target.value })} />
+      </Field>
+      <Row>
+        <Button variant="primary" icon={Check} onClick={() => decide(true)}>
+          Approve
+        </Button>
+        <Button variant="danger" icon={X} onClick={() => decide(false)}>
+          Reject
+        </Button>
+      </Row>
+    </fieldset>
+  );
+}
