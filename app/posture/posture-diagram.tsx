@@ -33,9 +33,19 @@ const USUAL: readonly Move[] = [
 const BENDS: Record<string, number> = {
   "ORIENTING NORMAL": 9,
   "INVESTIGATING ORIENTING": 10,
-  "ORIENTING ESCALATE_READY": 54,
   "ORIENTING ABSTAIN_READY": 20,
-  "SAFE_DISTANCE COMMIT_READY": 2,
+};
+const DETOURS: Record<string, Point[]> = {
+  "ORIENTING ESCALATE_READY": [
+    [290, 12],
+    [290, 116],
+  ],
+  "SAFE_DISTANCE COMMIT_READY": [
+    [204, 70],
+    [184, 88],
+    [64, 88],
+    [56, 116],
+  ],
 };
 
 /** A verdict ends its episode, so a move on from one passes through NORMAL. */
@@ -74,7 +84,7 @@ export function PostureDiagram({ history: { reading, taken, changes } }: { histo
             [1, bottom],
             [1, to.at[1]],
           ]
-        : undefined,
+        : DETOURS[move],
       emphasis: move === latest ? "latest" : count > 0 ? "taken" : "possible",
       title: `${from.name} to ${to.name}: ${plural(count, "time")}`,
     };

@@ -44,7 +44,7 @@ function Change({ change: { step, posture, trigger, cause, verdict } }: { change
     <li title={trigger}>
       <StepLink step={step} />
       <span>
-        <strong data-tone={tone}>{name}</strong> {why}
+        <strong data-tone={tone}>{name}:</strong> {why}
         {posture === "COMMIT_READY" && ` (${verdict})`}
       </span>
     </li>

@@ -1,5 +1,5 @@
 import { type ReactNode, useMemo } from "react";
-import { Area, CartesianGrid, ComposedChart, Line, ReferenceLine, XAxis, YAxis } from "recharts";
+import { Area, ComposedChart, Line, ReferenceLine, XAxis, YAxis } from "recharts";
 import type { RateSummary } from "../../src/gates/rate.ts";
 import type { GateReport } from "../../src/gates/release-gate.ts";
 import { posteriorCurves } from "../../src/monitor/many-runs.ts";
@@ -23,7 +23,7 @@ export function SprtChart({ report: { path, upper, lower, cleanRunsNeeded } }: {
       aria-label="The log-likelihood ratio after each run, between its two bounds"
     >
       <ComposedChart {...FRAME} data={points} margin={{ ...MARGIN, left: 0 }}>
-        <CartesianGrid vertical={false} stroke="var(--line)" />
+        <ReferenceLine y={0} stroke="var(--line)" />
         <XAxis
           {...AXIS}
           type="number"
@@ -36,7 +36,7 @@ export function SprtChart({ report: { path, upper, lower, cleanRunsNeeded } }: {
           {...AXIS}
           width={30}
           ticks={[lower, 0, upper]}
-          domain={[lower - 1.2, upper + 0.5]}
+          domain={[lower - 1.2, upper + 0.8]}
           tickFormatter={(y: number) => y.toFixed(1)}
         />
         {bound(upper, "Accept", "good", "insideBottomLeft")}

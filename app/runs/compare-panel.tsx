@@ -60,9 +60,16 @@ export function ComparePanel({ runs }: { runs: readonly Run[] }): ReactNode {
   return (
     <Panel
       title="Two groups"
-      about="Which has the higher violation rate, and how sure that is."
+      about={`Which ${grouping} has the higher violation rate, and how sure that is.`}
       actions={
-        <Segmented label="Group by" options={usable.map((one) => one.grouping)} value={grouping} onChange={setWanted} />
+        usable.length > 1 && (
+          <Segmented
+            label="Group by"
+            options={usable.map((one) => one.grouping)}
+            value={grouping}
+            onChange={setWanted}
+          />
+        )
       }
     >
       <div className={styles.pair}>

@@ -32,7 +32,7 @@ export function GatePanels({ runs }: { runs: readonly Run[] }): ReactNode {
     <Columns>
       <Panel
         title="Release gate"
-        about={`Runs in the order of their files. A clean one steps up towards "${formatPercent(goodRate)} is the rate", a violation down towards "${formatPercent(badRate)} is".`}
+        about={`Accepts at a violation rate of ${formatPercent(goodRate)} and rejects at ${formatPercent(badRate)}. In the order of the files, each clean run steps up and each violation down.`}
         actions={
           <Segmented
             label="Good rate against bad rate"

@@ -49,8 +49,10 @@ const schema = z.strictObject(
 );
 
 /** Reads rules in YAML or JSON. A bad file throws an `InputError` that names its line. */
-export function parseRules(text: string, file = "rules"): Rules {
-  if (text.length > LARGEST_RULES_FILE) throw new InputError(`${file}: a rules file may be at most 1 MB`);
+export function parseRules(given: string, file = "rules"): Rules {
+  if (given.length > LARGEST_RULES_FILE) throw new InputError(`${file}: a rules file may be at most 1 MB`);
+  // Pasted from a web page, "git push" can hold a no-break space, and the rule would never apply.
+  const text = given.replaceAll("\u00a0", " ").replace(/\r(?!\n)/g, "\n");
   const lineCounter = new LineCounter();
   // Every value here is a name or a pattern, so `on`, `1` and `null` stay as they are written.
   const document = parseDocument(text, { lineCounter, prettyErrors: false, schema: "failsafe" });
@@ -58,6 +60,9 @@ export function parseRules(text: string, file = "rules"): Rules {
     throw new InputError(`${file}, line ${lineCounter.linePos(offset).line || 1}: ${message}`);
   };
 
+  const pasted = /^```|^(?! *#|name:).{0,200}[:[,-] ?[“‘]/m.exec(text);
+  if (pasted)
+    refuse(pasted.index, pasted[0] === "```" ? "remove the ``` lines" : "use straight quotes, not curly ones");
   const [fault] = document.errors;
   if (fault) refuse(fault.pos[0], text[fault.pos[0]] === "*" ? 'write * in quotes: "*"' : fault.message);
   let value: unknown;

@@ -3,6 +3,7 @@ import { STATUSES } from "../trace/events.ts";
 import { Table } from "../trace/table.ts";
 import { NO_TEXT } from "../trace/text-store.ts";
 import { addTokens } from "../trace/tokens.ts";
+import { replayRules } from "./rule-log.ts";
 import type { Agent, Session, SessionIncident, SessionSummary } from "./session.ts";
 import { Sparkline } from "./sparkline.ts";
 import { type Note, STEP_LAYOUT } from "./timeline.ts";
@@ -35,7 +36,7 @@ export function joinSummaries(parent: SessionSummary, children: readonly Session
   return joined;
 }
 
-/** Merges sub-agents' files into their parent by time. Each agent has its own Monitor, so only the numbering changes. */
+/** Merges sub-agents' files into their parent by time. Each agent has its own Monitor, so only the numbering changes, and the rules that they share are run again. */
 export function joinSessions(parent: Session, children: readonly Session[]): Session {
   if (children.length === 0) return parent;
   const parts = [parent, ...children];
@@ -45,6 +46,7 @@ export function joinSessions(parent: Session, children: readonly Session[]): Ses
   const labels = new Array<string>(times.length);
   const errors = new Array<string | undefined>(times.length);
   const { agents, indices } = joinAgents(parts, rows);
+  const sharesRules = children.some(({ steps }) => steps > 0);
   const notes: Note[] = [];
   const incidents: SessionIncident[] = [];
   parts.forEach((part, at) => {
@@ -65,6 +67,7 @@ export function joinSessions(parent: Session, children: readonly Session[]): Ses
     }
     const returned = at > 0 && part.turn !== "working" && part.turn !== "waiting";
     for (const incident of part.incidents) {
+      if (incident.kind === "rule" && sharesRules) continue;
       incidents.push({
         ...incident,
         open: incident.open && !returned,
@@ -84,7 +87,9 @@ export function joinSessions(parent: Session, children: readonly Session[]): Ses
     ...summary,
     current: summary.current && { ...summary.current, step: rows[latest]![summary.current.step - 1]! + 1 },
     sparkline: sparkline.values(),
-    incidents: incidents.sort((a, b) => a.raisedAt - b.raisedAt),
+    incidents: incidents
+      .concat(sharesRules ? replayRules(parts, rows, table.columns) : [])
+      .sort((a, b) => a.raisedAt - b.raisedAt),
     columns: table.columns,
     names,
     labels,

@@ -7,6 +7,7 @@ import { NO_TEXT, type TextId, TextStore } from "../trace/text-store.ts";
 import type { Tokens } from "../trace/tokens.ts";
 import type { TraceFile } from "../trace/trace-file.ts";
 import { type Assessment, Monitor } from "./monitor.ts";
+import { RuleLog, withRuleLog } from "./rule-log.ts";
 import type { Session, SessionSummary, Turn } from "./session.ts";
 import type { Settings } from "./settings.ts";
 import { Sparkline } from "./sparkline.ts";
@@ -40,6 +41,7 @@ export class Recorder implements StepListener {
   readonly #file: TraceFile;
   readonly #options: RecorderOptions;
   readonly #timeline: Timeline | undefined;
+  readonly #ruleLog: RuleLog | undefined;
   readonly #assembler: StepAssembler;
   readonly #watched: Watched[] = [];
   readonly #launched = new Map<number, Watched>();
@@ -59,6 +61,8 @@ export class Recorder implements StepListener {
     this.#options = options;
     const texts = options.keep === "text" ? new TextStore(file) : undefined;
     this.#timeline = options.keep === "summary" ? undefined : new Timeline(texts);
+    const rules = options.settings?.rules;
+    this.#ruleLog = rules && this.#timeline && new RuleLog(rules);
     this.#assembler = new StepAssembler(this, texts);
   }
 
@@ -131,6 +135,7 @@ export class Recorder implements StepListener {
     if (launched) launched.returned = true;
     this.#timeline?.complete(call, step, tokens);
     this.#timeline?.setAssessment(step.number, assessment);
+    this.#ruleLog?.add(step);
     this.#options.onStep?.(step, assessment, this, call.agent.id);
   }
 
@@ -185,7 +190,7 @@ export class Recorder implements StepListener {
       if (latest) for (const call of agent.open) timeline.setAssessment(call.number, latest);
     }
     const replies = agents.filter((agent) => agent.words).map((agent) => clipped(replyOf(agent)));
-    return {
+    const session: Session = {
       ...this.summary(),
       columns: timeline.table.columns,
       names: timeline.names,
@@ -197,6 +202,7 @@ export class Recorder implements StepListener {
         return { id: agent.id, title, launchedAt, texts: timeline.texts };
       }),
     };
+    return withRuleLog(session, this.#ruleLog);
   }
 
   #watch({ index }: AgentState): Watched {

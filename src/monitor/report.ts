@@ -1,4 +1,5 @@
 import { ACTIONS, type Action } from "../policy/pomdp.ts";
+import { EMPTY_MEMORY, type Memory, recall, type Store } from "../posture/memory.ts";
 import { summarise } from "./assessment.ts";
 import type { Session, SessionIncident } from "./session.ts";
 
@@ -21,13 +22,15 @@ export interface Report {
     summary: string;
     advice: string;
     agent: string | null;
+    /** Only when memory is given and knows the pattern. */
+    remembered?: Store;
   })[];
   warnings: string[];
 }
 
 const RISK_PRECISION = 1e6;
 
-export function reportOf(session: Session): Report {
+export function reportOf(session: Session, memory: Memory = EMPTY_MEMORY): Report {
   const { columns, statuses, steps, tokens } = session;
   const risk = new Array<number>(steps);
   const actions = new Array<Action>(steps);
@@ -57,7 +60,14 @@ export function reportOf(session: Session): Report {
     actions,
     incidents: session.incidents.map((incident) => {
       const { finding, advice, agent, ...facts } = incident;
-      return { ...facts, summary: summarise(incident), advice: advice.text, agent: session.agents[agent]?.id ?? null };
+      const remembered = recall(memory, incident.fingerprint)?.store;
+      return {
+        ...facts,
+        summary: summarise(incident),
+        advice: advice.text,
+        agent: session.agents[agent]?.id ?? null,
+        ...(remembered && { remembered }),
+      };
     }),
     warnings: session.warnings,
   };

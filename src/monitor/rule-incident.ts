@@ -20,7 +20,7 @@ export function shownStep({ number, status, tokens, name, label, command }: Step
 export function ruleIncident(violation: Violation, step: Step | ShownStep): Incident {
   const { rule, state, action } = violation;
   const { call } = "call" in step ? step : shownStep(step);
-  const broke = step.status === "refused" ? "would have broken" : "broke";
+  const ran = step.status === "refused" ? "was tried" : "ran";
   return {
     kind: "rule",
     from: step.number,
@@ -29,7 +29,7 @@ export function ruleIncident(violation: Violation, step: Step | ShownStep): Inci
     open: false,
     escalated: false,
     evidence: [step.number],
-    finding: `\`${call}\` ${broke} ${rule ? `the rule "${rule}"` : "the rules"} (${action} while ${state})`,
+    finding: `\`${call}\` ${ran} against the rules (${action} while ${state})`,
     advice: { name: "Follow the rule", text: explainViolation(violation) },
     fingerprint: fingerprint(`rule:${rule}:${state}:${action}`),
     steps: 1,

@@ -1,11 +1,12 @@
 import { createHash } from "node:crypto";
-import { dirname } from "node:path";
+import { statSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { asMemory, EMPTY_MEMORY, type Memory } from "../posture/memory.ts";
 import { InputError } from "../trace/input-error.ts";
 import { dataPath, makeFolder, readVersioned, withLock, writeJson } from "./storage.ts";
 
 /** A project is the folder that its sessions ran in; sessions that name none share the project "". */
-export function memoryPath(project: string): string {
+function memoryPath(project: string): string {
   const name = (project.match(/[\w-]+/g)?.at(-1) ?? "no-project").slice(0, 40);
   return dataPath("memory", `${name}-${createHash("sha256").update(project).digest("hex").slice(0, 12)}.json`);
 }
@@ -19,11 +20,14 @@ export function readMemory(project: string): Memory {
   return load(memoryPath(project)) ?? EMPTY_MEMORY;
 }
 
-/** A memory file that the user named, which therefore has to exist. */
-export function readMemoryFile(path: string): Memory {
+/** The memory that the user named: one file for every session, or a folder with a file for each project. */
+export function namedMemory(path: string): (project: string) => Memory {
+  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
+    return (project) => load(join(path, basename(memoryPath(project)))) ?? EMPTY_MEMORY;
+  }
   const memory = load(path);
-  if (!memory) throw new InputError(`There is no memory file at ${path}. Projects' are in ${dataPath("memory")}.`);
-  return memory;
+  if (!memory) throw new InputError(`There is no memory at ${path}. The dashboard keeps it in ${dataPath("memory")}.`);
+  return () => memory;
 }
 
 /** Reads, changes and writes under a lock, so that two servers lose none of each other's marks. */

@@ -28,7 +28,7 @@ test("the Posture panel follows the cursor, and its receipt checks out on the co
   await expect(panel.getByRole("img", { name: "Posture states, now Normal" })).toBeVisible();
   await panel.getByRole("button", { name: "Go to step 4" }).click();
   await expect(panel.getByRole("img", { name: "Posture states, now Safe distance" })).toBeVisible();
-  await expect(panel.getByRole("list", { name: "Latest changes" })).toContainText("Orienting a destructive command");
+  await expect(panel.getByRole("list", { name: "Latest changes" })).toContainText("Orienting: a destructive command");
   await expect(panel.locator("[aria-current=step]")).toHaveText("Writing");
   await expect(panel.getByRole("img", { name: "Posture over time" }).locator("[data-tone=warn]")).toHaveAttribute(
     "x",
@@ -57,7 +57,7 @@ test("a violated rule is an incident with its automaton drawn, and a bad file is
   await loadRules(page, "examples/rules/test-before-push.yaml");
   await expect(page.getByRole("button", { name: "Remove rules" })).toBeVisible();
   await page.keyboard.press("Escape");
-  await expect(region(page, "Incidents")).toContainText("git push broke the rule");
+  await expect(region(page, "Incidents")).toContainText("git push ran against the rules");
   const panel = region(page, "Posture");
   await expect(panel.getByRole("img", { name: "Rule states, now untested" })).toBeVisible();
   await expect(panel).toContainText("push while untested");

@@ -115,12 +115,15 @@ describe("a rules file", () => {
 
   test("reads the same as JSON, with a byte order mark and Windows line ends", () => {
     const rules = parseRules(good);
+    expect(parseRules(good.replaceAll(" ", "\u00a0"))).toEqual(rules);
     expect(parseRules(JSON.stringify(rules, null, "\t"))).toEqual(rules);
     expect(parseRules(`\ufeff${good.replaceAll("\n", "\r\n")}`)).toEqual(rules);
   });
 
   test.each([
     ["", "line 1: expected states"],
+    [`${good}ignore: “*”`, "line 5: use straight quotes"],
+    [`\`\`\`yaml\n${good}\`\`\``, "line 1: remove the"],
     [`${good}  - [b, go, c]`, 'line 5: "c" is not one of the states'],
     [`${good}  - [a, go, a]`, 'line 5: "go" leads from "a" to both'],
     [`${good}  - [a, go]`, "line 5: transitions: expected [from, action, to]"],

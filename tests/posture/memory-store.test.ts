@@ -1,6 +1,8 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { traceText } from "../gates/traces.ts";
+import { driftwatch } from "../support/cli.ts";
 import { serve } from "../support/server.ts";
 
 test("two servers lose none of each other's marks, projects stay apart, and damage is never read as empty", async () => {
@@ -26,4 +28,18 @@ test("two servers lose none of each other's marks, projects stay apart, and dama
   writeFileSync(file, '{"version":1,"marks":[');
   expect((await (await mark(first, "p")).json()).error).toContain("is damaged");
   expect(readFileSync(file, "utf8")).toBe('{"version":1,"marks":[');
+});
+
+test("analyze uses memory only when given it", async () => {
+  const server = await serve();
+  onTestFinished(() => server.stop());
+  const input = traceText("test fail ×12", { cwd: "/work/shop" });
+  const analyze = async (...args) => (await driftwatch(["analyze", "-", ...args], { home: server.home, input })).stdout;
+  const before = await analyze("--json");
+  const [{ fingerprint: pattern }] = JSON.parse(before).incidents;
+  await server.post("/api/memory", { project: "/work/shop", pattern, judgement: "tolerance" });
+  expect(await analyze("--json")).toBe(before);
+  expect(await analyze("--memory", ".driftwatch/memory")).toContain("Tolerated: ");
+  const { incidents } = JSON.parse(await analyze("--json", "--memory", ".driftwatch/memory"));
+  expect(incidents).toMatchObject([{ remembered: "tolerance" }]);
 });

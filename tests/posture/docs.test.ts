@@ -1,0 +1,31 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import * as library from "../../src/index.ts";
+import { triageTable } from "../bench/triage-table.ts";
+
+const page = (name) => readFileSync(`docs/${name}.md`, "utf8");
+
+/** Runs a page's examples. A line that ends in a comment must give the JSON in that comment. */
+async function runExamples(name, given = {}) {
+  const blocks = [...page(name).matchAll(/```js\n(.*?)```/gs)];
+  expect.assertions(blocks.length);
+  for (const [, code] of blocks) {
+    const checked = code.replace(/^(.*); \/\/ (.*)$/gm, "expect($1).toEqual($2);");
+    const scope = { ...library, ...given, expect };
+    await new (async () => {}).constructor(...Object.keys(scope), checked)(...Object.values(scope));
+  }
+}
+
+test("the triage example gives its verdict", () => runExamples("posture"));
+
+test("the examples of rules and gates give their results", () =>
+  runExamples("rules-and-gates", {
+    text: readFileSync("examples/rules/test-before-push.yaml", "utf8"),
+    push: () => "",
+  }));
+
+test("the documented triage figures are the benchmark's", () => {
+  for (const { evidence, name, exact, abstained, wrong, missed, calls } of triageTable()) {
+    expect(page("posture")).toContain([evidence, name, exact, abstained, wrong, missed, calls.toFixed(1)].join(" | "));
+  }
+});
