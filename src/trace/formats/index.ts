@@ -1,10 +1,23 @@
 import type { Format } from "../format.ts";
+import { atif } from "./atif.ts";
+import { anthropicMessages, openaiChat } from "./chat.ts";
 import { claudeCode } from "./claude-code.ts";
 import { claudeHooks } from "./claude-hooks.ts";
 import { claudeStream } from "./claude-stream.ts";
+import { codexExec } from "./codex-exec.ts";
 import { codexRollout } from "./codex-rollout.ts";
+import { geminiCli } from "./gemini-cli.ts";
+import { geminiStream } from "./gemini-stream.ts";
+import { inspect } from "./inspect.ts";
+import { langfuse } from "./langfuse.ts";
+import { langsmith } from "./langsmith.ts";
+import { miniSweAgent } from "./mini-swe-agent.ts";
 import { native } from "./native.ts";
+import { openhands } from "./openhands.ts";
+import { otlp } from "./otlp.ts";
 import { reviewResult } from "./review-result.ts";
+import { stepLog } from "./step-log.ts";
+import { sweAgent } from "./swe-agent.ts";
 import { taskTrace } from "./task-trace.ts";
 
 /** Every format, in the order in which a record is offered to them: the loosest tests come last. */
@@ -16,4 +29,18 @@ export const FORMATS: readonly Format[] = [
   codexRollout,
   taskTrace,
   reviewResult,
+  codexExec,
+  geminiCli,
+  geminiStream,
+  otlp,
+  atif,
+  sweAgent,
+  inspect,
+  openhands,
+  langsmith,
+  langfuse,
+  stepLog,
+  miniSweAgent,
+  anthropicMessages,
+  openaiChat,
 ];

@@ -1,6 +1,7 @@
 import type { InfoEvent, NoteKind, Origin, Status } from "../events.ts";
 import type { Emit } from "../format.ts";
 import { asNumber } from "../json.ts";
+import { baseName } from "../source.ts";
 
 export type Facts = Omit<InfoEvent, "type" | keyof Origin>;
 
@@ -78,4 +79,10 @@ export class EventWriter implements Origin {
     this.note("interrupt", "Interrupted by the user");
     this.turnEnd();
   }
+}
+
+/** Writers for the runs of a file that gives them no ids. The first takes the file's name, and the rest are numbered. */
+export function runWriters(emit: Emit, path: string): () => EventWriter {
+  let runs = 0;
+  return () => new EventWriter(emit, ++runs === 1 ? undefined : `${baseName(path)}#${runs}`);
 }

@@ -1,0 +1,86 @@
+import type { Status } from "../events.ts";
+import { asList, asObject, asString, asTime, type Json } from "../json.ts";
+import { writeAnthropicUsage, writeAssistantBlocks, writeUserBlocks } from "./anthropic.ts";
+import { errorText, idOf } from "./content.ts";
+import { type Call, messageOf } from "./message.ts";
+import { isOutputItem, outcomeOf, writeModelItem } from "./responses.ts";
+import type { EventWriter } from "./writer.ts";
+
+export function hasToolBlocks(message: unknown): boolean {
+  return asList(asObject(message).content).some((block) => /tool_(?:use|result)$/.test(idOf(asObject(block).type)));
+}
+
+/** Writes the model and tokens of a saved response of OpenAI's or Anthropic's API. */
+export function writeResponseUsage(out: EventWriter, response: Json): void {
+  const usage = asObject(response.usage);
+  const details = asObject(usage.prompt_tokens_details ?? usage.input_tokens_details);
+  out.model(response.model);
+  if (response.type === "message") writeAnthropicUsage(out, response);
+  else {
+    const completion = usage.completion_tokens ?? usage.output_tokens;
+    out.usage(asString(response.id), usage.prompt_tokens ?? usage.input_tokens, details.cached_tokens, completion);
+  }
+}
+
+/** Reads a list of chat messages, one at a time. */
+export class Conversation {
+  readonly out: EventWriter;
+  /** The next reply's words were already written, from the saved response that it repeats. */
+  replyKnown = false;
+  /** Unanswered calls of the latest reply, oldest first, with the keys under which they were written. */
+  #open: (Call & { key: string })[] = [];
+  /** Ids repeat within a conversation, so a call's key also counts the uses of its id. */
+  readonly #uses = new Map<string, number>();
+
+  constructor(out: EventWriter) {
+    this.out = out;
+  }
+
+  read(fields: Json): void {
+    const { out } = this;
+    out.time = asTime(fields.timestamp) ?? out.time;
+    if (fields.role === undefined && isOutputItem(fields)) {
+      const { output, status } = outcomeOf(fields.output);
+      out.result(idOf(fields.call_id), output, status === "ok" ? "unknown" : status);
+    } else if (fields.role === undefined) writeModelItem(out, fields);
+    else if (fields.role === "user") writeUserBlocks(out, fields.content);
+    else if (fields.role === "assistant") this.#readReply(fields);
+    else if (fields.role === "tool" || fields.role === "function") {
+      for (const [id, output] of messageOf(fields).answers) {
+        out.result(this.#answer(id, fields.name), fields.error ? errorText(fields.error) : output, statusOf(fields));
+      }
+    }
+  }
+
+  #readReply(fields: Json): void {
+    const { out, replyKnown } = this;
+    this.replyKnown = false;
+    writeResponseUsage(out, fields);
+    if (hasToolBlocks(fields) && !fields.tool_calls) {
+      const blocks = asList(fields.content);
+      writeAssistantBlocks(out, replyKnown ? blocks.filter((block) => asObject(block).type !== "text") : blocks);
+      return;
+    }
+    const { text, thinking, calls } = messageOf(fields);
+    out.words(thinking, true);
+    if (!replyKnown) out.words(text);
+    this.#open = calls.map((call) => {
+      const uses = this.#uses.get(call.id) ?? 0;
+      this.#uses.set(call.id, uses + 1);
+      return { ...call, key: uses === 0 ? call.id : `${call.id}#${uses}` };
+    });
+    for (const { key, name, input } of this.#open) out.call(key, name, input);
+    if (calls.length === 0) out.turnEnd();
+  }
+
+  #answer(id: string, name: unknown): string {
+    const at = this.#open.findIndex((call) => (id ? call.id === id : name === undefined || call.name === name));
+    return at < 0 ? id : this.#open.splice(at, 1)[0]!.key;
+  }
+}
+
+/** OpenAI's messages have no flag for failure, but some programs add one. */
+function statusOf({ is_error, error, status }: Json): Status {
+  if (is_error === true || error || status === "error") return "failed";
+  return is_error === false || status === "success" ? "ok" : "unknown";
+}

@@ -1,0 +1,163 @@
+import type { Status } from "../events.ts";
+import type { Emit, Format, Reader, ReaderContext } from "../format.ts";
+import { asList, asObject, asString, asTime, isObject, type Json } from "../json.ts";
+import { idOf, sumOf, textOf, withExitCode } from "./content.ts";
+import { Gatherer } from "./gather.ts";
+import type { EventWriter } from "./writer.ts";
+
+/** Gemini CLI's saved chats: one document, or from 0.39 a log of changes to one. */
+export const geminiCli: Format = {
+  id: "gemini-cli",
+  label: "Gemini CLI session",
+  rereadable: false,
+  recognises: (record) => "sessionId" in asObject(record) && "projectHash" in asObject(record),
+  open: (emit, context) => new ChangeLog(emit, context),
+};
+
+class ChangeLog implements Reader {
+  readonly #gatherer: Gatherer;
+  readonly #folder: string | undefined;
+  #header: Json = {};
+  /** In order. A message that was removed stays as its tokens alone, since they were spent. */
+  readonly #messages = new Map<unknown, Json>();
+
+  constructor(emit: Emit, { path }: ReaderContext) {
+    this.#gatherer = new Gatherer(emit, (out) => this.#write(out));
+    this.#folder = /(?:^|\/)chats\/([^/]+)\/[^/]+$/.exec(path)?.[1];
+  }
+
+  read(record: unknown): void {
+    const line = asObject(record);
+    if (line.sessionId !== undefined && line.sessionId !== this.#header.sessionId && this.#header.sessionId) {
+      this.flush();
+      this.#header = {};
+      this.#messages.clear();
+    }
+    if (line.sessionId !== undefined || isObject(line.$set)) this.#set(asObject(line.$set ?? line));
+    else if (line.$rewindTo !== undefined) {
+      const ids = [...this.#messages.keys()];
+      const known = this.#messages.get(line.$rewindTo)?.type !== undefined;
+      this.#remove(known ? ids.slice(ids.indexOf(line.$rewindTo)) : ids);
+    } else if (isObject(line.$patch)) this.#patch(line.$patch);
+    else if (line.id !== undefined) this.#messages.set(line.id, line);
+    if (this.#header.sessionId !== undefined) this.#gatherer.touch(asString(this.#header.sessionId));
+  }
+
+  flush(): void {
+    this.#gatherer.flush();
+  }
+
+  #set({ messages, ...header }: Json): void {
+    this.#header = { ...this.#header, ...header };
+    if (!Array.isArray(messages)) return;
+    this.#remove([...this.#messages.keys()]);
+    for (const message of messages.map(asObject)) this.#moveToEnd(message.id ?? message, message);
+  }
+
+  #remove(ids: readonly unknown[]): void {
+    for (const id of ids) {
+      const tokens = this.#messages.get(id)?.tokens;
+      if (tokens) this.#messages.set(id, { id, tokens });
+      else this.#messages.delete(id);
+    }
+  }
+
+  #moveToEnd(id: unknown, message: Json | undefined): void {
+    this.#messages.delete(id);
+    if (message) this.#messages.set(id, message);
+  }
+
+  #patch(patch: Json): void {
+    for (const update of [patch, ...asList(patch.updates).map(asObject)]) {
+      const message = this.#messages.get(update.id);
+      if (!message) continue;
+      const results = new Map(asList(update.toolCalls).map((call) => [asObject(call).id, asObject(call).result]));
+      const toolCalls = asList(message.toolCalls)
+        .map(asObject)
+        .map((call) => ({ ...call, result: results.get(call.id) ?? call.result }));
+      this.#messages.set(update.id, { ...message, content: update.content ?? message.content, toolCalls });
+    }
+    this.#remove(asList(patch.removeIds));
+    for (const id of asList(patch.orderIds)) this.#moveToEnd(id, this.#messages.get(id));
+  }
+
+  #write(out: EventWriter): void {
+    const { kind, summary, startTime, directories } = this.#header;
+    out.time = asTime(startTime);
+    const parent = kind === "subagent" ? this.#folder : undefined;
+    out.info({ title: asString(summary), cwd: asString(asList(directories)[0]), parent });
+    for (const message of this.#messages.values()) writeMessage(out, message, kind === "subagent");
+  }
+}
+
+function writeMessage(out: EventWriter, message: Json, isChild: boolean): void {
+  const tokens = asObject(message.tokens);
+  const parts = (Array.isArray(message.content) ? message.content : [message.content]).filter(isSaid);
+  const text = textOf(parts);
+  out.time = asTime(message.timestamp) ?? out.time;
+  out.usage(
+    asString(message.id),
+    sumOf(tokens.input, tokens.tool),
+    tokens.cached,
+    sumOf(tokens.output, tokens.thoughts),
+  );
+  if (message.type === "user" && !text.startsWith("<session_context>")) out.prompt(text);
+  else if (message.type === "error") out.note("error", text, "failed");
+  else if (message.type === "info" && text.startsWith("Request cancelled")) out.interrupt();
+  if (message.type !== "gemini") return;
+
+  const calls = asList(message.toolCalls).map(asObject);
+  out.model(message.model);
+  for (const { subject, description } of asList(message.thoughts).map(asObject))
+    out.words(textOf([subject, description]), true);
+  out.words(text);
+  for (const call of calls) {
+    out.call(idOf(call.id), asString(call.name), call.args);
+    if (typeof call.agentId === "string") out.info({ launchedBy: idOf(call.id) }, call.agentId);
+  }
+  for (const call of calls) writeResult(out, call);
+  if (text && calls.length === 0) out.turnEnd(isChild);
+}
+
+/** Calls, their results and thoughts are repeated among a message's parts. */
+function isSaid(part: unknown): boolean {
+  const { functionCall, functionResponse, thought } = asObject(part);
+  return !functionCall && !functionResponse && !thought;
+}
+
+const STATUSES = new Map<unknown, Status>([
+  ["success", "ok"],
+  ["error", "failed"],
+  ["cancelled", "refused"],
+]);
+
+function writeResult(out: EventWriter, call: Json): void {
+  const status = STATUSES.get(call.status);
+  if (call.status === "awaiting_approval") out.note("waiting", `Waiting for permission to use ${textOf(call.name)}`);
+  if (!status) return;
+  const outputs = asList(call.result).map((part) => {
+    const { response } = asObject(asObject(part).functionResponse);
+    return asObject(response).error ?? asObject(response).output ?? response ?? part;
+  });
+  const output = textOf(outputs).replace(/^<untrusted_context>\n|\n<\/untrusted_context>\s*$/g, "");
+  const shell = call.name === "run_shell_command" && status === "ok" ? shellOutcome(output) : undefined;
+  out.time = asTime(call.timestamp) ?? out.time;
+  out.result(idOf(call.id), shell ? withExitCode(shell.output, shell.code) : output, shell?.code ? "failed" : status);
+}
+
+const TRAILER = /^(?:Error: \(none\)|Exit Code: (.*)|Signal: .*|Background PIDs: .*|Process Group PGID: .*)$/;
+
+/** A failing command still counts as a success; its code is in the lines after the output, among ids that vary. */
+function shellOutcome(text: string): { output: string; code: number } {
+  let end = text.length;
+  let code: number | undefined;
+  while (end > 0) {
+    const start = text.lastIndexOf("\n", end - 1) + 1;
+    const trailer = TRAILER.exec(text.slice(start, end));
+    if (!trailer) break;
+    if (trailer[1] !== undefined) code ??= Number(trailer[1]) || 0;
+    end = Math.max(0, start - 1);
+  }
+  const label = /^Output: /m.exec(text);
+  return { output: text.slice(label ? label.index + label[0].length : 0, end), code: code ?? 0 };
+}

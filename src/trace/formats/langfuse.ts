@@ -1,0 +1,85 @@
+import type { Format } from "../format.ts";
+import { asList, asNumber, asObject, asString, asTime, type Json, tryParse } from "../json.ts";
+import { argumentsOf, idOf, textOf } from "./content.ts";
+import { replyOf } from "./message.ts";
+import { requestOf, type Span, type SpanKind } from "./span.ts";
+import { SpanStore } from "./span-store.ts";
+
+const KINDS = new Map<unknown, SpanKind>([
+  ["GENERATION", "model"],
+  ["TOOL", "tool"],
+  ["AGENT", "agent"],
+]);
+
+const isObservation = (record: Json): boolean => "traceId" in record && "startTime" in record && "type" in record;
+
+/** The observations in a download, in a trace or a page of the API, or the record itself if it is one. */
+function observationsIn(record: Json): Json[] {
+  if (isObservation(record)) return [record];
+  return [record.observations, asObject(record.trace).observations].flatMap(asList).map(asObject).filter(isObservation);
+}
+
+const itemsOf = (record: unknown): Json[] => asList(asObject(record).data ?? [record]).map(asObject);
+
+export const langfuse: Format = {
+  id: "langfuse",
+  label: "Langfuse trace",
+  rereadable: false,
+  recognises: (record) => itemsOf(record).some((item) => observationsIn(item).length > 0),
+  open(emit) {
+    const store = new SpanStore(emit);
+    return {
+      read(record) {
+        for (const item of itemsOf(record)) {
+          const session = asString(asObject(item.trace ?? item).sessionId);
+          for (const observation of observationsIn(item)) {
+            store.add(idOf(observation.traceId), session, spanOf(observation));
+          }
+        }
+      },
+      flush: () => store.flush(),
+    };
+  },
+};
+
+/** Exports hold JSON inside a string, and some hold that string inside another. */
+function unquoted(value: unknown): unknown {
+  return argumentsOf(typeof value === "string" && value.startsWith('"') ? (tryParse(value) ?? value) : value);
+}
+
+function spanOf(observation: Json): Span {
+  const failed = observation.level === "ERROR";
+  const input = unquoted(observation.input);
+  const output = unquoted(observation.output);
+  const metadata = asObject(argumentsOf(observation.metadata));
+  const attributes = asObject(metadata.attributes ?? metadata);
+  const span: Span = {
+    id: idOf(observation.id),
+    parent: asString(observation.parentObservationId),
+    kind: KINDS.get(observation.type) ?? "other",
+    name: asString(attributes["ai.toolCall.name"] ?? observation.name),
+    start: asTime(observation.startTime),
+    end: asTime(observation.endTime),
+    status: failed ? "failed" : "ok",
+    output: failed ? textOf(observation.statusMessage) : "",
+  };
+  if (span.kind === "model" || span.parent === undefined) span.request = requestOf(input);
+  if (span.kind === "model") {
+    const usage = asObject(observation.usageDetails ?? observation.usage);
+    // The roll-ups are 0 when nothing was counted.
+    span.usage = [
+      observation.inputUsage || usage.input,
+      usage.input_cached_tokens ?? usage.input_cache_read,
+      observation.outputUsage || usage.output,
+    ];
+    span.cost = asNumber(asObject(observation.costDetails).total ?? observation.totalCost);
+    span.model = observation.model;
+    span.reply = replyOf(output);
+  } else {
+    // Older traces do not mark their tools, so any span may turn out to be one.
+    span.callId = asString(attributes["ai.toolCall.id"]);
+    span.input = input ?? undefined;
+    span.output ||= textOf(asObject(output).content ?? output);
+  }
+  return span;
+}

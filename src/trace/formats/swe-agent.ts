@@ -1,0 +1,46 @@
+import type { Format } from "../format.ts";
+import { asList, asNumber, asObject, asString, type Json } from "../json.ts";
+import { argumentsOf, textOf } from "./content.ts";
+import { type EventWriter, runWriters } from "./writer.ts";
+
+function isRun(record: unknown): boolean {
+  const run = asObject(record);
+  return Array.isArray(run.trajectory) && ("history" in run || "info" in run);
+}
+
+/** SWE-agent's `.traj` files. They store no status and no time, and tokens only as totals. */
+export const sweAgent: Format = {
+  id: "swe-agent",
+  label: "SWE-agent trajectory",
+  rereadable: false,
+  recognises: isRun,
+  open(emit, { path }) {
+    const nextWriter = runWriters(emit, path);
+    return {
+      read(record) {
+        if (isRun(record)) writeRun(nextWriter(), asObject(record));
+      },
+    };
+  },
+};
+
+function writeRun(out: EventWriter, run: Json): void {
+  const task = asList(run.history)
+    .map(asObject)
+    .find((message) => message.role === "user" && message.is_demo !== true);
+  const steps = asList(run.trajectory).map(asObject);
+  out.info({ cwd: asString(asObject(argumentsOf(steps[0]?.state)).working_dir) });
+  out.prompt(textOf(task?.content));
+  for (const [at, step] of steps.entries()) {
+    const command = textOf(step.action).trim();
+    out.words(textOf(step.thought).trim());
+    if (!command) continue;
+    out.call(String(at), /^\S+/.exec(command)![0], { command });
+    out.result(String(at), textOf(step.observation), "unknown");
+  }
+  // A replayed run has zeros here, which are no measurement.
+  const { tokens_sent, tokens_received, instance_cost } = asObject(asObject(run.info).model_stats);
+  out.usage(undefined, tokens_sent || undefined, undefined, tokens_received || undefined);
+  out.info({ cost: asNumber(instance_cost) || undefined });
+  out.turnEnd(true);
+}
