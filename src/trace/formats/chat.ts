@@ -1,7 +1,7 @@
 import type { Emit, Format, Reader, ReaderContext } from "../format.ts";
 import { asList, asNumber, asObject, asTime, isObject, type Json } from "../json.ts";
 import { Conversation, hasToolBlocks, writeResponseUsage } from "./conversation.ts";
-import { messageOf, replyOf } from "./message.ts";
+import { asMessage, replyOf } from "./message.ts";
 import { type EventWriter, runWriters } from "./writer.ts";
 
 const ROLES = new Set<unknown>(["system", "developer", "user", "assistant", "tool", "function"]);
@@ -101,7 +101,7 @@ const DIGEST_LENGTH = 200;
 function digestsOf(messages: readonly unknown[]): string[] {
   let hash = 0x811c9dc5;
   return messages.map((message, at) => {
-    const { role, text, calls } = messageOf(message);
+    const { role, text, calls } = asMessage(message);
     const gist = `${role}${text.slice(0, DIGEST_LENGTH)}${text.slice(-DIGEST_LENGTH)}${calls.map((call) => call.id)}`;
     for (let index = 0; index < gist.length; index++) hash = Math.imul(hash ^ gist.charCodeAt(index), 0x01000193);
     return `${at} ${text.length} ${hash}`;

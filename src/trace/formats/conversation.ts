@@ -2,7 +2,7 @@ import type { Status } from "../events.ts";
 import { asList, asObject, asString, asTime, type Json } from "../json.ts";
 import { writeAnthropicUsage, writeAssistantBlocks, writeUserBlocks } from "./anthropic.ts";
 import { errorText, idOf } from "./content.ts";
-import { type Call, messageOf } from "./message.ts";
+import { asMessage, type Call } from "./message.ts";
 import { isOutputItem, outcomeOf, writeModelItem } from "./responses.ts";
 import type { EventWriter } from "./writer.ts";
 
@@ -46,7 +46,7 @@ export class Conversation {
     else if (fields.role === "user") writeUserBlocks(out, fields.content);
     else if (fields.role === "assistant") this.#readReply(fields);
     else if (fields.role === "tool" || fields.role === "function") {
-      for (const [id, output] of messageOf(fields).answers) {
+      for (const [id, output] of asMessage(fields).answers) {
         out.result(this.#answer(id, fields.name), fields.error ? errorText(fields.error) : output, statusOf(fields));
       }
     }
@@ -61,7 +61,7 @@ export class Conversation {
       writeAssistantBlocks(out, replyKnown ? blocks.filter((block) => asObject(block).type !== "text") : blocks);
       return;
     }
-    const { text, thinking, calls } = messageOf(fields);
+    const { text, thinking, calls } = asMessage(fields);
     out.words(thinking, true);
     if (!replyKnown) out.words(text);
     this.#open = calls.map((call) => {

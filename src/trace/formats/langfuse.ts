@@ -63,7 +63,10 @@ function spanOf(observation: Json): Span {
     status: failed ? "failed" : "ok",
     output: failed ? textOf(observation.statusMessage) : "",
   };
-  if (span.kind === "model" || span.parent === undefined) span.request = requestOf(input);
+  if (span.kind === "model" || span.parent === undefined) {
+    span.request = requestOf(input);
+    span.reply = replyOf(output);
+  }
   if (span.kind === "model") {
     const usage = asObject(observation.usageDetails ?? observation.usage);
     // The roll-ups are 0 when nothing was counted.
@@ -74,7 +77,6 @@ function spanOf(observation: Json): Span {
     ];
     span.cost = asNumber(asObject(observation.costDetails).total ?? observation.totalCost);
     span.model = observation.model;
-    span.reply = replyOf(output);
   } else {
     // Older traces do not mark their tools, so any span may turn out to be one.
     span.callId = asString(attributes["ai.toolCall.id"]);

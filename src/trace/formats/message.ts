@@ -38,7 +38,7 @@ export function callOf(value: unknown): Call {
   };
 }
 
-export function messageOf(value: unknown): Message {
+export function asMessage(value: unknown): Message {
   const fields = asObject(asObject(value).kwargs ?? value);
   const role = asString(fields.role ?? fields.type);
   const listed = fields.function_call ? [fields.function_call] : asList(fields.tool_calls ?? fields.toolCalls);
@@ -81,7 +81,7 @@ export function replyOf(response: unknown): Message {
   const { choices, generations } = asObject(value);
   const first = asList(choices ?? generations ?? value)[0];
   const chosen = Array.isArray(first) ? first[0] : (first ?? value);
-  const message = messageOf(asObject(chosen).message ?? chosen);
+  const message = asMessage(asObject(chosen).message ?? chosen);
   if (typeof response === "string" && !message.text && message.calls.length === 0 && !message.role) {
     message.text = response;
   }

@@ -3,7 +3,7 @@ import { asList, asNumber, asObject, asString, asTime, type Json } from "../json
 import { messagesIn } from "./chat.ts";
 import { argumentsOf, exitStatus, idOf, textOf, withExitCode } from "./content.ts";
 import { writeResponseUsage } from "./conversation.ts";
-import { messageOf } from "./message.ts";
+import { asMessage } from "./message.ts";
 import { type EventWriter, runWriters } from "./writer.ts";
 
 const COMMAND_BLOCK = /```(?:bash|mswea_bash_command)[ \t]*\r?\n([\s\S]*?)\r?\n```/g;
@@ -56,7 +56,7 @@ function writeRun(out: EventWriter, messages: Json[], info: Json): void {
 /** Returns the ids of the reply's calls. */
 function writeReply(out: EventWriter, message: Json, at: number): string[] {
   const extra = asObject(message.extra);
-  const { text, thinking } = messageOf(message);
+  const { text, thinking } = asMessage(message);
   const blocks = Array.from(text.matchAll(COMMAND_BLOCK), (match) => ({ command: match[1] }));
   // A reply with several blocks is sent back, and none of them runs.
   const actions = asList(extra.actions ?? (blocks.length === 1 ? blocks : [])).map(asObject);

@@ -6,6 +6,8 @@ import { type EventWriter, runWriters } from "./writer.ts";
 
 const SOURCES = new Set<unknown>(["user", "agent", "environment"]);
 const NOT_CALLS = new Set<unknown>(["system", "recall", "change_agent_state", "condensation_request", "null"]);
+/** One editor tool stands behind all of these, and only the action's name tells looking from changing. */
+const FILE_ACTIONS = new Set<unknown>(["read", "edit", "write"]);
 /** The exit code of a command that is still running. */
 const RUNNING = -1;
 
@@ -82,7 +84,11 @@ function readAction({ out, open }: Run, event: Json): void {
   } else {
     out.words(textOf(thought));
     open.add(event.id);
-    out.call(idOf(event.id), asString(metadata.function_name ?? event.action), input);
+    out.call(
+      idOf(event.id),
+      asString(FILE_ACTIONS.has(event.action) ? event.action : (metadata.function_name ?? event.action)),
+      input,
+    );
     if (input.confirmation_state === "awaiting_confirmation") out.note("waiting", "Waiting for confirmation");
   }
 }

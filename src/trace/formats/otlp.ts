@@ -2,7 +2,7 @@ import type { Format } from "../format.ts";
 import { asList, asNumber, asObject, asString, type Json } from "../json.ts";
 import { typedText } from "./anthropic.ts";
 import { argumentsOf, textOf } from "./content.ts";
-import { type Message, messageOf, replyOf } from "./message.ts";
+import { asMessage, type Message, replyOf } from "./message.ts";
 import { attributesOf, hexId, millisecondsOf, resourceSpansOf, scopeSpansOf } from "./otlp-json.ts";
 import { requestOf, type Span, type SpanKind } from "./span.ts";
 import { SpanStore } from "./span-store.ts";
@@ -137,7 +137,7 @@ function spanOf(raw: Json, attributes: Json): Span {
 
 function replyIn(attributes: Json): Message {
   const { "ai.response.text": content, "ai.response.toolCalls": calls } = attributes;
-  if (content !== undefined || calls !== undefined) return messageOf({ content, tool_calls: argumentsOf(calls) });
+  if (content !== undefined || calls !== undefined) return asMessage({ content, tool_calls: argumentsOf(calls) });
   return replyOf(
     attributes["gen_ai.output.messages"] ?? unflatten(attributes, "llm.output_messages.", "gen_ai.completion."),
   );

@@ -1,4 +1,5 @@
 /** Tells the traces of one session as events, in order of time. */
+import { isObject } from "../json.ts";
 import type { Call } from "./message.ts";
 import type { Span } from "./span.ts";
 import { arrange, type Node } from "./span-tree.ts";
@@ -45,6 +46,7 @@ class Timeline {
   #hasTools = false;
   readonly #unanswered = new Set<string>();
   #prompt: string | undefined;
+  #replied = false;
   #cost = 0;
 
   constructor(out: EventWriter, trees: Node[][]) {
@@ -57,7 +59,8 @@ class Timeline {
   }
 
   add(nodes: Node[]): void {
-    const owners = new Set<Node>();
+    /** Each sub-agent, with the end of its latest work. A background agent outlasts the call that started it. */
+    const owners = new Map<Node, number>();
     /** The kind of each agent's latest work, from the time that its prompt is known. */
     const latest = new Map<Node | undefined, string>();
     for (const { span, owner, repeats } of nodes) {
@@ -66,16 +69,16 @@ class Timeline {
       const converses = span.request?.followsReply === true && latest.get(owner) === "model";
       const prompts = span.request?.prompt && (!latest.has(owner) || (works && converses));
       if (owner && (works || prompts) && !owners.has(owner)) {
-        owners.add(owner);
         const launchedBy = owner.span.kind === "tool" ? agent : undefined;
         this.#at(span.start, agent, () => this.#out.info({ launchedBy, title: owner.span.name }));
       }
+      if (owner && (works || prompts)) owners.set(owner, Math.max(owners.get(owner) ?? 0, span.end ?? Infinity));
       if (prompts) this.#at(span.start, agent, () => this.#writePrompt(span));
-      if (prompts || works) latest.set(owner, span.kind);
+      if (prompts || works) latest.set(owner, works ? span.kind : "prompt");
       if (works && span.kind === "tool") this.#addTool(span, agent);
       else if (works) this.#addModel(span, agent);
     }
-    for (const { span } of owners) this.#addEnd(span, callIdOf(span));
+    for (const [{ span }, end] of owners) if (end <= (span.end ?? 0)) this.#addEnd(span, callIdOf(span));
     const root = nodes.find(({ span }) => span.parent === undefined)?.span;
     if (root && nodes.length > 1) this.#addEnd(root, undefined);
   }
@@ -101,7 +104,9 @@ class Timeline {
 
   #addTool(span: Span, agent: string | undefined): void {
     const id = callIdOf(span);
-    this.#at(span.start, agent, () => this.#out.call(id, span.name, span.input ?? this.#asked.get(id)?.input));
+    // Python frameworks print a tool's arguments in their own syntax; the model's request has them as JSON.
+    const input = isObject(span.input) ? span.input : (this.#asked.get(id)?.input ?? span.input);
+    this.#at(span.start, agent, () => this.#out.call(id, span.name, input));
     if (span.end === undefined) return;
     const output = span.output || (this.#answers.get(id) ?? "");
     this.#at(Math.max(span.end, span.start ?? 0), agent, () => this.#out.result(id, output, span.status));
@@ -122,6 +127,7 @@ class Timeline {
       }
       out.words(span.reply?.thinking, true);
       out.words(span.reply?.text);
+      if (agent === undefined) this.#replied = Boolean(span.reply?.text);
       if (span.status === "failed") out.note("error", `The model request failed: ${span.output}`, "failed");
       if (this.#hasTools) return;
       for (const { id, name, input } of span.reply?.calls ?? []) {
@@ -134,6 +140,7 @@ class Timeline {
   #addEnd(span: Span, agent: string | undefined): void {
     if (span.end === undefined) return;
     this.#at(span.end, agent, () => {
+      if (agent === undefined && !this.#replied) this.#out.words(span.reply?.text);
       if (span.status === "failed" && span.kind !== "tool") {
         this.#out.note("error", `The run failed: ${span.output}`, "failed");
       }

@@ -2,7 +2,7 @@
 import type { Status } from "../events.ts";
 import { asList, asObject, asString } from "../json.ts";
 import { argumentsOf } from "./content.ts";
-import { type Message, messageOf } from "./message.ts";
+import { asMessage, type Message } from "./message.ts";
 
 export type SpanKind = "model" | "tool" | "agent" | "other";
 
@@ -48,13 +48,13 @@ export function requestOf(input: unknown): Request {
   const request: Request = { prompt: asString(held), fresh: messages.length === 0, followsReply: false, answers: [] };
   let replied = false;
   for (let at = messages.length - 1; at >= 0; at--) {
-    const { role, text, answers } = messageOf(messages[at]);
+    const { role, text, answers } = asMessage(messages[at]);
     if (role === "assistant") replied = true;
     if (!replied) request.answers.unshift(...answers);
     if (role !== "user" || !text || answers.length > 0) continue;
     request.prompt = text;
     request.fresh = at === messages.length - 1;
-    request.followsReply = request.fresh && messageOf(messages[at - 1]).role === "assistant";
+    request.followsReply = request.fresh && asMessage(messages[at - 1]).role === "assistant";
     break;
   }
   return request;
