@@ -71,7 +71,7 @@ export function stepInstruction(task: Task, { node, attempt }: Dispatch, answerF
     last &&
     last.surprise > task.settings.high_surprise_threshold &&
     `Step ${last.node} met a surprise (${last.surprise}):\n${fenced(last.signal)}\n` +
-      "Check that this step still makes sense. If not, stop and answer with `needs_replan` true.";
+      `Check that this step still makes sense. If not, stop and ${answerFile ? "set `needs_replan`" : "say why"}.`;
   return page(`Step ${node}, attempt ${attempt}`, [
     ["Re-evaluate first", surprise],
     ["Do this, and only this", action],

@@ -2,9 +2,12 @@ import { type Command, InvalidArgumentError } from "commander";
 import { type SettingsFlags, withSettingsFlags } from "../settings-flags.ts";
 
 export interface RunFlags extends SettingsFlags {
-  dir?: string;
+  dir?: string | undefined;
   shell?: boolean;
   maxSteps?: number;
+  plan?: string | true;
+  fuel?: number;
+  workspace?: string;
   demo?: boolean;
   json?: boolean;
 }
@@ -26,9 +29,15 @@ export function define(command: Command): void {
     .option("--dir <folder>", "the working folder, which file tools cannot leave (default: the current one)")
     .option("--shell", "let the model run shell commands, with your rights and no sandbox")
     .option("--max-steps <count>", "stop after this many tool calls (default: 50)", parseCount)
+    .option("--plan [file]", "work under the task driver, step by step; without a file, the model writes the plan")
+    .option("--fuel <count>", "with --plan: how many attempts the task may take (default: 30)", parseCount)
+    .option("--workspace <id>", "carry on with a task that --plan began")
     .option("--demo", "run a scripted task in a temporary folder; needs no key")
     .option("--json", "print the result as JSON");
   withSettingsFlags(command).action(async (task: string | undefined, flags: RunFlags) => {
-    await (await import("../run-agent.ts")).runCommand(task, flags);
+    if (flags.plan !== undefined || flags.workspace !== undefined)
+      await (await import("../task/run-plan.ts")).runPlan(task, flags);
+    else if (flags.fuel !== undefined) command.error("error: --fuel needs --plan");
+    else await (await import("../run-agent.ts")).runCommand(task, flags);
   });
 }

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { nodeOf } from "../../driver/graph.ts";
 import { planInstruction, stepInstruction } from "../../driver/instructions.ts";
 import { type Decision, type Dispatch, type Task, VERIFY } from "../../driver/model.ts";
 import { observationLine } from "../../driver/protocol.ts";
 import { escalate } from "../../driver/turn.ts";
+import { escalationText } from "../../trace/formats/task-trace.ts";
 import { InputError } from "../../trace/input-error.ts";
 import type { Json } from "../../trace/json.ts";
 import { writeJson } from "../storage.ts";
@@ -16,7 +16,7 @@ import { type Transaction, transact } from "./workspace.ts";
 export interface TaskAgents {
   /** Answers with a plan's YAML. */
   plan(instruction: string): Promise<string>;
-  work(instruction: string, step: Dispatch & { action: string }): Promise<Json>;
+  work(instruction: string, step: Dispatch): Promise<Json>;
   verify(task: Task, attempt: number): Promise<Json>;
 }
 
@@ -59,16 +59,15 @@ export async function carryOut(
   async function answer(task: Task, work: Dispatch): Promise<void> {
     const file = join(workspace, observationFile(work));
     if (existsSync(file)) return;
-    const step = { ...work, action: nodeOf(task.graph, work.node)?.action ?? "" };
     writeJson(
       file,
-      await (work.node === VERIFY ? agents.verify(task, work.attempt) : agents.work(stepInstruction(task, work), step)),
+      await (work.node === VERIFY ? agents.verify(task, work.attempt) : agents.work(stepInstruction(task, work), work)),
     );
   }
 
   for (;;) {
     const [decision, task] = await onTask((turn): [Decision, Task] => [decideNext(turn), turn.task]);
-    if (decision.type === "ESCALATE") return { outcome: "escalated", reason: decision.reason };
+    if (decision.type === "ESCALATE") return { outcome: "escalated", reason: escalationText({ ...task.escalation }) };
     if (decision.type === "DONE") return { outcome: "done" };
     if (decision.type === "ABORT") return { outcome: "aborted" };
     if (!("work" in decision)) continue;

@@ -24,6 +24,7 @@ export const FILES = {
   resolution: "ctrlflow/resolution.json",
   ledger: "ctrlflow/driver.json",
   journal: "ctrlflow/journal.json",
+  run: "ctrlflow/run.json",
   plan: "ctrlflow/plans/current.yaml",
   failures: "ctrlflow/plans/failure_summary.json",
   report: "dataflow/artifacts/task-report.md",
