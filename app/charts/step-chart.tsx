@@ -1,6 +1,6 @@
 import { ticks } from "d3-array";
 import type { CurveFactory } from "d3-shape";
-import { memo, type ReactNode, useEffect, useState } from "react";
+import { memo, type ReactNode, startTransition, useEffect, useState } from "react";
 import { Area, CartesianGrid, ComposedChart, Line, ReferenceLine, XAxis, YAxis } from "recharts";
 import { formatCompact, type Tone } from "../ui/index.ts";
 import { Scrubber, type StepRange } from "./scrubber.tsx";
@@ -116,7 +116,7 @@ const Drawn = memo(Chart) as typeof Chart;
 export function StepChart<Point extends { step: number }>(props: StepChartProps<Point>): ReactNode {
   const [drawn, setDrawn] = useState<StepChartProps<Point>>();
   useEffect(() => {
-    takeTurn(setDrawn, () => setDrawn(props));
+    takeTurn(setDrawn, () => startTransition(() => setDrawn(props)));
   }, [props]);
   return drawn ? <Drawn {...drawn} /> : <div style={{ height: props.height ?? HEIGHT }} />;
 }

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from "react";
 import { ask, changeSettings } from "../engine/families.ts";
-import styles from "../shell/settings-dialog.module.css";
+import { Setting } from "../shell/setting.tsx";
 import { useSettings } from "../stores/settings.ts";
 import { Button, FileButton, messageOf, Notice, plural, Row } from "../ui/index.ts";
 import { postureQueries } from "./queries.ts";
@@ -22,18 +22,13 @@ export default function RulesSetting(): ReactNode {
     : "Hard rules on the order of tool calls, in YAML or JSON. Breaking one is an incident.";
   return (
     <>
-      <div className={styles.setting}>
-        <div>
-          <h3>Rules</h3>
-          <p>{about}</p>
-        </div>
+      <Setting name="Rules" about={about}>
         <Row>
           {rules && <Button onClick={() => use()}>Remove rules</Button>}
           <FileButton accept=".yaml,.yml,.json" onFile={use}>
             Load rules
           </FileButton>
-        </Row>
-      </div>
+        </Row></Setting>
       {error && <Notice tone="bad">{error}</Notice>}
     </>
   );

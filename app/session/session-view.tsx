@@ -38,11 +38,7 @@ function Panels({ session }: { session: ListedSession }): ReactNode {
         <SimplexPanel />
         <CusumPanel />
       </div>
-      <div className={styles.pair}>
-        <WhyPanel />
-        <PosturePanel />
-      </div>
-      <IncidentsPanel session={session} />
+      <WhyPanel /><IncidentsPanel session={session} /><PosturePanel />
       <ReviewPanel />
       <TaskGraphPanel />
       <UsagePanel />

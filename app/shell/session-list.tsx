@@ -1,13 +1,35 @@
-import { type ReactNode, useEffect, useEffectEvent } from "react";
-import { stateOf, titleOf } from "../session/state.ts";
+import { memo, type ReactNode, useEffect, useEffectEvent } from "react";
+import { titleOf } from "../session/state.ts";
+import { useStanding } from "../session/use-standing.ts";
 import { hrefOf, showSession, usePlace } from "../stores/place.ts";
-import { useSessions } from "../stores/sessions.ts";
+import { type ListedSession, useSessions } from "../stores/sessions.ts";
 import { formatCount, plural } from "../ui/index.ts";
 import { useListWindow, VirtualList } from "../ui/virtual-list.tsx";
 import { useKeys } from "./keys.ts";
 import styles from "./session-list.module.css";
 
 const ROW_HEIGHT = 46;
+
+const Entry = memo(function Entry({ session, current }: { session: ListedSession; current: boolean }): ReactNode {
+  const { word, tone, icon: Icon, tolerated } = useStanding(session);
+  return (
+    <a
+      className={styles.session}
+      style={{ height: ROW_HEIGHT }}
+      href={hrefOf({ view: "session", session: session.key, step: undefined })}
+      title={`${titleOf(session)}\n${session.file}`}
+      aria-current={current ? "page" : undefined}
+      data-tone={tone}
+    >
+      <Icon />
+      <span className={styles.title}>{titleOf(session)}</span>
+      <span className={styles.state}>
+        {tolerated ? "Tolerated" : word}
+        {session.steps > 0 && ` · ${plural(session.steps, "step")}`}
+      </span>
+    </a>
+  );
+});
 
 export function SessionList(): ReactNode {
   const list = useSessions((sessions) => sessions.list);
@@ -28,27 +50,7 @@ export function SessionList(): ReactNode {
       </h2>
       {list.length === 0 && <p className={styles.none}>None open yet</p>}
       <VirtualList view={view}>
-        {list.slice(view.start, view.end).map((session) => {
-          const { word, tone, icon: Icon } = stateOf(session);
-          return (
-            <a
-              key={session.key}
-              className={styles.session}
-              style={{ height: ROW_HEIGHT }}
-              href={hrefOf({ view: "session", session: session.key, step: undefined })}
-              title={session.file}
-              aria-current={shown && session.key === key ? "page" : undefined}
-              data-tone={tone}
-            >
-              <Icon />
-              <span className={styles.title}>{titleOf(session)}</span>
-              <span className={styles.state}>
-                {word}
-                {session.steps > 0 && ` · ${plural(session.steps, "step")}`}
-              </span>
-            </a>
-          );
-        })}
+{list.slice(view.start, view.end).map((session) => <Entry key={session.key} session={session} current={shown && session.key === key} />)}
       </VirtualList>
     </nav>
   );

@@ -6,7 +6,7 @@ import { usePolicy } from "../engine/use-query.ts";
 import { forgetAll, KEPT_BYTES } from "../files/kept.ts";
 import { THEMES, useAppearance, useSettings } from "../stores/settings.ts";
 import { Button, Dialog, FileButton, formatPercent, messageOf, Notice, Row, Segmented } from "../ui/index.ts";
-import styles from "./settings-dialog.module.css";
+import { Setting } from "./setting.tsx";
 import { RulesSetting } from "./slots.tsx";
 
 const BUDGETS = [0.01, 0.02, 0.05, 0.1];
@@ -15,17 +15,7 @@ const PLANNERS = [
   { value: "pomcp", label: "POMCP" },
 ] as const;
 
-function Setting({ name, about, children }: { name: string; about: string; children: ReactNode }): ReactNode {
-  return (
-    <div className={styles.setting}>
-      <div>
-        <h3>{name}</h3>
-        <p>{about}</p>
-      </div>
-      {children}
-    </div>
-  );
-}
+
 
 async function clearStorage(): Promise<void> {
   await forgetAll();

@@ -4,7 +4,8 @@ import { setStep } from "../../stores/place.ts";
 import type { ListedSession } from "../../stores/sessions.ts";
 import { capitalise, formatCount, Prose, plural, Row } from "../../ui/index.ts";
 import { AdviceButtons } from "../advice-buttons.tsx";
-import { type SessionState, stateOf } from "../state.ts";
+import type { SessionState } from "../state.ts";
+import { useStanding } from "../use-standing.ts";
 import styles from "./verdict.module.css";
 
 function Jump({ step }: { step: number }): ReactNode {
@@ -63,7 +64,8 @@ function wording(session: ListedSession, { word, incident }: SessionState): { he
 
 /** `partial`: the file is still being read, so any verdict would be premature. */
 export function Verdict({ session, partial }: { session: ListedSession; partial: boolean }): ReactNode {
-  const state: SessionState = partial ? { word: "Analysing", tone: "neutral", icon: CircleDashed } : stateOf(session);
+  const standing = useStanding(session);
+ const state: SessionState = partial ? { word: "Analysing", tone: "neutral", icon: CircleDashed } : standing;
   const { headline, detail } = partial
     ? {
         headline: "Analysing…",
@@ -75,7 +77,7 @@ export function Verdict({ session, partial }: { session: ListedSession; partial:
       <state.icon />
       <div className={styles.words}>
         <h2 aria-live="polite">{headline}</h2>
-        <p>{detail}</p>
+        <p>{standing.tolerated && !partial ? "You marked this pattern as not a problem. Undo that under Incidents." : detail}</p>
       </div>
       {state.incident && (
         <Row>

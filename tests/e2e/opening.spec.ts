@@ -1,0 +1,111 @@
+import { appendFileSync, cpSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { scratch } from "../support/cli.ts";
+import { analysed, expect, openFiles, openSample, region, test, traceFile } from "./support/index.ts";
+
+const LOOP = readFileSync("public/samples/loop.jsonl");
+const file = (name, content) => ({ name, mimeType: "application/octet-stream", buffer: Buffer.from(content) });
+const sessions = (page) => page.getByRole("navigation", { name: "Sessions" }).getByRole("link");
+const task = (text) => [
+  { type: "user", text },
+  { type: "tool", name: "bash", input: { command: "ls" }, output: "a", ok: true },
+];
+
+test("the first screen needs at most 200 kB of gzipped JavaScript, its worker included", async ({ page, context }) => {
+  const scripts = new Set();
+  context.on("request", (request) => request.url().endsWith(".js") && scripts.add(request.url().split("/").at(-1)));
+  await page.goto("./");
+  await expect(page.getByText(/^Reads .*Claude Code/)).toBeVisible();
+  expect([...scripts].some((name) => name.startsWith("engine"))).toBe(true);
+  const bytes = [...scripts].reduce((sum, name) => sum + gzipSync(readFileSync(`dist/page/assets/${name}`)).length, 0);
+  expect(bytes).toBeLessThanOrEqual(200_000);
+});
+
+test("a dropped folder opens", async ({ page, context }) => {
+  const folder = scratch();
+  cpSync("public/samples", join(folder, "nested"), { recursive: true });
+  await page.goto("./");
+  await analysed(page);
+  const devtools = await context.newCDPSession(page);
+  const drag = { x: 600, y: 400, data: { items: [], files: [folder], dragOperationsMask: 1 } };
+  for (const type of ["dragEnter", "dragOver"]) await devtools.send("Input.dispatchDragEvent", { type, ...drag });
+  await expect(page.getByText("Drop to open")).toBeVisible();
+  await devtools.send("Input.dispatchDragEvent", { type: "drop", ...drag });
+  await expect(sessions(page).filter({ hasText: /(Healthy|Loop|Cascade|Recovery) sample/ })).toHaveCount(4);
+});
+
+test("bad files are named, a bad line is numbered, and the rest opens", async ({ page }) => {
+  const lines = LOOP.toString().split("\n").toSpliced(4, 0, '{"type":"tool","na');
+  await page.goto("./");
+  await openFiles(page, [file("empty.jsonl", ""), file("notes.txt", "Buy milk"), file("torn.gz", gzipSync(lines.join("\r\n")))]);
+  await expect(page.getByRole("alert")).toContainText(/empty\.jsonl.*empty/);
+  await expect(page.getByRole("alert")).toContainText(/notes\.txt.*Claude Code/);
+  await expect(page.getByRole("status").filter({ hasText: "Skipped 1 line" })).toContainText("line 5");
+  await expect(region(page, "Steps")).toContainText("36 steps");
+});
+
+test("files of one name stay apart", async ({ page }) => {
+  await page.goto("./");
+  await openFiles(page, [traceFile("trace.jsonl", task("First")), traceFile("trace.jsonl", task("Second"))]);
+  await openFiles(page, traceFile("trace.jsonl", task("And a third")));
+  await expect(sessions(page)).toHaveCount(3);
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("And a third");
+});
+
+test("a file that its agent goes on writing can still be read", async ({ page }) => {
+  const path = join(scratch(), "active.jsonl");
+  appendFileSync(path, LOOP);
+  await page.goto("./");
+  await openFiles(page, path);
+  appendFileSync(path, LOOP);
+  await page.reload();
+  await expect(page.getByRole("article")).toContainText("jwt expired");
+});
+
+test("closing a file, or clearing stored data, removes it from the browser", async ({ page }) => {
+  await page.goto("./");
+  await openFiles(page, [traceFile("a.jsonl", task("First")), traceFile("b.jsonl", task("Second"))]);
+  await sessions(page).filter({ hasText: "First" }).click();
+  await page.getByRole("button", { name: "Close this file" }).click();
+  await expect(sessions(page)).toHaveText([/Second/]);
+  await page.reload();
+  await expect(sessions(page)).toHaveText([/Second/]);
+  await page.getByRole("button", { name: "Settings" }).click();
+  await page.getByRole("button", { name: "Clear stored data" }).click();
+  await expect(page.getByText("None open yet")).toBeVisible();
+  await page.goto("./#view=session&session=b.jsonl");
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("This session is not open");
+});
+
+test("a load shows progress and can be cancelled", async ({ page }) => {
+  await page.goto("./");
+  await analysed(page);
+  // The disk stalls after the first read, for as long as the test needs.
+  await page.workers()[0].evaluate(() => {
+    const read = Blob.prototype.arrayBuffer;
+    const stalled = new Promise((resolve) => Object.assign(self, { resume: resolve }));
+    let reads = 0;
+    Blob.prototype.arrayBuffer = async function () {
+      if (reads++ > 0) await stalled;
+      return read.call(this);
+    };
+  });
+  await page.getByLabel("Trace files").setInputFiles(file("slow.jsonl", LOOP.toString().repeat(400)));
+  await expect(page.getByRole("progressbar")).toBeVisible();
+  await expect(page.getByRole("main")).toHaveAttribute("aria-busy", "true");
+  await page.getByRole("button", { name: "Cancel" }).click();
+  await page.workers()[0].evaluate(() => self.resume());
+  await analysed(page);
+  await expect(sessions(page)).toHaveCount(0);
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Is your agent off the rails?");
+});
+
+test("a crashed worker gets a message, and a retry brings the session back", async ({ page }) => {
+  await openSample(page, "Loop");
+  await page.workers()[0].evaluate(() => void setTimeout(() => reportError(new Error("out of memory"))));
+  await expect(page.getByRole("alert")).toContainText("out of memory");
+  await page.getByRole("button", { name: "Retry" }).click();
+  await expect(page.getByRole("article")).toContainText("jwt expired");
+  await expect(page.getByRole("alert")).toHaveCount(0);
+});
