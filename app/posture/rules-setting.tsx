@@ -28,7 +28,8 @@ export default function RulesSetting(): ReactNode {
           <FileButton accept=".yaml,.yml,.json" onFile={use}>
             Load rules
           </FileButton>
-        </Row></Setting>
+        </Row>
+      </Setting>
       {error && <Notice tone="bad">{error}</Notice>}
     </>
   );

@@ -38,7 +38,9 @@ function Panels({ session }: { session: ListedSession }): ReactNode {
         <SimplexPanel />
         <CusumPanel />
       </div>
-      <WhyPanel /><IncidentsPanel session={session} /><PosturePanel />
+      <WhyPanel />
+      <IncidentsPanel session={session} />
+      <PosturePanel />
       <ReviewPanel />
       <TaskGraphPanel />
       <UsagePanel />

@@ -63,7 +63,9 @@ export function Activity(): ReactNode {
       )}
       {progress && (
         <div className={styles.progress}>
-          <span>{progress.bytesRead === 0 ? "Opening" : "Analysing"} {plural(progress.files, "file")}</span>
+          <span>
+            {progress.bytesRead === 0 ? "Opening" : "Analysing"} {plural(progress.files, "file")}
+          </span>
           <progress aria-label="Analysed so far" max={progress.bytes} value={progress.bytesRead} />
           <span className={styles.bytes}>
             {formatBytes(Math.min(progress.bytesRead, progress.bytes))} of {formatBytes(progress.bytes)}

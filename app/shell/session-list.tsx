@@ -50,7 +50,9 @@ export function SessionList(): ReactNode {
       </h2>
       {list.length === 0 && <p className={styles.none}>None open yet</p>}
       <VirtualList view={view}>
-{list.slice(view.start, view.end).map((session) => <Entry key={session.key} session={session} current={shown && session.key === key} />)}
+        {list.slice(view.start, view.end).map((session) => (
+          <Entry key={session.key} session={session} current={shown && session.key === key} />
+        ))}
       </VirtualList>
     </nav>
   );

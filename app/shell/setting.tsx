@@ -13,4 +13,3 @@ export function Setting({ name, about, children }: { name: string; about: string
     </div>
   );
 }
-

@@ -15,8 +15,6 @@ const PLANNERS = [
   { value: "pomcp", label: "POMCP" },
 ] as const;
 
-
-
 async function clearStorage(): Promise<void> {
   await forgetAll();
   // The server's token stays, or the page would lock itself out.

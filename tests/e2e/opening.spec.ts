@@ -38,7 +38,11 @@ test("a dropped folder opens", async ({ page, context }) => {
 test("bad files are named, a bad line is numbered, and the rest opens", async ({ page }) => {
   const lines = LOOP.toString().split("\n").toSpliced(4, 0, '{"type":"tool","na');
   await page.goto("./");
-  await openFiles(page, [file("empty.jsonl", ""), file("notes.txt", "Buy milk"), file("torn.gz", gzipSync(lines.join("\r\n")))]);
+  await openFiles(page, [
+    file("empty.jsonl", ""),
+    file("notes.txt", "Buy milk"),
+    file("torn.gz", gzipSync(lines.join("\r\n"))),
+  ]);
   await expect(page.getByRole("alert")).toContainText(/empty\.jsonl.*empty/);
   await expect(page.getByRole("alert")).toContainText(/notes\.txt.*Claude Code/);
   await expect(page.getByRole("status").filter({ hasText: "Skipped 1 line" })).toContainText("line 5");

@@ -105,10 +105,13 @@ test("a trace's text stays text, and a huge output is shortened but can be saved
   const markup = '<img src="picture.png"><b>bold</b>';
   const output = `${markup}${"x".repeat(3e6)}the end`;
   await page.goto("./");
-  await openFiles(page, traceFile("markup.jsonl", [
-    { type: "user", text: markup },
-    { type: "tool", name: markup, input: { command: markup }, output, ok: true },
-  ]));
+  await openFiles(
+    page,
+    traceFile("markup.jsonl", [
+      { type: "user", text: markup },
+      { type: "tool", name: markup, input: { command: markup }, output, ok: true },
+    ]),
+  );
   await expect(detail(page)).toContainText(/<b>bold<\/b>x+\s\[… [\d,]+ characters left out …\]\sx+the end/);
   await expect(page.getByRole("main").locator("img, b")).toHaveCount(0);
   const saving = page.waitForEvent("download");
@@ -116,10 +119,18 @@ test("a trace's text stays text, and a huge output is shortened but can be saved
   expect(readFileSync(await (await saving).path(), "utf8").endsWith(output)).toBe(true);
 });
 
-test("a list taller than a browser allows reaches both its ends, and its alarms survive downsampling", async ({ page }) => {
+test("a list taller than a browser allows reaches both its ends, and its alarms survive downsampling", async ({
+  page,
+}) => {
   test.slow();
   await page.goto("./");
-  await page.getByLabel("Trace files").setInputFiles({ name: "long.jsonl", mimeType: "text/plain", buffer: Buffer.from(longTrace(310_000).replace(/"time":.*?"name"/g, '"name"')) });
+  await page
+    .getByLabel("Trace files")
+    .setInputFiles({
+      name: "long.jsonl",
+      mimeType: "text/plain",
+      buffer: Buffer.from(longTrace(310_000).replace(/"time":.*?"name"/g, '"name"')),
+    });
   await expect(page.getByRole("main")).toHaveAttribute("aria-busy", "false", { timeout: 200_000 });
   await expect(rows(page).last()).toHaveText(/^310000/);
   await expect(rows(page).last()).toBeInViewport({ ratio: 0.9 });

@@ -65,7 +65,7 @@ function wording(session: ListedSession, { word, incident }: SessionState): { he
 /** `partial`: the file is still being read, so any verdict would be premature. */
 export function Verdict({ session, partial }: { session: ListedSession; partial: boolean }): ReactNode {
   const standing = useStanding(session);
- const state: SessionState = partial ? { word: "Analysing", tone: "neutral", icon: CircleDashed } : standing;
+  const state: SessionState = partial ? { word: "Analysing", tone: "neutral", icon: CircleDashed } : standing;
   const { headline, detail } = partial
     ? {
         headline: "Analysing…",
@@ -77,7 +77,11 @@ export function Verdict({ session, partial }: { session: ListedSession; partial:
       <state.icon />
       <div className={styles.words}>
         <h2 aria-live="polite">{headline}</h2>
-        <p>{standing.tolerated && !partial ? "You marked this pattern as not a problem. Undo that under Incidents." : detail}</p>
+        <p>
+          {standing.tolerated && !partial
+            ? "You marked this pattern as not a problem. Undo that under Incidents."
+            : detail}
+        </p>
       </div>
       {state.incident && (
         <Row>

@@ -136,7 +136,9 @@ export function WhyPanel(): ReactNode {
       actions={badge}
       empty={useSession()?.steps === 0 && NO_STEPS}
     >
-      {now && (<div className={styles.why}><Evidence now={now} />
+      {now && (
+        <div className={styles.why}>
+          <Evidence now={now} />
           <Values now={now} search={search} />
           <dl className={styles.facts}>
             <div>
@@ -151,7 +153,9 @@ export function WhyPanel(): ReactNode {
               <dt>Risk of ending badly</dt>
               <dd>{formatPercent(now.risk)}</dd>
             </div>
-          </dl></div>)}
+          </dl>
+        </div>
+      )}
     </Panel>
   );
 }

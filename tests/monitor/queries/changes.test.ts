@@ -10,7 +10,11 @@ test.each([
   ["a line added at the end", { old_str: "a", new_str: "a\nb" }, [" a", "+b"]],
   ["a new file with CRLF", { content: "a\r\nb\r\n" }, ["+a", "+b"]],
   ["a list of edits", { edits: [{ oldText: "a", newText: "b" }] }, ["#Edit 1 of 1", "-a", "+b"]],
-  ["a Codex patch", "*** Begin Patch\n*** Update File: x\n@@\n a\n-b\n+c\n*** End Patch", ["#Update File: x", "#@@", " a", "-b", "+c"]],
+  [
+    "a Codex patch",
+    "*** Begin Patch\n*** Update File: x\n@@\n a\n-b\n+c\n*** End Patch",
+    ["#Update File: x", "#@@", " a", "-b", "+c"],
+  ],
   ["a command", { command: "rm x" }, []],
 ])("%s", (_, input, lines) => expect(drawn(input)).toEqual(lines));
 
