@@ -1,5 +1,37 @@
+import { Unplug } from "lucide-react";
 import type { ReactNode } from "react";
+import { standingOf } from "../../src/live/state.ts";
+import { useLive } from "../live/store.ts";
+import { usePlace } from "../stores/place.ts";
+import { Badge } from "../ui/index.ts";
+import { AgentActions } from "./agent-actions.tsx";
+import { STATE_LOOKS } from "./states.ts";
 
+/** What the session's header gains while the session is followed. */
 export default function LiveControls(): ReactNode {
-  return null;
+  const key = usePlace((place) => place.session);
+  const session = useLive(({ sessions }) => sessions.get(key!));
+  const now = useLive((live) => live.now);
+  const lost = useLive(({ connection }) => connection === "lost" || connection === "refused");
+  if (!session) return null;
+  if (session.origin === "replay") return <Badge title="A scripted sample, played line by line">Replay</Badge>;
+  if (lost && session.origin === "server") {
+    return (
+      <Badge tone="warn" icon={Unplug}>
+        No connection to the server
+      </Badge>
+    );
+  }
+  const { state, reason } = standingOf(session, now);
+  const { tone, icon } = STATE_LOOKS[state];
+  return (
+    <>
+      {(state === "silent" || session.turn === "waiting") && state !== "finished" && (
+        <Badge tone={tone} icon={icon}>
+          {reason}
+        </Badge>
+      )}
+      {session.hooks && state !== "finished" && <AgentActions session={session.key} hooks={session.hooks} />}
+    </>
+  );
 }

@@ -1,10 +1,149 @@
-import type { ReactNode } from "react";
-import { View } from "../ui/index.ts";
+import { X } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { LIVE_STATES, type LiveState, needsPerson, type Standing, standingOf } from "../../src/live/state.ts";
+import { canPick, stopFollowing } from "../live/picked.ts";
+import { type LiveSession, useLive } from "../live/store.ts";
+import { Button, formatCount, Notice, plural, Row, Segmented, View } from "../ui/index.ts";
+import { SessionCard } from "./session-card.tsx";
+import { STATE_LOOKS } from "./states.ts";
+import { ReplayButton, WallActions } from "./wall-actions.tsx";
+import styles from "./wall-view.module.css";
+
+type Entry = Standing & { session: LiveSession };
+
+/** Cards are drawn this many at a time, however many thousands of sessions there are. */
+const PAGE = 48;
+
+/** Active sessions keep their places as they move; finished ones go newest first. */
+function inOrder(a: Entry, b: Entry): number {
+  const time = ({ state, session }: Entry): number =>
+    (state === "finished" ? session.updatedAt : session.startedAt) ?? 0;
+  const byState = LIVE_STATES.indexOf(a.state) - LIVE_STATES.indexOf(b.state);
+  return byState || time(b) - time(a) || (a.session.key < b.session.key ? -1 : 1);
+}
+
+function matches({ session, reason }: Entry, words: string[]): boolean {
+  if (words.length === 0) return true;
+  const { title, cwd, key, format, model, current } = session;
+  const text = [title, cwd, key, format, model, current?.label, reason].join("\n").toLowerCase();
+  return words.every((word) => text.includes(word));
+}
+
+function Section({ title, entries, now }: { title: string; entries: Entry[]; now: number }): ReactNode {
+  const [shown, setShown] = useState(PAGE);
+  if (entries.length === 0) return null;
+  return (
+    <section aria-label={title} className={styles.section}>
+      <h2>
+        {title} <span>{formatCount(entries.length)}</span>
+      </h2>
+      <ul>
+        {entries.slice(0, shown).map(({ session, state, reason }) => (
+          <SessionCard
+            key={session.key}
+            session={session}
+            state={state}
+            reason={reason}
+            quietMinutes={Math.floor((now - (session.updatedAt ?? now)) / 60_000)}
+          />
+        ))}
+      </ul>
+      {entries.length > shown && <Button onClick={() => setShown(shown + 2 * PAGE)}>Show more</Button>}
+    </section>
+  );
+}
+
+function Empty(): ReactNode {
+  const { connection, following, unread } = useLive();
+  if (connection === "connecting" || unread > 0) return <p className={styles.note}>Looking for sessions…</p>;
+  return (
+    <div className={styles.empty}>
+      <h2>No agent is being followed yet</h2>
+      {connection === "open" ? (
+        <>
+          <p>Start one, and it appears here at once. Driftwatch is watching</p>
+          <ul>
+            {following.map((path) => (
+              <li key={path}>
+                <code>{path}</code>
+              </li>
+            ))}
+          </ul>
+        </>
+      ) : (
+        <p>
+          Run <code>driftwatch</code> to see your Claude Code, Codex and Gemini CLI sessions here as they run
+          {canPick && ", or follow a file or folder from this page"}.
+        </p>
+      )}
+      <ReplayButton primary />
+    </div>
+  );
+}
 
 export default function WallView(): ReactNode {
+  const { sessions, now, connection, unread, picked } = useLive();
+  const [search, setSearch] = useState("");
+  const [filter, setFilter] = useState<LiveState | "all">("all");
+  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
+  const all = [...sessions.values()].map((session): Entry => ({ session, ...standingOf(session, now) }));
+  const found = all.filter((entry) => matches(entry, words));
+  const shown = found.filter(({ state }) => filter === "all" || state === filter).sort(inOrder);
+  const filters = LIVE_STATES.map((value) => ({
+    value,
+    label: `${STATE_LOOKS[value].word} ${formatCount(found.filter(({ state }) => state === value).length)}`,
+  }));
   return (
-    <View title="Wall" about="Every session, those that need you first.">
-      {null}
+    <View
+      title="Wall"
+      about="Every followed session, those that need you first."
+      actions={<WallActions empty={all.length === 0} />}
+    >
+      {connection === "refused" && (
+        <Notice tone="bad">
+          This page lacks the server's token. Open the address that <code>driftwatch</code> printed.
+        </Notice>
+      )}
+      {connection === "lost" && (
+        <Notice tone="warn">
+          The server is not answering. The page keeps trying, and will catch up on what it missed.
+        </Notice>
+      )}
+      {all.some(({ session }) => session.origin === "replay") && (
+        <Notice>
+          This is a replay: the sessions marked so are scripted samples, played line by line. No agent is running them.
+        </Notice>
+      )}
+      {picked.length > 0 && (
+        <Row>
+          <span className={styles.note}>This page follows</span>
+          {picked.map((name) => (
+            <Button key={name} small icon={X} label={`Stop following ${name}`} onClick={() => stopFollowing(name)}>
+              {name}
+            </Button>
+          ))}
+        </Row>
+      )}
+      {all.length === 0 ? (
+        <Empty />
+      ) : (
+        <Row>
+          <input
+            type="search"
+            className={styles.search}
+            aria-label="Search sessions"
+            placeholder="Search task, project or command"
+            value={search}
+            onChange={({ target }) => setSearch(target.value)}
+          />
+          <Segmented label="State" options={["all", ...filters]} value={filter} onChange={setFilter} />
+          {unread > 0 && <span className={styles.note}>Reading {plural(unread, "older file")}…</span>}
+        </Row>
+      )}
+      {all.length > 0 && shown.length === 0 && <p className={styles.note}>No session matches.</p>}
+      <Section title="Need you" entries={shown.filter(({ state }) => needsPerson(state))} now={now} />
+      <Section title="Working" entries={shown.filter(({ state }) => state === "working")} now={now} />
+      <Section title="Finished" entries={shown.filter(({ state }) => state === "finished")} now={now} />
     </View>
   );
 }

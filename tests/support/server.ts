@@ -35,6 +35,7 @@ export async function serve(args = [], { home = scratch(), port = 0, ...options 
     fetch: authorised,
     post: (path, body) =>
       authorised(path, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) }),
+    sessions: async () => (await (await authorised("/api/sessions")).json()).sessions,
     async stop(signal = "SIGTERM") {
       child.kill(signal);
       await closed;

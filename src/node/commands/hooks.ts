@@ -20,6 +20,7 @@ export function define(command: Command): void {
     .description("Add the hooks, or change their mode. Other settings are kept")
     .addOption(new Option("--mode <mode>", "how far to step in").choices(Object.keys(HOOK_MODES)).default("nudge"))
     .option("--port <number>", "the port that Driftwatch listens on", parsePort, DEFAULT_PORT)
+    .option("--rules <file>", "also deny calls that would break these rules, in any mode")
     .addHelpText("after", `\nModes:${modes.join("")}`)
     .action(async (options: InstallOptions) =>
       console.log(await (await import("../hooks/install.ts")).install(options)),

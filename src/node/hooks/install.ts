@@ -9,6 +9,7 @@ import { LOOPBACK, originOf } from "../server/address.ts";
 import { lastingTokens } from "../server/token.ts";
 import { dataPath, makeFolder, readText, writeAtomic } from "../storage.ts";
 import { HOOK_MODES, HOOK_PATH } from "./modes.ts";
+import { isRulesHook, rulesHookGroups } from "./rules-entries.ts";
 import { type HookGroup, withHooks } from "./settings.ts";
 
 export interface Scope {
@@ -19,6 +20,7 @@ export interface Scope {
 export interface InstallOptions extends Scope {
   mode: HookMode;
   port: number;
+  rules?: string;
 }
 
 /** SessionStart is absent because it cannot be an HTTP hook. */
@@ -40,6 +42,10 @@ const TOKEN_VARIABLE = "DRIFTWATCH_HOOK_TOKEN";
 const PERSONAL_SETTINGS = "settings.local.json";
 
 function isOurs(hook: Json): boolean {
+  return isReporting(hook) || isRulesHook(hook);
+}
+
+function isReporting(hook: Json): boolean {
   return asText(hook.url).includes(`${HOOK_PATH}/`);
 }
 
@@ -69,7 +75,9 @@ function keepOutOfGit(file: string): void {
 /** Installs the hooks, in place of any earlier ones of ours, and says what was done. */
 export async function install(options: InstallOptions): Promise<string> {
   const file = settingsFile(options);
-  const others = withHooks(file, readText(file) ?? "", isOurs, []);
+  const rules = options.rules === undefined ? [] : await rulesHookGroups(options.rules);
+  // A change of mode leaves the rules in force.
+  const others = withHooks(file, readText(file) ?? "", options.rules === undefined ? isReporting : isOurs, []);
   const { hook: token } = await lastingTokens();
   makeFolder(dirname(file));
   if (!options.user) keepOutOfGit(file);
@@ -83,13 +91,14 @@ export async function install(options: InstallOptions): Promise<string> {
     ...(exposed && { allowedEnvVars: [TOKEN_VARIABLE] }),
   };
   const groups = EVENTS.map((event): [string, HookGroup] => [event, { hooks: [hook] }]);
-  writeAtomic(file, withHooks(file, others, isOurs, groups));
+  writeAtomic(file, withHooks(file, others, isReporting, [...groups, ...rules]));
 
   const report = [
     `Installed the hooks in ${file}.`,
     `In ${options.mode} mode Driftwatch ${HOOK_MODES[options.mode]}.`,
     `They reach Claude Code sessions started from now on, while Driftwatch runs on port ${options.port}.`,
   ];
+  if (options.rules !== undefined) report.push(`The rules in ${options.rules} hold whether it runs or not.`);
   if (exposed) {
     writeAtomic(dataPath("hook-token"), `${token}\n`);
     report.push(

@@ -4,16 +4,21 @@ import { HTTPException } from "hono/http-exception";
 import { InputError } from "../../trace/input-error.ts";
 import { identify, only, type ServerEnv } from "./access.ts";
 import type { ServerContext } from "./context.ts";
+import { eventRoutes } from "./event-routes.ts";
+import { controlRoutes, hookRoutes } from "./hook-routes.ts";
 import { LARGEST_REQUEST, tooLarge } from "./limits.ts";
 import { memoryRoutes } from "./memory-routes.ts";
+import { metricsRoutes } from "./metrics-routes.ts";
 import { pageRoutes } from "./page.ts";
 import { reviewRoutes } from "./review-routes.ts";
+import { sessionRoutes } from "./session-routes.ts";
 import { taskRoutes } from "./task-routes.ts";
-
 export function createApp(context: ServerContext): Hono<ServerEnv> {
   const app = new Hono<ServerEnv>();
   app.use(identify(context.tokens, context.host));
   app.route("/", pageRoutes(context.pageFolder));
+  app.route("/", hookRoutes(context));
+  app.route("/", eventRoutes(context));
 
   // Everything from here on needs the person's token, so that no new route can forget it.
   app.use(only("person"));
@@ -26,6 +31,9 @@ export function createApp(context: ServerContext): Hono<ServerEnv> {
     }),
   );
 
+  app.route("/", sessionRoutes(context));
+  app.route("/", controlRoutes(context));
+  app.route("/", metricsRoutes(context));
   app.route("/", memoryRoutes());
   app.route("/", reviewRoutes());
   app.route("/", taskRoutes());

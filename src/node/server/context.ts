@@ -1,3 +1,8 @@
+import type { Settings } from "../../monitor/settings.ts";
+import type { Logs } from "../follow/logs.ts";
+import type { Wall } from "../follow/wall.ts";
+import type { HookedSessions } from "../hooks/hooked-sessions.ts";
+import type { PushRates } from "./limits.ts";
 import type { Tokens } from "./token.ts";
 
 /** What a file of routes is given. */
@@ -6,4 +11,11 @@ export interface ServerContext {
   /** The address that the server listens on. */
   host: string;
   tokens: Tokens;
+  settings: Settings;
+  /** The files and folders that are followed, for people to read. */
+  following: string[];
+  wall: Wall;
+  pushed: Logs;
+  hooked: HookedSessions;
+  pushRate: PushRates;
 }

@@ -2,7 +2,8 @@ import type { IncomingMessage } from "node:http";
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
 import { HTTPException } from "hono/http-exception";
-import { messageOf } from "../../trace/input-error.ts";
+import { InputError, messageOf } from "../../trace/input-error.ts";
+import { MAX_NESTING, nestsTooDeeply } from "../../trace/limits.ts";
 
 const MIB = 1024 * 1024;
 /** Before and after decompression: the size that the OTLP specification suggests. */
@@ -32,6 +33,22 @@ export class Rate {
     }
     this.#left -= count;
   }
+}
+
+export type PushRates = Record<"requests" | "hooks" | "sessions", Rate>;
+
+/** Hooks have a bucket of their own, so that a flood without the token cannot switch the guard off. */
+export function pushRates(): PushRates {
+  return {
+    requests: new Rate(5000, "pushes"),
+    hooks: new Rate(5000, "hooks"),
+    sessions: new Rate(100, "new sessions"),
+  };
+}
+
+/** A record that the readers would stop at must never reach a session's file. */
+export function refuseDeep(value: unknown, what: string): void {
+  if (nestsTooDeeply(value)) throw new InputError(`${what} nests past ${MAX_NESTING} levels. Nothing was stored.`);
 }
 
 export function tooLarge(limit: number): HTTPException {

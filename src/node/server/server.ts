@@ -1,29 +1,84 @@
 import { once } from "node:events";
+import { existsSync } from "node:fs";
 import { createServer, type Server } from "node:http";
 import { createRequire } from "node:module";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { getRequestListener } from "@hono/node-server";
+import type { Settings } from "../../monitor/settings.ts";
 import { InputError, messageOf } from "../../trace/input-error.ts";
+import { namedRoot, ownRoot, usualRoots } from "../follow/folders.ts";
+import type { FollowedFile } from "../follow/followed-file.ts";
+import { Follower } from "../follow/follower.ts";
+import { Logs } from "../follow/logs.ts";
+import { followPipe } from "../follow/pipe.ts";
+import { toleratedIn } from "../follow/tolerance.ts";
+import { Wall } from "../follow/wall.ts";
+import { HookedSessions } from "../hooks/hooked-sessions.ts";
 import { errorCode } from "../storage.ts";
+import { printable } from "../terminal.ts";
 import { originOf } from "./address.ts";
 import { createApp } from "./app.ts";
+import { pushRates } from "./limits.ts";
 import { lastingTokens } from "./token.ts";
+import { alertsTold, sendAlerts } from "./webhook.ts";
+
+/** Longer than clients keep an idle connection, so that it is never closed under a hook that has just been sent. */
+const KEEP_ALIVE_MS = 10 * 60_000;
 
 export interface ServerOptions {
   paths: string[];
   host: string;
   port: number;
+  settings: Settings;
+  webhook: string | undefined;
 }
 
-/** Starts the server, and gives the address of its page, token included. */
-export async function startServer({ host, port }: ServerOptions): Promise<string> {
+/** Starts the server. `url` is its page, token included. Files are read afterwards, so that they never delay it. */
+export async function startServer(options: ServerOptions): Promise<{ url: string; following: string[] }> {
+  const { paths, host, port, settings, webhook } = options;
+  const roots = paths.length === 0 ? usualRoots() : paths.filter((path) => path !== "-").map(namedRoot);
+  const following = [...roots.map(({ path }) => path), ...(paths.includes("-") ? ["standard input"] : [])];
   const tokens = await lastingTokens();
   const pageFolder = join(createRequire(import.meta.url).resolve("driftwatch"), "../../page");
-  const app = createApp({ pageFolder, host, tokens });
-  const server = createServer(getRequestListener(app.fetch));
+  const told = webhook === undefined ? [] : alertsTold();
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS });
   await listen(server, host, port);
-  return `${originOf(host, (server.address() as AddressInfo).port)}/?token=${tokens.person}`;
+
+  const follower = new Follower(settings);
+  follower.on("warning", warn);
+  const pushed = new Logs("pushed", follower);
+  const hooked = new HookedSessions(follower);
+  const wall = new Wall(follower, {
+    isHookLog: (file) => hooked.isLog(file),
+    hookStatus: (session) => hooked.status(session),
+    tolerated: toleratedIn,
+  });
+  for (const root of [...roots, ownRoot("traces")]) follower.follow(root);
+  const warnIfEmpty = (name: string, file: FollowedFile): void => {
+    if (file.size > 0 && !file.problem && file.summaries().length === 0) {
+      warn(`${name} holds no session so far. \`driftwatch analyze\` says why.`);
+    }
+  };
+  for (const { path } of paths.length > 0 ? roots : []) {
+    if (existsSync(path)) void follower.refresh(path).then((file) => warnIfEmpty(path, file));
+    else warn(`${path} does not exist yet. Waiting for it.`);
+  }
+  if (paths.includes("-")) {
+    followPipe(process.stdin, pushed.folder, follower).then(
+      (file) => warnIfEmpty("Standard input", file),
+      (error) => warn(`Standard input is no longer followed: ${messageOf(error)}`),
+    );
+  }
+  if (webhook !== undefined) sendAlerts(webhook, wall, told);
+
+  const context = { pageFolder, host, tokens, settings, following, wall, pushed, hooked, pushRate: pushRates() };
+  server.on("request", getRequestListener(createApp(context).fetch));
+  return { url: `${originOf(host, (server.address() as AddressInfo).port)}/?token=${tokens.person}`, following };
+}
+
+function warn(message: string): void {
+  console.error(`driftwatch: ${printable(message)}`);
 }
 
 async function listen(server: Server, host: string, port: number): Promise<void> {

@@ -1,0 +1,48 @@
+import { type Alert, newAlerts } from "../../src/live/alerts.ts";
+import { needsPerson, projectOf, standingOf } from "../../src/live/state.ts";
+import { asList, asText, tryParse } from "../../src/trace/json.ts";
+import { titleOf } from "../session/state.ts";
+import { showSession } from "../stores/place.ts";
+import { type LiveSession, useLive } from "./store.ts";
+
+/** Silence is told in minutes, so this is fine enough. */
+const TICK_MS = 10_000;
+/** Shared by the tabs and kept across reloads, so that an incident notifies once. */
+const TOLD_KEY = "driftwatch-alerts";
+
+const plainTitle = document.title;
+const openedAt = Date.now();
+
+export const canNotify = "Notification" in globalThis;
+
+function notify({ id, reason, session }: Alert<LiveSession>): void {
+  const name = [session.origin === "replay" && "Replay", projectOf(session), titleOf(session)];
+  const body = reason.replaceAll("`", "");
+  const notification = new Notification(name.filter(Boolean).join(": "), { body, tag: id, icon: "./icon.svg" });
+  notification.addEventListener("click", () => {
+    focus();
+    showSession(session.key);
+    notification.close();
+  });
+}
+
+function callForAttention(): void {
+  const { sessions, now } = useLive.getState();
+  const needy = [...sessions.values()].filter((session) => needsPerson(standingOf(session, now).state));
+  document.title = needy.length > 0 ? `(${needy.length}) ${plainTitle}` : plainTitle;
+  if (needy.length === 0 || !canNotify || Notification.permission !== "granted") return;
+  const before = asList(tryParse(localStorage.getItem(TOLD_KEY) ?? "")).map(asText);
+  const { alerts, told } = newAlerts(needy, before, openedAt, now);
+  if (alerts.length > 0) localStorage.setItem(TOLD_KEY, JSON.stringify(told));
+  alerts.forEach(notify);
+}
+
+let watching = false;
+
+/** Keeps the count in the tab's title, and sends a desktop notification for each alert if that is allowed. */
+export function watchForAttention(): void {
+  if (watching) return;
+  watching = true;
+  useLive.subscribe(callForAttention);
+  setInterval(() => useLive.setState({ now: Date.now() }), TICK_MS);
+}

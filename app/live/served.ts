@@ -1,0 +1,102 @@
+import type { Changes, ServedFile } from "../../src/live/protocol.ts";
+import type { Settings } from "../../src/monitor/settings.ts";
+import type { Input } from "../../workers/inputs.ts";
+import { changeSettings, closeFamily, familyGrew, openFamily, publishNow } from "../engine/families.ts";
+import { CrashError } from "../engine/pool.ts";
+import { useActivity, whileBusy } from "../stores/activity.ts";
+import { go, usePlace } from "../stores/place.ts";
+import { watchForAttention } from "./attention.ts";
+import { authorisation } from "./server.ts";
+import { changeSessions, useLive } from "./store.ts";
+import { listen } from "./stream.ts";
+
+const SETTINGS_KEY = "driftwatch-server-settings";
+
+/** The one served session that a worker has open: the wall needs only summaries of the rest. */
+let opened: { key: string; id: string; files: ServedFile[]; reading: boolean; behind: boolean } | undefined;
+
+const inputOf = ({ name, url }: ServedFile): Input => ({ name, url: location.origin + url, headers: authorisation });
+
+/** Has the worker read what is new. News that comes during a reading is taken up by a single further one. */
+async function catchUp(fresh: ServedFile[] = []): Promise<void> {
+  const shown = opened;
+  if (!shown) return;
+  shown.behind = true;
+  if (shown.reading && fresh.length === 0) return;
+  shown.reading = true;
+  try {
+    for (let files = fresh; shown.behind && shown === opened; files = []) {
+      shown.behind = false;
+      await familyGrew(shown.key, files.map(inputOf));
+    }
+  } catch (error) {
+    // A crash is reported by the pool.
+    if (!(error instanceof CrashError)) throw error;
+  } finally {
+    shown.reading = false;
+  }
+}
+
+/** Keeps the worker on the session that the address names. */
+function openShown(): void {
+  const { sessions } = useLive.getState();
+  const key = usePlace.getState().session;
+  const session = sessions.get(key!);
+  const files = session?.files;
+  const before = opened;
+  if (before && before.key === key && files && before.files.every(({ name }) => files.some((f) => f.name === name))) {
+    const fresh = files.filter(({ url }) => !before.files.some((file) => file.url === url));
+    before.files = files;
+    if (fresh.length > 0) void catchUp(fresh);
+    return;
+  }
+  opened = session && files && { key: session.key, id: session.id, files, reading: false, behind: false };
+  if (before) closeFamily(before.key);
+  if (opened) {
+    const { key, files } = opened;
+    void whileBusy(() => openFamily(key, files.map(inputOf)).then(publishNow));
+  } else if (before && before.key === key) {
+    // A session first seen by its hooks goes by its transcript once there is one.
+    const successor = [...sessions.values()].find(({ id, hooks }) => id === before.id && hooks);
+    if (successor) go({ session: successor.key });
+  }
+}
+
+/** The page takes up the server's --model, --preset and the like whenever they change, so that both judge alike. */
+function adopt(settings: Settings): void {
+  const before = localStorage.getItem(SETTINGS_KEY) ?? "{}";
+  if (JSON.stringify(settings) === before) return;
+  localStorage.setItem(SETTINGS_KEY, JSON.stringify(settings));
+  const cleared = Object.fromEntries(Object.keys(JSON.parse(before)).map((name) => [name, undefined]));
+  void changeSettings({ ...cleared, ...settings });
+}
+
+let justArrived = location.hash === "";
+
+function take({ sessions, grown, keys, unread, server }: Changes): void {
+  if (server) {
+    adopt(server.settings);
+    useLive.setState({ following: server.following });
+    // Readings that failed while the server was away are about to succeed.
+    const files = new Set(opened?.files.map(({ name }) => name));
+    useActivity.setState(({ problems }) => ({ problems: problems.filter(({ file }) => !files.has(file)) }));
+  }
+  if (server || opened?.files.some(({ name }) => grown.includes(name))) void catchUp();
+  if (unread !== useLive.getState().unread) useLive.setState({ unread });
+  const kept = keys && new Set(keys);
+  changeSessions(
+    sessions.map((session) => ({ ...session, origin: "server" })),
+    kept && (({ key, origin }) => origin === "server" && !kept.has(key)),
+  );
+  openShown();
+  const idle = location.hash === "" && useActivity.getState().jobs === 0;
+  if (justArrived && idle && sessions.length > 0) go({ view: "wall" });
+  justArrived &&= unread > 0 && sessions.length === 0;
+}
+
+/** Lists the sessions that the server follows, and opens the one that is shown. */
+export function followServer(): void {
+  watchForAttention();
+  usePlace.subscribe(({ session }, before) => session !== before.session && openShown());
+  listen(take);
+}

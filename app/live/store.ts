@@ -1,0 +1,41 @@
+import { create } from "zustand";
+import type { FollowedSession } from "../../src/live/protocol.ts";
+import { type ListedSession, listSessions } from "../stores/sessions.ts";
+
+/** Who follows a session: the server, this page (a picked file or folder), or nobody, since it is a replayed sample. */
+export type Origin = "server" | "picked" | "replay";
+
+export type LiveSession = ListedSession & Partial<FollowedSession> & { origin: Origin };
+
+interface Live {
+  /** `refused`: the page has no token, or an old one. */
+  connection: "none" | "connecting" | "open" | "lost" | "refused";
+  /** What the server follows, and how many of its files it has yet to read. */
+  following: string[];
+  unread: number;
+  /** Names of the files and folders that this page follows. */
+  picked: string[];
+  sessions: ReadonlyMap<string, LiveSession>;
+  /** The clock that silence is judged by. */
+  now: number;
+}
+
+export const useLive = create<Live>(() => ({
+  connection: "none",
+  following: [],
+  unread: 0,
+  picked: [],
+  sessions: new Map(),
+  now: Date.now(),
+}));
+
+/** Adds or replaces some sessions, after dropping those that are `gone`. */
+export function changeSessions(changed: readonly LiveSession[], gone?: (session: LiveSession) => boolean): void {
+  const sessions = new Map(useLive.getState().sessions);
+  const before = sessions.size;
+  if (gone) for (const session of sessions.values()) if (gone(session)) sessions.delete(session.key);
+  if (changed.length === 0 && sessions.size === before) return;
+  for (const session of changed) sessions.set(session.key, session);
+  useLive.setState({ sessions, now: Date.now() });
+  listSessions("followed", [...sessions.values()]);
+}

@@ -1,0 +1,72 @@
+import { memo, type ReactNode } from "react";
+import { inWords, type LiveState, projectOf } from "../../src/live/state.ts";
+import { Sparkline } from "../charts/sparkline.tsx";
+import type { LiveSession } from "../live/store.ts";
+import { titleOf } from "../session/state.ts";
+import { hrefOf } from "../stores/place.ts";
+import { TaskActions } from "../task-graph/task-actions.tsx";
+import { Badge, capitalise, formatCount, Prose } from "../ui/index.ts";
+import { AgentActions } from "./agent-actions.tsx";
+import styles from "./session-card.module.css";
+import { STATE_LOOKS } from "./states.ts";
+
+interface Props {
+  session: LiveSession;
+  state: LiveState;
+  reason: string;
+  /** Whole minutes since it last moved, so that a card at rest is seldom drawn again. */
+  quietMinutes: number;
+}
+
+export const SessionCard = memo(function SessionCard({ session, state, reason, quietMinutes }: Props): ReactNode {
+  const { word, tone, icon } = STATE_LOOKS[state];
+  const { key, current, hooks, origin } = session;
+  const hooked = hooks !== undefined && state !== "finished";
+  const isTask = origin === "server" && session.format === "task" && session.turn !== "finished";
+  return (
+    <li className={styles.card} data-state={state}>
+      <div className={styles.head}>
+        <Badge tone={tone} icon={icon}>
+          {word}
+        </Badge>
+        {origin === "replay" && <Badge>Replay</Badge>}
+        <span className={styles.project} title={session.cwd ?? session.file}>
+          {projectOf(session)}
+        </span>
+        <span>{quietMinutes < 1 ? "just now" : `${inWords(quietMinutes * 60_000)} ago`}</span>
+      </div>
+      <h3>
+        <a href={hrefOf({ view: "session", session: key, step: undefined })}>{titleOf(session)}</a>
+      </h3>
+      {reason && (
+        <p className={styles.reason} data-tone={tone}>
+          <Prose>{capitalise(reason)}</Prose>
+        </p>
+      )}
+      <div className={styles.health}>
+        <Sparkline values={session.sparkline} tone={state === "stuck" ? tone : "neutral"} width="100%" height={26} />
+      </div>
+      <p className={styles.step}>
+        {current ? (
+          <>
+            <span>Step {formatCount(session.steps)}</span>
+            <b>{current.name}</b>
+            <code>{current.label}</code>
+            <span data-tone={current.status === "failed" ? "bad" : "neutral"} className={styles.status}>
+              {current.status === "pending" ? "no result yet" : current.status}
+            </span>
+          </>
+        ) : (
+          "No steps yet"
+        )}
+      </p>
+      {(hooked || isTask) && (
+        <div className={styles.actions}>
+          {hooked && <AgentActions session={key} hooks={hooks} />}
+          {isTask && <TaskActions session={session} />}
+          {hooks?.mode && <span className={styles.mode}>{capitalise(hooks.mode)} mode</span>}
+        </div>
+      )}
+    </li>
+  );
+});

@@ -1,0 +1,71 @@
+import { summarise } from "../monitor/assessment.ts";
+import type { SessionIncident, SessionSummary } from "../monitor/session.ts";
+
+/** In the wall's order. The first three need a person. */
+export const LIVE_STATES = ["stuck", "waiting", "silent", "working", "finished"] as const;
+export type LiveState = (typeof LIVE_STATES)[number];
+
+export type Watched = SessionSummary & { key: string; tolerated?: readonly string[] };
+
+export interface Standing {
+  state: LiveState;
+  /** Why, in plain words. Empty while all is well. */
+  reason: string;
+  /** Worth interrupting a person for. `id` stays the same for as long as the cause lasts. */
+  alert?: { id: string; at: number };
+}
+
+const MINUTE = 60_000;
+/** Longer than Claude Code's default limit for a command (two minutes), and than nearly any model request. */
+export const SILENT_AFTER = 5 * MINUTE;
+/** An agent that has replied is waiting for a person, until it is plain that the person was done. */
+const REPLY_STANDS_FOR = 30 * MINUTE;
+/** Traces seldom record a closed terminal. A night's silence is still shown in the morning; an older one is over. */
+export const OVER_AFTER = 12 * 60 * MINUTE;
+
+export function needsPerson(state: LiveState): boolean {
+  return state !== "working" && state !== "finished";
+}
+
+/** "12 minutes", "3 hours", "5 days" */
+export function inWords(ms: number): string {
+  const minutes = Math.floor(ms / MINUTE);
+  if (minutes < 120) return minutes === 1 ? "1 minute" : `${minutes} minutes`;
+  return minutes < 48 * 60 ? `${Math.floor(minutes / 60)} hours` : `${Math.floor(minutes / (24 * 60))} days`;
+}
+
+export function openIncident({ incidents, tolerated }: Watched): SessionIncident | undefined {
+  return incidents.findLast(({ open, fingerprint }) => open && !tolerated?.includes(fingerprint));
+}
+
+/** How a session stands at the time `now`. The Monitor has no clock, so silence is judged here. */
+export function standingOf(session: Watched, now: number): Standing {
+  const { key, turn, current, startedAt, updatedAt = 0 } = session;
+  const quiet = now - updatedAt;
+  const incident = openIncident(session);
+  const alert = (cause: string, at = updatedAt): Standing["alert"] => ({ id: `${key} ${startedAt} ${cause}`, at });
+
+  if (turn === "finished" || quiet > OVER_AFTER) {
+    return { state: "finished", reason: incident ? `Ended while stuck: ${summarise(incident)}` : "" };
+  }
+  if (turn === "waiting") {
+    const reason = session.waitingFor || "Waiting for an answer";
+    return { state: "waiting", reason, alert: alert(`waiting ${session.steps}`) };
+  }
+  if (incident) return { state: "stuck", reason: summarise(incident), alert: alert(`incident ${incident.raisedAt}`) };
+  if (turn === "ended") {
+    return quiet < REPLY_STANDS_FOR
+      ? { state: "waiting", reason: "It has replied" }
+      : { state: "finished", reason: "" };
+  }
+  if (quiet < SILENT_AFTER) return { state: "working", reason: "" };
+  // A transcript cannot tell a permission prompt from a hang, so the words claim neither.
+  if (current?.status !== "pending") return { state: "silent", reason: `No activity for ${inWords(quiet)}` };
+  const reason = `No result for ${inWords(quiet)}`;
+  return { state: "silent", reason, alert: alert(`silent ${current.step}`, updatedAt + SILENT_AFTER) };
+}
+
+/** The last part of the folder that a session runs in. */
+export function projectOf({ cwd }: SessionSummary): string | undefined {
+  return cwd?.split(/[/\\]/).findLast(Boolean);
+}

@@ -1,0 +1,83 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Alert, newAlerts } from "../../live/alerts.ts";
+import type { FollowedSession } from "../../live/protocol.ts";
+import { projectOf } from "../../live/state.ts";
+import { messageOf } from "../../trace/input-error.ts";
+import type { Json } from "../../trace/json.ts";
+import { maskText } from "../../trace/mask.ts";
+import type { Wall } from "../follow/wall.ts";
+import { dataPath, readVersioned, writeJson } from "../storage.ts";
+
+const CHECK_MS = 500;
+const TIMEOUT_MS = 10_000;
+const RETRIES_AFTER_MS = [1000, 10_000, 60_000];
+
+/** Titles and commands come clipped, and a key that was cut in half would not be recognised, so that word goes. */
+function masked(text: string): string {
+  return maskText(text.replace(/[^\s`]+…/g, "…"));
+}
+
+/** `text` is what Slack and its imitators show. They read `<…>` as a link or a mention, and `&` as an escape. */
+function payload({ state, reason, session }: Alert<FollowedSession>): Json {
+  const [task, project, why] = [session.title, projectOf(session), reason].map((text) => text && masked(text));
+  const text = `Driftwatch: ${why}. ${[project, task].filter(Boolean).join(": ")}`.trim();
+  const escaped = text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+  return {
+    version: 1,
+    text: escaped,
+    state,
+    reason: why,
+    task,
+    project,
+    session: masked(session.id),
+    step: session.steps,
+  };
+}
+
+async function post(url: string, body: Json): Promise<void> {
+  for (const pause of [...RETRIES_AFTER_MS, undefined]) {
+    const failure = await fetch(url, {
+      method: "POST",
+      headers: { "Content-Type": "application/json" },
+      body: JSON.stringify(body),
+      // Trace text goes to the address that the user gave, and to no other.
+      redirect: "error",
+      signal: AbortSignal.timeout(TIMEOUT_MS),
+    }).then(
+      async (response) => {
+        await response.body?.cancel();
+        return response.ok ? undefined : `it answered ${response.status}`;
+      },
+      (error: Error) => messageOf(error.cause ?? error),
+    );
+    if (failure === undefined) return;
+    // The address is left out, since a webhook's is a secret.
+    console.error(
+      `driftwatch: the webhook failed (${failure}); ${pause ? "trying again" : "giving up on this alert"}.`,
+    );
+    if (pause) await sleep(pause, undefined, { ref: false });
+  }
+}
+
+const toldFile = (): string => dataPath("alerts.json");
+
+export function alertsTold(): string[] {
+  return readVersioned<{ version: 1; told: string[] }>(toldFile(), 1)?.told ?? [];
+}
+
+/** Posts each alert once, also across restarts. */
+export function sendAlerts(url: string, wall: Wall, told: string[]): void {
+  const file = toldFile();
+  const since = Date.now();
+  setInterval(() => {
+    const found = newAlerts(wall.sessions(), told, since, Date.now());
+    if (found.alerts.length === 0) return;
+    told = found.told;
+    for (const alert of found.alerts) void post(url, payload(alert));
+    try {
+      writeJson(file, { version: 1, told }, { sync: false });
+    } catch (error) {
+      console.error(`driftwatch: ${file} could not be written: ${messageOf(error)}`);
+    }
+  }, CHECK_MS).unref();
+}

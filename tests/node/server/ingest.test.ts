@@ -1,0 +1,107 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { json } from "node:stream/consumers";
+import { gzipSync } from "node:zlib";
+import { expect, onTestFinished, test } from "vitest";
+import { Monitor } from "../../../src/monitor/monitor.ts";
+import { failing, fine, jsonl, prompt, times } from "../../support/agents.ts";
+import { serve } from "../../support/server.ts";
+
+async function start(args = [], options?) {
+  const server = await serve(args, options);
+  onTestFinished(() => server.stop());
+  const push = (body, headers = {}) => fetch(`${server.origin}/api/events`, { method: "POST", body, headers });
+  return { ...server, push };
+}
+
+test("each step is answered with the Monitor's own assessment", async () => {
+  const server = await start();
+  const monitor = new Monitor();
+  let answer = {};
+  for (const line of [...times(3, fine), ...times(12, () => failing())]) {
+    answer = await (await server.post("/api/events", { ...line, session: "../a b" })).json();
+    const { step, action, risk, belief, cusum } = monitor.observe(line);
+    expect(answer).toMatchObject({ session: "../a b", step, action, risk, belief, cusum });
+  }
+  expect(answer).toMatchObject({ incident: { kind: "loop" }, advice: monitor.incidents[0].advice.text });
+  expect(await server.sessions()).toMatchObject([{ id: "../a b", steps: 15, state: "stuck" }]);
+  const metrics = await (await server.fetch("/metrics")).text();
+  expect(metrics).toContain('driftwatch_sessions{state="stuck"} 1\n');
+  expect(metrics).toContain('driftwatch_steps{status="failed"} 12\n');
+});
+
+test("without the token the answer is only the action and numbers", async () => {
+  const server = await start();
+  const body = gzipSync(`\uFEFF${jsonl(times(12, () => failing())).replaceAll("\n", "\r\n")}`);
+  const { action, ...rest } = await (await server.push(body, { "Content-Encoding": "gzip" })).json();
+  expect(["correct", "escalate"]).toContain(action);
+  expect(
+    Object.values(rest)
+      .flat()
+      .map((value) => typeof value),
+  ).toEqual(Array(6).fill("number"));
+});
+
+test("a bad request stores nothing, and says why", async () => {
+  const server = await start();
+  const refusal = async (...args) => {
+    const response = await server.push(...args);
+    return `${response.status} ${(await response.json()).error}`;
+  };
+  expect(await refusal(`${jsonl([fine(1)])}\n{"type":`)).toMatch(/^400 Line 3/);
+  expect(await refusal("")).toMatch(/^400 The body is empty/);
+  expect(await refusal(`{"type":"tool","input":${"[".repeat(300)}${"]".repeat(300)}}`)).toMatch(/^400 .*nests/);
+  expect(await refusal("plain", { "Content-Encoding": "gzip" })).toMatch(/^400 .*not gzip/);
+  expect(await refusal(gzipSync(Buffer.alloc(65 << 20)), { "Content-Encoding": "gzip" })).toMatch(/^413/);
+  expect(await refusal(jsonl(times(1100, (n) => fine(n, { session: n }))))).toMatch(/^429/);
+  expect(await server.sessions()).toEqual([]);
+});
+
+test("kill -9 during ingest loses no acknowledged event", async () => {
+  let server = await start();
+  const acknowledged = new Map();
+  for (const round of [1, 2, 3]) {
+    let answers = 0;
+    const agent = async (session) => {
+      for (let n = 1; ; n++) {
+        const response = await server.push(jsonl([fine(`${round}-${n}`, { session })])).catch(() => undefined);
+        if (!response) return;
+        expect(response.status).toBe(200);
+        acknowledged.set(session, [...(acknowledged.get(session) ?? []), `module-${round}-${n}.ts`]);
+        if (++answers === 70 * round) server.child.kill("SIGKILL");
+      }
+    };
+    await Promise.all(["a", "b", "c", "d"].map(agent));
+    server = await start([], { home: server.home });
+  }
+  await expect.poll(server.sessions).toHaveLength(4);
+  for (const { id, steps, files } of await server.sessions()) {
+    const stored = await (await server.fetch(files[0].url, { headers: { Range: "bytes=0-" } })).text();
+    expect(acknowledged.get(id).filter((mark) => !stored.includes(mark))).toEqual([]);
+    expect(steps).toBeGreaterThanOrEqual(acknowledged.get(id).length);
+  }
+});
+
+test("the webhook hears of each incident once, masked, also across a restart", async () => {
+  const heard = [];
+  const listener = createServer(async (request, response) => {
+    heard.push(await json(request));
+    response.end();
+  }).listen(0, "127.0.0.1");
+  await once(listener, "listening");
+  onTestFinished(() => listener.close().closeAllConnections());
+  const args = ["--webhook", `http://127.0.0.1:${listener.address().port}/`];
+  const secret = `ghp_${"a1B2".repeat(9)}`;
+  const loop = (session) => times(12, () => failing({ session }));
+
+  const first = await start(args);
+  await first.push(jsonl([prompt(`<!channel> deploy with ${secret}`, { session: "one" }), ...loop("one")]));
+  await expect.poll(() => heard, { timeout: 10_000 }).toMatchObject([{ session: "one", state: "stuck" }]);
+  expect(JSON.stringify(heard)).not.toContain(secret);
+  expect(heard[0].text).toMatch(/npm test.*&lt;!channel&gt;/);
+  await first.stop();
+
+  const second = await start(args, { home: first.home });
+  await second.push(jsonl([...loop("one"), ...loop("two")]));
+  await expect.poll(() => heard, { timeout: 10_000 }).toMatchObject([{ session: "one" }, { session: "two" }]);
+});
