@@ -32,6 +32,7 @@ const USUAL: readonly Move[] = [
 ];
 const BENDS: Record<string, number> = {
   "ORIENTING NORMAL": 9,
+  "INVESTIGATING COMMIT_READY": -9,
   "INVESTIGATING ORIENTING": 10,
   "ORIENTING ABSTAIN_READY": 20,
 };
@@ -43,8 +44,8 @@ const DETOURS: Record<string, Point[]> = {
   "SAFE_DISTANCE COMMIT_READY": [
     [204, 70],
     [184, 88],
-    [64, 88],
-    [56, 116],
+    [68, 88],
+    [68, 116],
   ],
 };
 

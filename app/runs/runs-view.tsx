@@ -1,14 +1,21 @@
-import { type ReactNode, useDeferredValue, useMemo } from "react";
+import { type ReactNode, useDeferredValue, useMemo, useState } from "react";
 import { commonestIncidents, isSample } from "../../src/monitor/many-runs.ts";
 import { INCIDENT_WORDS } from "../session/state.ts";
 import { hrefOf } from "../stores/place.ts";
 import { type ListedSession, useSessions } from "../stores/sessions.ts";
-import { Columns, formatCount, Panel, Prose, plural, View } from "../ui/index.ts";
+import { useSettings } from "../stores/settings.ts";
+import { Columns, formatCount, Notice, Panel, Prose, plural, Segmented, View } from "../ui/index.ts";
 import type { Run } from "./columns.ts";
 import { ComparePanel } from "./compare-panel.tsx";
 import { GatePanels } from "./gate-panels.tsx";
 import styles from "./runs.module.css";
 import { RunsTable } from "./runs-table.tsx";
+
+const ORIGINS = [
+  { value: "opened", label: "Opened files" },
+  { value: "followed", label: "Followed sessions" },
+] as const;
+type Origin = (typeof ORIGINS)[number]["value"];
 
 /** As `driftwatch gate` walks a folder: by name at each level, and within a file as the sessions start. */
 function inGateOrder(sessions: Iterable<ListedSession>): Run[] {
@@ -47,9 +54,32 @@ function CommonestPanel({ runs }: { runs: readonly Run[] }): ReactNode {
 
 export default function RunsView(): ReactNode {
   const sessions = useDeferredValue(useSessions());
-  const runs = useMemo(() => inGateOrder(new Map([...sessions.followed, ...sessions.opened]).values()), [sessions]);
+  const { rules } = useSettings();
+  const [wanted, setWanted] = useState<Origin>("opened");
+  // Runs that were opened to be judged are never mixed with the user's everyday sessions.
+  const origins = useMemo(() => {
+    const { opened, followed } = sessions;
+    return {
+      opened: inGateOrder([...opened.values()].filter(({ key }) => !followed.has(key))),
+      followed: inGateOrder(followed.values()),
+    };
+  }, [sessions]);
+  const choices = ORIGINS.filter(({ value }) => origins[value].length > 0);
+  const origin = choices.length === 1 ? choices[0]!.value : wanted;
+  const runs = origins[origin];
   return (
-    <View title="Runs" about="Whether this agent is fit to ship, judged over many runs.">
+    <View
+      title="Runs"
+      about="Whether this agent is fit to ship, judged over many runs."
+      actions={
+        choices.length > 1 && <Segmented label="Which runs" options={choices} value={origin} onChange={setWanted} />
+      }
+    >
+      {rules && origin === "followed" && (
+        <Notice tone="warn">
+          The server judges these sessions without the rules loaded in this page. Open their folder here to apply them.
+        </Notice>
+      )}
       {runs.length === 0 ? (
         <Panel
           title="All runs"

@@ -3,7 +3,9 @@ states: [untested, tested]
 initial_state: untested
 actions:
   edit: { lane: change }
-  tests_pass: { command: &tests "(npm|pnpm|yarn) (run )?test|(python3? -m |uv run )?pytest|(go|cargo|make) test", outcome: ok }
+  tests_pass:
+    command: &tests ["(npm|pnpm|yarn|go|cargo|make) (run )?test", vitest, jest, "(python3? -m |uv run )?pytest"]
+    outcome: ok
   tests_fail: { command: *tests, outcome: failed }
   push: { command: git push }
 transitions:

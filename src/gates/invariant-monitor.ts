@@ -17,7 +17,6 @@ export interface Violation {
 }
 
 export interface Move {
-  tool: string;
   parts: Part[];
   /** For each part, the actions that it turned out to be. */
   happened: Matched[][];
@@ -92,7 +91,7 @@ export class InvariantMonitor {
   /** The rule that a call would break, if any. Changes nothing. */
   check(call: { name: string; input?: unknown }): Violation | undefined {
     const { name, input } = call;
-    return this.#check(name, this.#partsOf({ name, input, ...describeCall(name, input) }));
+    return this.#check(this.#partsOf({ name, input, ...describeCall(name, input) }));
   }
 
   /** Checks a finished step as it would have been checked before it ran, and then moves the state. */
@@ -110,11 +109,11 @@ export class InvariantMonitor {
     const happened = parts.map(({ matched }, at) =>
       matched.filter(({ outcome }) => !outcome || outcome === checkResult(step, at <= lastHidden)),
     );
-    return { tool: step.name, parts, happened: step.status === "refused" ? [] : happened };
+    return { parts, happened: step.status === "refused" ? [] : happened };
   }
 
-  apply({ tool, parts, happened }: Move): Violation | undefined {
-    const violation = this.#check(tool, parts);
+  apply({ parts, happened }: Move): Violation | undefined {
+    const violation = this.#check(parts);
     for (const matched of happened) this.state = this.#after(this.state, matched);
     return violation;
   }
@@ -143,10 +142,9 @@ export class InvariantMonitor {
     return output;
   }
 
-  #check(tool: string, parts: Part[]): Violation | undefined {
-    if (parts.every(({ matched }) => matched.length === 0)) {
-      return this.rules.ignore === "*" ? undefined : this.#violation(this.state, tool);
-    }
+  #check(parts: Part[]): Violation | undefined {
+    const unnamed = this.rules.ignore === "*" ? undefined : parts.find((part) => part.unnamed !== undefined)?.unnamed;
+    if (unnamed !== undefined) return this.#violation(this.state, unnamed);
     // In `npm test && git push` the push runs only after a pass. Any other operator gives no such promise.
     let assured = this.state;
     let hoped = this.state;

@@ -17,6 +17,8 @@ export interface Matched {
 /** A call, or one program of its command line, and the actions that it counts as. */
 export interface Part {
   matched: Matched[];
+  /** Its name, if no action covers it. */
+  unnamed: string | undefined;
   /** The shell operator that follows it. */
   next: string;
 }
@@ -42,7 +44,8 @@ export function actionMatcher(rules: Rules): (call: Call) => Part[] {
     const programs = call.command !== undefined && candidates.some(looksInside) ? simpleCommands(call.command) : [];
     if (programs.length === 0) {
       const paths = call.path === undefined ? [] : [call.path];
-      return [{ matched: candidates.filter((matcher) => fits(matcher, undefined, paths, () => call.lane)), next: ";" }];
+      const matched = candidates.filter((matcher) => fits(matcher, undefined, paths, () => call.lane));
+      return [{ matched, unnamed: matched.length > 0 ? undefined : call.name, next: ";" }];
     }
     return programs.map((program, index) => {
       const line = program.words.join(" ");
@@ -50,7 +53,8 @@ export function actionMatcher(rules: Rules): (call: Call) => Part[] {
       const matched = candidates.filter((matcher) =>
         looksInside(matcher) ? fits(matcher, line, paths, () => laneOf(program, line, call)) : index === 0,
       );
-      return { matched, next: program.next };
+      const covered = matched.length > 0 || !candidates.every(looksInside);
+      return { matched, unnamed: covered ? undefined : (program.words[0] ?? call.name), next: program.next };
     });
   };
 }

@@ -10,6 +10,8 @@ export interface GateReport {
   upper: number;
   lower: number;
   cleanRunsNeeded: number | null;
+  /** Violations among the runs after the decision. */
+  laterViolations: number;
   /** Over all the runs given, used or not. */
   rate: RateSummary;
 }
@@ -25,11 +27,22 @@ export function releaseGate(runs: readonly boolean[], settings: Partial<SprtSett
   }
   const { decision, upper, lower, cleanRunsNeeded } = test;
   const rate = rateSummary(runs.filter(Boolean).length, runs.length);
-  return { decision, used: path.length, path, upper, lower, cleanRunsNeeded, rate };
+  return {
+    decision,
+    used: path.length,
+    path,
+    upper,
+    lower,
+    cleanRunsNeeded,
+    laterViolations: rate.violations - test.violations,
+    rate,
+  };
 }
 
-export function explainGate({ decision, used, cleanRunsNeeded }: GateReport): string {
+export function explainGate({ decision, used, cleanRunsNeeded, laterViolations }: GateReport): string {
   const after = `after ${used} ${used === 1 ? "run" : "runs"}`;
+  if (decision === "accept" && laterViolations > 0)
+    return `Accepted ${after}, though ${laterViolations} of the later runs violated`;
   if (decision !== "undecided") return `${decision === "accept" ? "Accepted" : "Rejected"} ${after}`;
   return `Undecided ${after}: ${cleanRunsNeeded} more clean ${cleanRunsNeeded === 1 ? "run" : "runs"} would accept`;
 }

@@ -48,6 +48,12 @@ describe("the invariant monitor", () => {
     expect(monitor.check({ name: "other" })).toMatchObject({ action: "other" });
   });
 
+  test("without *, every program of a shell line has to be named", () => {
+    const monitor = new InvariantMonitor({ ...ledger, actions: { list: [{ command: "ls|cd" }] }, ignore: ["list"] });
+    expect(monitor.check(sh("cd src && ls"))).toBeUndefined();
+    expect(monitor.check(sh("ls && rm a"))).toMatchObject({ action: "rm" });
+  });
+
   test("matches on arguments, and a tool's own report of failure is no pass", async () => {
     const monitor = new InvariantMonitor({
       states: ["new", "ok"],

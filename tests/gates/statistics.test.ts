@@ -101,6 +101,10 @@ describe("the release gate", () => {
     );
   });
 
+  test("does not hide violations that come after it has accepted", () => {
+    expect(explainGate(releaseGate([...Array(71).fill(false), true, true]))).toContain("though 2 of the later runs");
+  });
+
   test("the clean runs that it asks for are just enough", () => {
     const property = fc.property(
       fc.array(
