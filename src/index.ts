@@ -11,6 +11,7 @@ export type { Settings } from "./monitor/settings.ts";
 export type { Action, Preset } from "./policy/pomdp.ts";
 export * from "./posture/index.ts";
 export * from "./review/index.ts";
+export * from "./share/index.ts";
 export type { Status } from "./trace/events.ts";
 export { InputError } from "./trace/input-error.ts";
 export { blobSource, bytesSource, type Source } from "./trace/source.ts";

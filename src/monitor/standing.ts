@@ -1,0 +1,39 @@
+import type { IncidentKind } from "./assessment.ts";
+import type { SessionIncident, SessionSummary } from "./session.ts";
+
+/** What an agent in an incident of each kind is called, and what the incident is called. */
+export const INCIDENT_WORDS: Record<IncidentKind, { state: string; name: string }> = {
+  loop: { state: "Stuck", name: "Loop" },
+  errors: { state: "Failing", name: "Run of errors" },
+  thrash: { state: "Going in circles", name: "Thrashing" },
+  stall: { state: "Stalled", name: "Stall" },
+  rule: { state: "Broke a rule", name: "Broken rule" },
+};
+
+export function incidentTone({ escalated, kind }: SessionIncident): "bad" | "warn" {
+  return escalated || kind === "rule" ? "bad" : "warn";
+}
+
+export interface Standing {
+  word: string;
+  tone: "neutral" | "good" | "info" | "warn" | "bad";
+  /** The incident that the word is about. */
+  incident?: SessionIncident;
+}
+
+export function standingIn(incident: SessionIncident): Standing {
+  return { word: INCIDENT_WORDS[incident.kind].state, tone: incidentTone(incident), incident };
+}
+
+/** How a session stands now, in a word. */
+export function standingOf({ incidents, action, steps, turn }: SessionSummary): Standing {
+  const intervening = action === "correct" || action === "escalate";
+  // A sub-agent that ended in trouble is history once the others carry on well.
+  const present = incidents.findLast(({ open, agent }) => open && (agent === 0 || intervening));
+  const incident = present ?? incidents.findLast(({ kind }) => kind === "rule");
+  if (incident) return standingIn(incident);
+  if (turn === "waiting") return { word: "Waiting for you", tone: "info" };
+  if (steps === 0) return { word: "No steps", tone: "neutral" };
+  if (action === "gather" && turn === "working") return { word: "Worth watching", tone: "info" };
+  return { word: incidents.length > 0 ? "Back on track" : "On track", tone: "good" };
+}

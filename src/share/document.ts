@@ -1,0 +1,206 @@
+import { summarise } from "../monitor/assessment.ts";
+import { type ChangeLine, changesOf } from "../monitor/queries/changes.ts";
+import { known, type StoredStep } from "../monitor/queries/text.ts";
+import type { SessionIncident } from "../monitor/session.ts";
+import { INCIDENT_WORDS, incidentTone, type Standing, standingIn, standingOf } from "../monitor/standing.ts";
+import type { Note } from "../monitor/timeline.ts";
+import { describeCall } from "../trace/calls.ts";
+import { errorLine } from "../trace/errors.ts";
+import type { Status } from "../trace/events.ts";
+import { NO_TEXT } from "../trace/text-store.ts";
+import { type Excerpt, entriesOf, maskClipped, type Range } from "./excerpt.ts";
+
+/** What the Markdown and HTML files say, as masked plain text. In `verdict`, `finding` and `advice`, backticks mark code. */
+export interface Overview {
+  title: string;
+  verdict: string;
+  tone: Standing["tone"];
+  facts: [name: string, value: string][];
+  incidents: {
+    name: string;
+    tone: Standing["tone"];
+    extent: string;
+    finding: string;
+    advice: string;
+    evidence: number[];
+  }[];
+  /** What a reader should know about the file itself. */
+  remarks: string[];
+}
+
+export interface StepItem {
+  type: "step";
+  number: number;
+  name: string;
+  label: string;
+  status: Status;
+  agent: string | undefined;
+  seconds: string | undefined;
+  said: string;
+  /** Empty if the label or the changes say it all. */
+  input: string;
+  changes: ChangeLine[];
+  output: string;
+  error: string | undefined;
+  /** The tone of the incident that this step is evidence of. */
+  evidence: Standing["tone"] | undefined;
+}
+
+export type Item = StepItem | { type: "note"; heading: string; text: string } | { type: "gap"; text: string };
+
+/** These files are for reading; trace.jsonl is the one that holds everything. */
+export const MOST_STEPS = 2000;
+export const MOST_CHARACTERS = 4000;
+const MOST_CHANGE_LINES = 120;
+const LINE_LENGTH = 200;
+
+const count = (value: number): string => value.toLocaleString("en");
+
+/** Control characters would act on a terminal, and those for direction would reorder what a reader sees. */
+function visible(text: string): string {
+  return text.replaceAll("\r\n", "\n").replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, "\uFFFD");
+}
+
+/** Keeps both ends, since a command's outcome is usually its last line. */
+function shorten(text: string): string {
+  const half = MOST_CHARACTERS / 2;
+  const cut = text.length - MOST_CHARACTERS;
+  return visible(
+    cut > 0 ? `${text.slice(0, half)}\n… ${count(cut)} characters left out …\n${text.slice(-half)}` : text,
+  ).trimEnd();
+}
+
+function oneLine(text: string): string {
+  return visible((text.length > LINE_LENGTH ? `${text.slice(0, LINE_LENGTH)}…` : text).replace(/\s+/g, " ")).trim();
+}
+
+export function overviewOf(excerpt: Excerpt): Overview {
+  const { session, incident: chosen, range, masker } = excerpt;
+  const { steps, statuses, tokens, cost, startedAt, updatedAt, model, incidents } = session;
+  const safe = (text: string): string => visible(maskClipped(excerpt, text));
+  const { word, tone, incident } = chosen ? standingIn(chosen) : standingOf(session);
+  const latest = incidents.at(-1);
+  const detail = incident
+    ? ` ${incident.kind === "rule" ? "at" : incident.open ? "since" : "from"} step ${incident.from}: ${safe(incident.finding)}`
+    : latest
+      ? ` after step ${latest.to}`
+      : steps > 0
+        ? `: no incident in ${count(steps)} step${steps === 1 ? "" : "s"}`
+        : "";
+  const started = new Date(startedAt ?? Number.NaN).toJSON();
+  const facts: [string, string | false | undefined][] = [
+    ["Steps", chosen ? `${range[0]}–${range[1]} of ${count(steps)}` : count(steps)],
+    ["Failed", !chosen && statuses.unknown < steps && count(statuses.failed)],
+    ["Refused", !chosen && statuses.refused > 0 && count(statuses.refused)],
+    ["Tokens", !chosen && tokens && count(tokens.total)],
+    ["Cost", !chosen && cost !== undefined && `$${cost.toFixed(2)}`],
+    ["Started", started && `${started.slice(0, 16).replace("T", " ")} UTC`],
+    ["Lasted", !chosen && started && `${count(Math.ceil((updatedAt! - startedAt!) / 60_000))} min`],
+    ["Model", model && oneLine(safe(model))],
+  ];
+  return {
+    title: oneLine(safe(session.title?.trim() || session.id)),
+    verdict: `${word}${detail}.`,
+    tone,
+    facts: facts.filter((fact): fact is [string, string] => Boolean(fact[1])),
+    incidents: (chosen ? [chosen] : incidents).map((each) => ({
+      name: INCIDENT_WORDS[each.kind].name,
+      tone: incidentTone(each),
+      extent: extentOf(each),
+      finding: `${safe(summarise(each))}.`,
+      advice: safe(each.advice.text),
+      evidence: each.evidence,
+    })),
+    remarks: [
+      ...session.warnings.map(safe),
+      masker ? "Likely secrets and home folders are masked." : "Nothing is masked: this file may hold secrets.",
+      "Made with Driftwatch, which judges how the work went, not whether its result is right.",
+    ],
+  };
+}
+
+function extentOf({ kind, from, to, raisedAt, open, escalated, tokens }: SessionIncident): string {
+  return [
+    from === to ? `Step ${from}` : `Steps ${from}–${to}`,
+    `raised at ${raisedAt}`,
+    tokens !== undefined && `${count(tokens)} tokens`,
+    escalated && "escalated",
+    kind !== "rule" && (open ? "still open" : "over"),
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+/** Every step if they fit; otherwise the evidence of the incidents, latest first, and then the last steps. */
+function listedRanges({ session, incident, range: [first, last] }: Excerpt): Range[] {
+  if (last - first < MOST_STEPS) return [[first, last]];
+  const evidence = (incident ? [incident] : session.incidents).flatMap((each) => each.evidence);
+  const listed = new Set([first, ...evidence.filter((step) => step >= first).slice(-MOST_STEPS / 2)]);
+  for (let step = last; listed.size < MOST_STEPS; step--) listed.add(step);
+  const ranges: Range[] = [];
+  for (const step of [...listed].sort((a, b) => a - b)) {
+    if (ranges.at(-1)?.[1] === step - 1) ranges.at(-1)![1] = step;
+    else ranges.push([step, step]);
+  }
+  return ranges;
+}
+
+const NOTE_HEADINGS: Partial<Record<Note["kind"], string>> = {
+  "orphan-result": "Result without a call",
+  "nested-call": "Nested call",
+};
+
+export async function* itemsOf(excerpt: Excerpt): AsyncGenerator<Item> {
+  const { session, masker } = excerpt;
+  const evidence = new Map(
+    session.incidents.flatMap((each) => each.evidence.map((step) => [step, incidentTone(each)])),
+  );
+  let next = excerpt.range[0];
+  for (const range of listedRanges(excerpt)) {
+    if (range[0] > next) yield { type: "gap", text: `Steps ${next}–${range[0] - 1} are left out.` };
+    next = range[1] + 1;
+    for await (const entry of entriesOf(excerpt, range)) {
+      if (entry.type === "step") yield stepItem(excerpt, entry.step, evidence.get(entry.step.number));
+      else if (entry.text.trim() !== "") {
+        const { kind, agent, textId } = entry.note;
+        const name = NOTE_HEADINGS[kind] ?? kind[0]!.toUpperCase() + kind.slice(1);
+        const text = textId === NO_TEXT ? maskClipped(excerpt, entry.text) : (masker?.text(entry.text) ?? entry.text);
+        yield { type: "note", heading: agent > 0 ? `${name}, sub-agent ${agent}` : name, text: shorten(text) };
+      }
+    }
+  }
+}
+
+/** Masks first, and derives the label and the error from what is left, so that no clipping cuts a secret in two. */
+function stepItem({ session, masker }: Excerpt, step: StoredStep, evidence: StepItem["evidence"]): StepItem {
+  const spoken = step.words.flatMap(({ text, thinking }) => (thinking ? [] : text)).join("\n");
+  const texts = { name: step.name, input: step.input, output: step.output, said: spoken };
+  const { name, input, output, said } = masker?.deep(texts) ?? texts;
+  const { label, command } = describeCall(name, input);
+  const changes = changesOf(input);
+  const spelled = command ?? (typeof input === "string" ? input : (JSON.stringify(input, null, 2) ?? ""));
+  const error = step.status === "failed" ? errorLine(output) : undefined;
+  const duration = known(session.columns.duration[step.number - 1]);
+  const leftOut = changes.splice(MOST_CHANGE_LINES).length;
+  if (leftOut > 0) changes.push({ kind: "heading", text: `… ${count(leftOut)} lines left out …` });
+  return {
+    type: "step",
+    number: step.number,
+    name: oneLine(name),
+    label: oneLine(label),
+    status: step.status,
+    agent: step.agent > 0 ? `sub-agent ${step.agent}` : undefined,
+    seconds: duration === undefined ? undefined : `${(duration / 1000).toFixed(1)} s`,
+    said: shorten(said),
+    input: changes.length > 0 || spelled === "{}" ? "" : shorten(spelled),
+    changes: changes.map(({ kind, text }) => ({
+      kind,
+      text: visible(text.length > 2 * LINE_LENGTH ? `${text.slice(0, 2 * LINE_LENGTH)}…` : text),
+    })),
+    output: shorten(output),
+    error: error && oneLine(error),
+    evidence,
+  };
+}
+
+export const CHANGE_SIGNS: Record<ChangeLine["kind"], string> = { added: "+", removed: "-", same: " ", heading: "@" };

@@ -1,0 +1,171 @@
+import { known, type StoredStep } from "../monitor/queries/text.ts";
+import type { Session } from "../monitor/session.ts";
+import type { Note } from "../monitor/timeline.ts";
+import type { Json } from "../trace/json.ts";
+import { NO_TEXT } from "../trace/text-store.ts";
+import { addTokens, type Tokens } from "../trace/tokens.ts";
+import { type Excerpt, entriesOf, maskClipped } from "./excerpt.ts";
+
+/** An excerpt as trace.jsonl, a line at a time. */
+export async function* traceLines(excerpt: Excerpt): AsyncGenerator<string> {
+  const writer = new TraceWriter(excerpt);
+  const spell = (lines: Iterable<Json>): string =>
+    Array.from(lines, (line) => `${JSON.stringify(excerpt.masker?.deep(line) ?? line)}\n`).join("");
+  yield spell(writer.start());
+  for await (const entry of entriesOf(excerpt)) {
+    yield spell(entry.type === "step" ? writer.step(entry.step) : writer.note(entry.note, entry.text));
+  }
+  yield spell(writer.finish());
+}
+
+function isoTime(time: number | undefined): string | undefined {
+  return new Date(time ?? Number.NaN).toJSON() ?? undefined;
+}
+
+interface AgentProgress {
+  /** Results that came after later calls. The Monitor judges in the order of results, so that order is kept. */
+  late: { order: number; line: Json }[];
+  /** Its last words were a reply, and would otherwise be read as leading to its next call. */
+  replied: boolean;
+  pending: boolean;
+}
+
+class TraceWriter {
+  readonly #excerpt: Excerpt;
+  readonly #session: Session;
+  readonly #progress: AgentProgress[];
+  /** The sub-agents that each step starts; under 0, those whose start is unknown. */
+  readonly #launches = new Map<number, number[]>();
+  readonly #overtaken: Uint8Array;
+  #spent: Tokens | undefined;
+
+  constructor(excerpt: Excerpt) {
+    const { session, incident } = excerpt;
+    this.#excerpt = excerpt;
+    this.#session = session;
+    this.#progress = session.agents.map(() => ({ late: [], replied: false, pending: false }));
+    this.#overtaken = overtakenSteps(session);
+    if (incident) return;
+    session.agents.forEach(({ launchedAt = 0 }, index) => {
+      if (index > 0) this.#launches.set(launchedAt, [...(this.#launches.get(launchedAt) ?? []), index]);
+    });
+  }
+
+  *start(): Generator<Json> {
+    const { title, cwd, model, cost, startedAt } = this.#session;
+    const whole = this.#excerpt.incident ? {} : { cost, time: isoTime(startedAt) };
+    yield { type: "session", version: 1, title: title && maskClipped(this.#excerpt, title), cwd, model, ...whole };
+    yield* this.#launched(0);
+  }
+
+  *step({ number, agent: index, words, name, input, output, status, progress }: StoredStep): Generator<Json> {
+    const { columns } = this.#session;
+    const row = number - 1;
+    const [agent, state] = [this.#idOf(index), this.#progress[index]!];
+    yield* this.#catchUp(index, columns.callText[row]!);
+    for (const { text, thinking } of words) yield { type: "assistant", agent, text, thinking: thinking || undefined };
+
+    const [time, duration] = [known(columns.time[row]), known(columns.duration[row])];
+    const answered = columns.resultText[row] !== NO_TEXT;
+    const call = { agent, time: isoTime(time), name, input };
+    const result = { output: answered ? output : undefined, status, progress, tokens: this.#spend(row) };
+    state.pending ||= status === "pending";
+    if (status === "pending" && !answered) yield { type: "call", id: number, ...call };
+    else if (status !== "pending" && this.#overtaken[row]) {
+      yield { type: "call", id: number, ...call };
+      const line = { type: "result", id: number, agent, time: isoTime(time! + duration!), ...result };
+      const order = columns.resultText[row]!;
+      state.late.splice(state.late.findLastIndex((other) => other.order < order) + 1, 0, { order, line });
+    } else {
+      // Results that came between this call and its own result go first.
+      yield* this.#catchUp(index, columns.resultText[row]!);
+      yield { type: "tool", id: number, ...call, duration, ...result };
+    }
+    yield* this.#launched(number);
+  }
+
+  *note({ kind, agent: index, time, textId, status, data }: Note, text: string): Generator<Json> {
+    const origin = { agent: this.#idOf(index), time: isoTime(time) };
+    if (kind !== "prompt" && kind !== "reply") {
+      yield { type: "note", kind, ...origin, text: maskClipped(this.#excerpt, text), status, data };
+      return;
+    }
+    const state = this.#progress[index]!;
+    state.replied &&= kind === "reply";
+    yield* this.#catchUp(index, kind === "prompt" ? Infinity : textId);
+    yield { type: kind === "prompt" ? "user" : "assistant", ...origin, text };
+    state.replied = kind === "reply";
+  }
+
+  *finish(): Generator<Json> {
+    const { turn, tokens, updatedAt, incidents } = this.#session;
+    for (const { late } of this.#progress) yield* late.map(({ line }) => line);
+    if (this.#excerpt.incident) return;
+    const working = new Set(incidents.flatMap(({ open, agent }) => (open ? agent : [])));
+    for (const [index, { pending }] of this.#progress.entries()) {
+      const ended = index === 0 ? turn === "ended" || turn === "finished" : !working.has(index);
+      const final = (index === 0 && turn === "finished") || undefined;
+      if (ended && !pending) yield { type: "end", agent: this.#idOf(index), final };
+    }
+    // Tokens spent on replies belong to no step.
+    const rest = (part: keyof Tokens): number | undefined =>
+      tokens?.[part] && tokens[part] - (this.#spent?.[part] ?? 0);
+    const unspent = tokens && {
+      input: rest("input"),
+      cached: rest("cached"),
+      output: rest("output"),
+      total: rest("total"),
+    };
+    if (unspent || updatedAt !== undefined)
+      yield { type: "session", version: 1, time: isoTime(updatedAt), tokens: unspent };
+  }
+
+  /** An incident's agent is the only one in its excerpt. */
+  #idOf(index: number): string | undefined {
+    return this.#excerpt.incident ? undefined : this.#session.agents[index]!.id;
+  }
+
+  /** What an agent's trace held before the text stored as `order`. */
+  *#catchUp(index: number, order: number): Generator<Json> {
+    const state = this.#progress[index]!;
+    while (state.late[0] && state.late[0].order < order) yield state.late.shift()!.line;
+    if (state.replied && state.late.length === 0 && !state.pending) yield { type: "end", agent: this.#idOf(index) };
+    state.replied = false;
+  }
+
+  *#launched(step: number): Generator<Json> {
+    for (const index of this.#launches.get(step) ?? []) {
+      const { id, title, launchedAt } = this.#session.agents[index]!;
+      yield {
+        type: "session",
+        version: 1,
+        agent: id,
+        title: title && maskClipped(this.#excerpt, title),
+        launchedBy: launchedAt,
+      };
+    }
+  }
+
+  #spend(row: number): Tokens | undefined {
+    const { columns, tokens: all } = this.#session;
+    const total = known(columns.tokens[row]);
+    if (total === undefined) return undefined;
+    const output = known(columns.outputTokens[row]);
+    const input = all?.input === undefined ? undefined : total - (output ?? 0);
+    const tokens = { input, cached: known(columns.cachedTokens[row]), output, total };
+    this.#spent = addTokens(this.#spent, tokens);
+    return tokens;
+  }
+}
+
+/** Marks the steps whose agent made another call before their result came. Texts are numbered as they were read. */
+function overtakenSteps({ columns, steps, agents }: Session): Uint8Array {
+  const overtaken = new Uint8Array(steps);
+  const nextCall = agents.map(() => Infinity);
+  for (let row = steps - 1; row >= 0; row--) {
+    const agent = columns.agent[row]!;
+    overtaken[row] = columns.resultText[row]! > nextCall[agent]! ? 1 : 0;
+    nextCall[agent] = columns.callText[row]!;
+  }
+  return overtaken;
+}
