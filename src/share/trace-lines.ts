@@ -1,6 +1,7 @@
 import { known, type StoredStep } from "../monitor/queries/text.ts";
 import type { Session } from "../monitor/session.ts";
 import type { Note } from "../monitor/timeline.ts";
+import { STATUSES } from "../trace/events.ts";
 import type { Json } from "../trace/json.ts";
 import { NO_TEXT } from "../trace/text-store.ts";
 import { addTokens, type Tokens } from "../trace/tokens.ts";
@@ -22,18 +23,20 @@ function isoTime(time: number | undefined): string | undefined {
   return new Date(time ?? Number.NaN).toJSON() ?? undefined;
 }
 
-interface AgentProgress {
-  /** Results that came after later calls. The Monitor judges in the order of results, so that order is kept. */
-  late: { order: number; line: Json }[];
-  /** Its last words were a reply, and would otherwise be read as leading to its next call. */
-  replied: boolean;
-  pending: boolean;
+/** A result that came after a later call. The Monitor judges in the order of results, so that order is kept. */
+interface LateResult {
+  order: number;
+  line: Json;
 }
 
 class TraceWriter {
   readonly #excerpt: Excerpt;
   readonly #session: Session;
-  readonly #progress: AgentProgress[];
+  readonly #late: LateResult[][];
+  /** Agents whose turn is not over. To end it would close their calls and their incidents. */
+  readonly #working: Set<number>;
+  /** Each agent's last words, if nothing of its own follows them. */
+  readonly #lastWords = new Map<number, Note>();
   /** The sub-agents that each step starts; under 0, those whose start is unknown. */
   readonly #launches = new Map<number, number[]>();
   readonly #overtaken: Uint8Array;
@@ -43,7 +46,14 @@ class TraceWriter {
     const { session, incident } = excerpt;
     this.#excerpt = excerpt;
     this.#session = session;
-    this.#progress = session.agents.map(() => ({ late: [], replied: false, pending: false }));
+    this.#late = session.agents.map(() => []);
+    this.#working = workingAgents(session);
+    for (const note of session.notes) {
+      if (note.textId !== NO_TEXT) this.#lastWords.set(note.agent, note);
+    }
+    for (const [agent, { after }] of this.#lastWords) {
+      if (session.columns.agent.subarray(after, session.steps).includes(agent)) this.#lastWords.delete(agent);
+    }
     this.#overtaken = overtakenSteps(session);
     if (incident) return;
     session.agents.forEach(({ launchedAt = 0 }, index) => {
@@ -61,7 +71,7 @@ class TraceWriter {
   *step({ number, agent: index, words, name, input, output, status, progress }: StoredStep): Generator<Json> {
     const { columns } = this.#session;
     const row = number - 1;
-    const [agent, state] = [this.#idOf(index), this.#progress[index]!];
+    const [agent, late] = [this.#idOf(index), this.#late[index]!];
     yield* this.#catchUp(index, columns.callText[row]!);
     for (const { text, thinking } of words) yield { type: "assistant", agent, text, thinking: thinking || undefined };
 
@@ -69,13 +79,12 @@ class TraceWriter {
     const answered = columns.resultText[row] !== NO_TEXT;
     const call = { agent, time: isoTime(time), name, input };
     const result = { output: answered ? output : undefined, status, progress, tokens: this.#spend(row) };
-    state.pending ||= status === "pending";
     if (status === "pending" && !answered) yield { type: "call", id: number, ...call };
     else if (status !== "pending" && this.#overtaken[row]) {
       yield { type: "call", id: number, ...call };
       const line = { type: "result", id: number, agent, time: isoTime(time! + duration!), ...result };
       const order = columns.resultText[row]!;
-      state.late.splice(state.late.findLastIndex((other) => other.order < order) + 1, 0, { order, line });
+      late.splice(late.findLastIndex((other) => other.order < order) + 1, 0, { order, line });
     } else {
       // Results that came between this call and its own result go first.
       yield* this.#catchUp(index, columns.resultText[row]!);
@@ -84,28 +93,28 @@ class TraceWriter {
     yield* this.#launched(number);
   }
 
-  *note({ kind, agent: index, time, textId, status, data }: Note, text: string): Generator<Json> {
+  *note(note: Note, text: string): Generator<Json> {
+    const { kind, agent: index, time, textId, status, data } = note;
     const origin = { agent: this.#idOf(index), time: isoTime(time) };
     if (kind !== "prompt" && kind !== "reply") {
       yield { type: "note", kind, ...origin, text: maskClipped(this.#excerpt, text), status, data };
       return;
     }
-    const state = this.#progress[index]!;
-    state.replied &&= kind === "reply";
-    yield* this.#catchUp(index, kind === "prompt" ? Infinity : textId);
+    const midTurn = kind === "reply" && this.#working.has(index) && this.#lastWords.get(index) === note;
+    yield* this.#catchUp(index, midTurn ? textId : Infinity);
     yield { type: kind === "prompt" ? "user" : "assistant", ...origin, text };
-    state.replied = kind === "reply";
+    // Without it, a reply would be read as leading to the next call.
+    if (kind === "reply" && !midTurn) yield { type: "end", agent: origin.agent };
   }
 
   *finish(): Generator<Json> {
-    const { turn, tokens, updatedAt, incidents } = this.#session;
-    for (const { late } of this.#progress) yield* late.map(({ line }) => line);
+    const { turn, tokens, updatedAt, agents } = this.#session;
+    for (const index of agents.keys()) yield* this.#catchUp(index, Infinity);
     if (this.#excerpt.incident) return;
-    const working = new Set(incidents.flatMap(({ open, agent }) => (open ? agent : [])));
-    for (const [index, { pending }] of this.#progress.entries()) {
-      const ended = index === 0 ? turn === "ended" || turn === "finished" : !working.has(index);
+    for (const [index, { id }] of agents.entries()) {
       const final = (index === 0 && turn === "finished") || undefined;
-      if (ended && !pending) yield { type: "end", agent: this.#idOf(index), final };
+      const hasEnded = this.#lastWords.get(index)?.kind === "reply";
+      if (!this.#working.has(index) && (final || !hasEnded)) yield { type: "end", agent: id, final };
     }
     // Tokens spent on replies belong to no step.
     const rest = (part: keyof Tokens): number | undefined =>
@@ -125,12 +134,10 @@ class TraceWriter {
     return this.#excerpt.incident ? undefined : this.#session.agents[index]!.id;
   }
 
-  /** What an agent's trace held before the text stored as `order`. */
+  /** An agent's results that came before the text stored as `order`. */
   *#catchUp(index: number, order: number): Generator<Json> {
-    const state = this.#progress[index]!;
-    while (state.late[0] && state.late[0].order < order) yield state.late.shift()!.line;
-    if (state.replied && state.late.length === 0 && !state.pending) yield { type: "end", agent: this.#idOf(index) };
-    state.replied = false;
+    const late = this.#late[index]!;
+    while (late[0] && late[0].order < order) yield late.shift()!.line;
   }
 
   *#launched(step: number): Generator<Json> {
@@ -168,4 +175,12 @@ function overtakenSteps({ columns, steps, agents }: Session): Uint8Array {
     nextCall[agent] = columns.callText[row]!;
   }
   return overtaken;
+}
+
+function workingAgents({ columns, steps, incidents, turn }: Session): Set<number> {
+  const working = new Set(incidents.flatMap(({ open, agent }) => (open && agent > 0 ? agent : [])));
+  if (turn === "working" || turn === "waiting") working.add(0);
+  const pending = STATUSES.indexOf("pending");
+  for (let row = 0; row < steps; row++) if (columns.status[row] === pending) working.add(columns.agent[row]!);
+  return working;
 }
