@@ -2,8 +2,8 @@ import { summarise } from "../monitor/assessment.ts";
 import { type ChangeLine, changesOf } from "../monitor/queries/changes.ts";
 import { known, type StoredStep } from "../monitor/queries/text.ts";
 import type { SessionIncident } from "../monitor/session.ts";
-import { INCIDENT_WORDS, incidentTone, type Standing, standingIn, standingOf } from "../monitor/standing.ts";
 import type { Note } from "../monitor/timeline.ts";
+import { INCIDENT_WORDS, incidentTone, type Verdict, verdictOf, verdictOn } from "../monitor/verdict.ts";
 import { describeCall } from "../trace/calls.ts";
 import { errorLine } from "../trace/errors.ts";
 import type { Status } from "../trace/events.ts";
@@ -14,11 +14,11 @@ import { type Excerpt, entriesOf, maskClipped, type Range } from "./excerpt.ts";
 export interface Overview {
   title: string;
   verdict: string;
-  tone: Standing["tone"];
+  tone: Verdict["tone"];
   facts: [name: string, value: string][];
   incidents: {
     name: string;
-    tone: Standing["tone"];
+    tone: Verdict["tone"];
     extent: string;
     finding: string;
     advice: string;
@@ -43,7 +43,7 @@ export interface StepItem {
   output: string;
   error: string | undefined;
   /** The tone of the incident that this step is evidence of. */
-  evidence: Standing["tone"] | undefined;
+  evidence: Verdict["tone"] | undefined;
 }
 
 export type Item = StepItem | { type: "note"; heading: string; text: string } | { type: "gap"; text: string };
@@ -78,7 +78,7 @@ export function overviewOf(excerpt: Excerpt): Overview {
   const { session, incident: chosen, range, masker } = excerpt;
   const { steps, statuses, tokens, cost, startedAt, updatedAt, model, incidents } = session;
   const safe = (text: string): string => visible(maskClipped(excerpt, text));
-  const { word, tone, incident } = chosen ? standingIn(chosen) : standingOf(session);
+  const { word, tone, incident } = chosen ? verdictOn(chosen) : verdictOf(session);
   const latest = incidents.at(-1);
   const detail = incident
     ? ` ${incident.kind === "rule" ? "at" : incident.open ? "since" : "from"} step ${incident.from}: ${safe(incident.finding)}`

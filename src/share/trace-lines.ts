@@ -19,7 +19,9 @@ export async function* traceLines(excerpt: Excerpt): AsyncGenerator<string> {
   yield spell(writer.finish());
 }
 
-function isoTime(time: number | undefined): string | undefined {
+/** A date, unless that would lose a fraction of a millisecond. */
+function timeField(time: number | undefined): string | number | undefined {
+  if (time! % 1 > 0) return time;
   return new Date(time ?? Number.NaN).toJSON() ?? undefined;
 }
 
@@ -63,7 +65,7 @@ class TraceWriter {
 
   *start(): Generator<Json> {
     const { title, cwd, model, cost, startedAt } = this.#session;
-    const whole = this.#excerpt.incident ? {} : { cost, time: isoTime(startedAt) };
+    const whole = this.#excerpt.incident ? {} : { cost, time: timeField(startedAt) };
     yield { type: "session", version: 1, title: title && maskClipped(this.#excerpt, title), cwd, model, ...whole };
     yield* this.#launched(0);
   }
@@ -77,12 +79,12 @@ class TraceWriter {
 
     const [time, duration] = [known(columns.time[row]), known(columns.duration[row])];
     const answered = columns.resultText[row] !== NO_TEXT;
-    const call = { agent, time: isoTime(time), name, input };
+    const call = { agent, time: timeField(time), name, input };
     const result = { output: answered ? output : undefined, status, progress, tokens: this.#spend(row) };
     if (status === "pending" && !answered) yield { type: "call", id: number, ...call };
     else if (status !== "pending" && this.#overtaken[row]) {
       yield { type: "call", id: number, ...call };
-      const line = { type: "result", id: number, agent, time: isoTime(time! + duration!), ...result };
+      const line = { type: "result", id: number, agent, time: timeField(time! + duration!), ...result };
       const order = columns.resultText[row]!;
       late.splice(late.findLastIndex((other) => other.order < order) + 1, 0, { order, line });
     } else {
@@ -95,7 +97,7 @@ class TraceWriter {
 
   *note(note: Note, text: string): Generator<Json> {
     const { kind, agent: index, time, textId, status, data } = note;
-    const origin = { agent: this.#idOf(index), time: isoTime(time) };
+    const origin = { agent: this.#idOf(index), time: timeField(time) };
     if (kind !== "prompt" && kind !== "reply") {
       yield { type: "note", kind, ...origin, text: maskClipped(this.#excerpt, text), status, data };
       return;
@@ -126,7 +128,7 @@ class TraceWriter {
       total: rest("total"),
     };
     if (unspent || updatedAt !== undefined)
-      yield { type: "session", version: 1, time: isoTime(updatedAt), tokens: unspent };
+      yield { type: "session", version: 1, time: timeField(updatedAt), tokens: unspent };
   }
 
   /** An incident's agent is the only one in its excerpt. */

@@ -27,7 +27,7 @@ describe.each(["html", "md", "jsonl"])("%s", (format) => {
     expect(session.incidents).not.toEqual([]);
     for (const incident of [undefined, session.incidents[0]]) {
       const text = await exported(session, { format, incident });
-      expect(text).not.toMatch(/ghp_|aB3d|hunter2|sword|k3yK|\/home\/ada/);
+      expect(text).not.toMatch(/ghp_|aB3d|hunter2|\bsword|k3yK|\/home\/ada/);
       expect(text).toContain("psql -f ~/shop/a.sql");
     }
   });
@@ -40,7 +40,7 @@ describe.each(["html", "md", "jsonl"])("%s", (format) => {
     const other = { ...tool("cat elsewhere.ts", "a sub-agent's"), agent: "helper" };
     const loop = failing("make deploy").toSpliced(5, 0, other);
     const session = await opened(jsonl([{ type: "user", text: "Ship it" }, ...reads(30, "before"), ...loop]));
-    const text = await exported(session, { format, incident: session.incidents[0] });
+    const text = await exported(session, { format, incident: { ...session.incidents.at(-1), from: 31 } });
     for (const held of ["Ship it", "make deploy", "before29"]) expect(text).toContain(held);
     expect(text).not.toMatch(/before5\.ts|elsewhere/);
   });

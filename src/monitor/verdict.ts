@@ -14,24 +14,24 @@ export function incidentTone({ escalated, kind }: SessionIncident): "bad" | "war
   return escalated || kind === "rule" ? "bad" : "warn";
 }
 
-export interface Standing {
+export interface Verdict {
   word: string;
   tone: "neutral" | "good" | "info" | "warn" | "bad";
   /** The incident that the word is about. */
   incident?: SessionIncident;
 }
 
-export function standingIn(incident: SessionIncident): Standing {
+export function verdictOn(incident: SessionIncident): Verdict {
   return { word: INCIDENT_WORDS[incident.kind].state, tone: incidentTone(incident), incident };
 }
 
 /** How a session stands now, in a word. */
-export function standingOf({ incidents, action, steps, turn }: SessionSummary): Standing {
+export function verdictOf({ incidents, action, steps, turn }: SessionSummary): Verdict {
   const intervening = action === "correct" || action === "escalate";
   // A sub-agent that ended in trouble is history once the others carry on well.
   const present = incidents.findLast(({ open, agent }) => open && (agent === 0 || intervening));
   const incident = present ?? incidents.findLast(({ kind }) => kind === "rule");
-  if (incident) return standingIn(incident);
+  if (incident) return verdictOn(incident);
   if (turn === "waiting") return { word: "Waiting for you", tone: "info" };
   if (steps === 0) return { word: "No steps", tone: "neutral" };
   if (action === "gather" && turn === "working") return { word: "Worth watching", tone: "info" };
