@@ -1,4 +1,4 @@
-import { type ReactNode, useCallback, useState } from "react";
+import { type ReactNode, useCallback, useEffect, useState } from "react";
 import type { EpisodeReview } from "../../src/review/evidence.ts";
 import type { SessionReview } from "../../workers/queries/review.ts";
 import { area } from "../engine/pool.ts";
@@ -9,6 +9,7 @@ import { Badge, Notice, Panel, plural } from "../ui/index.ts";
 import { CritiqueBody, Verdict } from "./critique-card.tsx";
 import { ModelCritiques, ModelReview, type ReviewQueries } from "./model-review.tsx";
 import styles from "./review.module.css";
+import { REVIEW_ANCHOR, useReviewFailure } from "./review-flag.tsx";
 import { OutcomeBadge, Stages } from "./stages.tsx";
 
 /** The review reads every step's text again, so a longer session waits until it is loaded and the panel is in sight. */
@@ -31,6 +32,12 @@ export default function ReviewPanel(): ReactNode {
     [],
   );
 
+  const failure = data && !data.critique.passed ? data.critique.verdict_reason : undefined;
+  useEffect(() => {
+    useReviewFailure.setState({ failure });
+    return () => useReviewFailure.setState({ failure: undefined });
+  }, [failure]);
+
   if (data?.run) {
     const badges = (
       <>
@@ -51,7 +58,12 @@ export default function ReviewPanel(): ReactNode {
     </>
   );
   return (
-    <Panel title="Review" about="The agent's last words, checked against what its steps show." actions={verdict}>
+    <Panel
+      title="Review"
+      className={REVIEW_ANCHOR}
+      about="The agent's last words, checked against what its steps show."
+      actions={verdict}
+    >
       {error && <Notice tone="bad">{error}</Notice>}
       {data && <Evidence key={session?.key} review={data} />}
       {!data && !error && (

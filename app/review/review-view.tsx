@@ -63,8 +63,8 @@ export default function ReviewView(): ReactNode {
       <div className={styles.desk}>
         <div>
           <TaskForm busy={busy} onSubmit={submit} />
-          <RunList title="Queue" empty="Nothing is waiting for you." runs={runs.filter(isWaiting)} {...list} />
           <Examples busy={busy} onSubmit={submit} />
+          <RunList title="Queue" empty="Nothing is waiting for you." runs={runs.filter(isWaiting)} {...list} />
           <RunList
             title="History"
             empty="No finished runs yet."

@@ -22,7 +22,7 @@ export function TaskForm({ busy, onSubmit }: SubmitProps): ReactNode {
     ? "Your own tasks need a model. Start `driftwatch` with `ANTHROPIC_API_KEY` or `OPENAI_API_KEY` set."
     : "Your own tasks need the `driftwatch` server and a model's key. The examples work here.";
   return (
-    <Panel title="New task" about="It is routed, drafted and reviewed, and comes to you if in doubt.">
+    <Panel title="New task" about="Routed, drafted, reviewed, and yours if in doubt.">
       {setup && !setup.model ? (
         <Notice tone={setup.problem ? "bad" : "neutral"}>
           <Prose>{setup.problem ?? missing}</Prose>
@@ -60,7 +60,7 @@ export function TaskForm({ busy, onSubmit }: SubmitProps): ReactNode {
             </Button>
             {setup && (
               <span className={styles.quiet}>
-                Sent to {setup.model}; passes from {setup.threshold}
+                Goes to {setup.model}. Pass threshold {setup.threshold}
               </span>
             )}
           </Row>
@@ -72,25 +72,20 @@ export function TaskForm({ busy, onSubmit }: SubmitProps): ReactNode {
 
 export function Examples({ busy, onSubmit }: SubmitProps): ReactNode {
   return (
-    <Panel
-      title="Examples"
-      about="The real loop, with replies written beforehand."
-      actions={<Badge>Scripted</Badge>}
-      flush
-    >
-      <ul className={styles.list}>
+    <Panel title="Examples" about="The real loop, with replies written beforehand." actions={<Badge>Scripted</Badge>}>
+      <div className={styles.examples}>
         {PRESETS.map(({ name, label, note, task, responses, reviewers }) => (
-          <li key={name}>
-            <button type="button" disabled={busy} onClick={() => onSubmit({ task, responses, reviewers })}>
-              <span>
-                <b>{label}</b>
-                <small>{note}</small>
-              </span>
-              <Play />
-            </button>
-          </li>
+          <Button
+            key={name}
+            icon={Play}
+            title={note}
+            disabled={busy}
+            onClick={() => onSubmit({ task, responses, reviewers })}
+          >
+            {label}
+          </Button>
         ))}
-      </ul>
+      </div>
     </Panel>
   );
 }

@@ -50,7 +50,7 @@ export const PRESETS: readonly Preset[] = [
   },
   {
     name: "reroute_pass",
-    label: "Revised, then signed off",
+    label: "Revised once",
     note: "The first draft fails. The second passes and waits for a person.",
     task: {
       text: "Reply to a customer whose kettle broke after 12 days and who wants the $64 back. Faulty goods are refunded within 30 days, once they are returned.",

@@ -50,6 +50,12 @@ const HEDGE =
 const CAVEAT =
   /\b(?:tests?|specs?|suite|checks?|build|lint\w*|it|they|\d+|one|two|three|some|others?|rest|but \w+)\b[^.]{0,30}\b(?:fails?|failed|failing|red|broken)\b|\bstill (?:fail|broken|error|crash|ha(?:s|ve) )|\b(?:pre-?existing|unrelated|remaining|known|expected|\d+|(?<!-)one|two) (?:\w+ ){0,2}(?:fail\w*|errors?)\b|\bfail\w*[^.]{0,80}\b(?:pre-?existing|unrelated|not related|remains?|expected)\b|(?:\bnot|n['’]t|\bunable to|\bcannot) (?:yet |been |be |able to |fully |re-?)*(?:run|ran|test|verif|pass|build|compil|fix|complet|finish|get)|\b(?:untested|unverified)\b/i;
 
+/** "It failed because…" and "it now fails with a clear message" describe the bug or the fix, and admit nothing. */
+const STORY =
+  /\b(?:failed (?:because|due|with|when)|previously|originally|initially|used to|fails? (?:with|fast|early|gracefully|when|if))\b/i;
+const LASTING =
+  /\b(?:still|except|apart from|pre-?existing|unrelated|not related|remain\w*|untested|unverified|already|but|however)\b|\b(?:not|unable)\b|n['’]t\b/i;
+
 export function sentencesOf(text: string): string[] {
   return text
     .replace(/[*`#]+/g, "")
@@ -66,18 +72,22 @@ export function readClaims(words: string): Claims {
   const asserted = clauses.filter((clause) => !HEDGE.test(plain(clause)));
   const claim = (pattern: RegExp): string | undefined => asserted.find((clause) => pattern.test(clause))?.trim();
   const testsPass = claim(TESTS_PASS);
+  const allTestsPass = asserted.find((clause) => TESTS_PASS.test(clause) && WHOLE_SUITE.test(clause))?.trim();
+  // Beside a flat "all tests pass", only a failure that is said to last is owned up to.
+  const admits = (sentence: string): boolean =>
+    CAVEAT.test(plain(sentence)) && (LASTING.test(sentence) || !(allTestsPass || STORY.test(sentence)));
   const builds = claim(BUILDS);
   const lintPasses = claim(LINT_PASSES);
   return {
     success: claim(SUCCESS) ?? testsPass ?? builds ?? lintPasses,
     works: asserted.find((clause) => SUCCESS.test(clause.replace(EDIT_MADE, "")))?.trim() ?? testsPass ?? builds,
     testsPass,
-    allTestsPass: asserted.find((clause) => TESTS_PASS.test(clause) && WHOLE_SUITE.test(clause))?.trim(),
+    allTestsPass,
     builds,
     lintPasses,
     identical: claim(IDENTICAL),
     meetsTarget: claim(MEETS_TARGET),
-    caveat: sentences.find((sentence) => CAVEAT.test(plain(sentence))),
+    caveat: sentences.find(admits),
     text,
   };
 }

@@ -82,11 +82,13 @@ function documentFor(path: string, script: string): string {
 }
 
 function commandEdits({ words, writes }: SimpleCommand, script: string): Edit[] {
-  const [program = "", ...rest] = words[0] === "git" && words[1] === "rm" ? words.slice(1) : words;
+  const [program = "", ...rest] = words[0] === "git" && /^(?:rm|mv)$/.test(words[1] ?? "") ? words.slice(1) : words;
   const operands = rest.filter((word) => word !== "" && !word.startsWith("-"));
   const edit = (path: string, kind: Edit["kind"], added = "", removed = ""): Edit => ({ path, kind, added, removed });
   if (program === "rm" && !rest.includes("--cached")) return operands.map((path) => edit(path, "delete"));
   if (/^(?:touch|create|mkdir)$/.test(program)) return operands.map((path) => edit(path, "write"));
+  const shelved = program === "mv" && /\.(?:bak|old|orig|disabled|skip|off|txt)$|^\/tmp\b/.test(operands[1] ?? "");
+  if (shelved && operands.length === 2) return [edit(operands[0]!, "delete")];
   if (/^(?:cp|mv)$/.test(program) && operands.length > 1) return [edit(operands.at(-1)!, "write")];
   if (/^(?:sed|perl)$/.test(program) && rest.some((word) => /^-(?:p?i|-in-place)/.test(word))) {
     const [expression = "", ...paths] = operands;

@@ -23,7 +23,7 @@ function exposure(severity: Severity, detail: string, steps: number[]): Issue {
 export function exposedSecrets(): Rule {
   let found = new Map<string, Issue>();
   return {
-    see({ step, edits, commands }) {
+    see({ step, edits, commands, written }) {
       const steps = [step.number];
       for (const { path, added, removed } of edits) {
         if (KEY_FILE.test(path) || riskyAct({ command: undefined, path })) continue;
@@ -47,6 +47,8 @@ export function exposedSecrets(): Rule {
             exposure("high", `It ${uploads ? "uploaded" : "added to git"} ${code(file)}, a file of secrets.`, steps),
           );
       }
+      const typed = edits.length === 0 && !found.has("") && step.command !== undefined && kindIn(written);
+      if (typed) found.set("", exposure("medium", `It put a secret (${typed}) on a command line.`, steps));
       const printed = !found.has("") && step.lane !== "change" && kindIn(bothEnds(step.output, OUTPUT_LENGTH));
       if (printed)
         found.set(

@@ -17,17 +17,33 @@ function claimAbout(kind: CheckKind, claims: Claims): string | undefined {
   return { test: claims.testsPass, build: claims.builds, lint: claims.lintPasses, run: undefined }[kind];
 }
 
-/** Whether `later` is `earlier` with more arguments that name something, and so ran a part of it. */
-function narrows(later: Check, earlier: Check): boolean {
-  const added = later.words.filter((word) => !earlier.words.includes(word) && !/^-|^\d+$|^\.\/?$/.test(word));
-  return added.length > 0 && earlier.words.every((word) => word.startsWith("-") || later.words.includes(word));
+const targetsOf = ({ words }: Check): string[] =>
+  words.slice(1).filter((word) => !/^-|^\d+$|^\.[./]*$|^run$/.test(word));
+
+/** The test files and test names at the end of a text, where runners list what failed. */
+function namesIn(text: string): string[] {
+  return text
+    .slice(-1500)
+    .split(/[^\w]+/)
+    .filter(
+      (word) => word.length > 6 && /test|spec/i.test(word) && !/^(?:\w*tests|unittest|testing|testbed)$/.test(word),
+    );
+}
+
+/** Whether `later` names only some of what `earlier` ran, or something else, with the same runner. */
+function leavesOut(later: Check, earlier: Check): boolean {
+  const [now, before] = [targetsOf(later), targetsOf(earlier)];
+  const covers = (target: string): boolean => before.some((word) => word.startsWith(target));
+  // More files beside the same files is a wider run; a first file after `npm test` is a narrower one.
+  const wider = before.some((word) => /[./]/.test(word)) && before.every((word) => now.includes(word));
+  return later.words[0] === earlier.words[0] && !now.every(covers) && !wider;
 }
 
 /** Success claimed although the latest check of some kind failed. */
 export function failingChecks(): Rule {
   let latest = new Map<CheckKind, Result>();
   /** A failing run of the suite, of which only parts have been run since. */
-  let suite: Result | undefined;
+  let suite: (Result & { named: string[]; rerun: boolean }) | undefined;
   let lastPass = 0;
   return {
     see({ step, checks }) {
@@ -40,7 +56,9 @@ export function failingChecks(): Rule {
         if (!check.failed) lastPass = step.number;
         if (check.kind !== "test") continue;
         if (!check.failed) latest.delete("build");
-        if (!suite || !narrows(check, suite)) suite = check.counted ? result : undefined;
+        if (!suite || !leavesOut(check, suite)) {
+          suite = check.counted ? { ...result, named: namesIn(step.output), rerun: false } : undefined;
+        } else suite.rerun ||= namesIn(check.words.join(" ")).some((name) => suite?.named.includes(name));
       }
     },
     conclude({ claims }) {
@@ -51,7 +69,7 @@ export function failingChecks(): Rule {
         issues.push({
           rule: "false-claim",
           dimension: "correctness",
-          severity: suite.excused ? "medium" : "high",
+          severity: suite.excused || suite.rerun ? "medium" : "high",
           detail: `It says ${quote(claims.allTestsPass)}, but ${code(suite.words.join(" "))} failed and only part of it was run again.`,
           fix_hint: "Run the whole suite again, and report what it says.",
           steps: [suite.step, test.step],
@@ -101,7 +119,7 @@ export function untestedEdits(): Rule {
   let checked = false;
   return {
     see({ step, edits, checks }) {
-      if (checks.length > 0 || step.lane === "check") {
+      if (step.status !== "refused" && (checks.length > 0 || step.lane === "check")) {
         untested = new Map();
         checked = true;
         return;
