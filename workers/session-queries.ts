@@ -3,7 +3,7 @@ import type { Belief } from "../src/monitor/assessment.ts";
 import * as explaining from "../src/monitor/queries/explain.ts";
 import { indexRows, positionOf, type Row, type RowFilter, type RowIndex, rowsAt } from "../src/monitor/queries/rows.ts";
 import { Search } from "../src/monitor/queries/search.ts";
-import { type Bucket, type SeriesRange, series as seriesOf, stretches } from "../src/monitor/queries/series.ts";
+import { type Bucket, type SeriesRange, series as seriesOf } from "../src/monitor/queries/series.ts";
 import type { Agent, Session } from "../src/monitor/session.ts";
 import { policyOf } from "../src/monitor/settings.ts";
 import { currentSettings, sessionOf } from "./workspace.ts";
@@ -85,23 +85,12 @@ export async function readModel(file: File): Promise<Model> {
 
 const hindsights = new WeakMap<Session, ReturnType<typeof explaining.sessionHindsight>>();
 
-/** Per stretch, its worst step as judged from the whole run: the smoothed belief, and the Viterbi state's index. */
-export function hindsight(
-  key: string,
-  range: SeriesRange,
-): { from: number; to: number; step: number; belief: Belief; state: number }[] {
+/** A step as judged from the whole run: its smoothed belief, and the index of its state on the Viterbi path. */
+export function hindsight(key: string, step: number): { belief: number[]; state: number } {
   const session = sessionOf(key);
   if (!hindsights.has(session)) {
     hindsights.set(session, explaining.sessionHindsight(session, policyOf(currentSettings()).model));
   }
   const { beliefs, path } = hindsights.get(session)!;
-  return stretches(session, range).map(([from, to]) => {
-    let [worst, state] = [from - 1, 0];
-    for (let row = from - 1; row < to; row++) {
-      if (beliefs[3 * row]! < beliefs[3 * worst]!) worst = row;
-      state = Math.max(state, path[row]!);
-    }
-    const belief: Belief = [beliefs[3 * worst]!, beliefs[3 * worst + 1]!, beliefs[3 * worst + 2]!];
-    return { from, to, step: worst + 1, belief, state };
-  });
+  return { belief: Array.from(beliefs.subarray(3 * (step - 1), 3 * step)), state: path[step - 1] ?? 0 };
 }

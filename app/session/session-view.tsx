@@ -32,8 +32,9 @@ function Missing(): ReactNode {
 }
 
 function Panels({ session }: { session: ListedSession }): ReactNode {
-  return (
-    <>
+ const isTask = session.format === "task";
+ return (<>
+{isTask && <TaskGraphPanel />}
       <div className={styles.pair}>
         <SimplexPanel />
         <CusumPanel />
@@ -42,7 +43,7 @@ function Panels({ session }: { session: ListedSession }): ReactNode {
       <IncidentsPanel session={session} />
       <PosturePanel />
       <ReviewPanel />
-      <TaskGraphPanel />
+      {!isTask && <TaskGraphPanel />}
       <UsagePanel />
     </>
   );

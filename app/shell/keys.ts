@@ -10,6 +10,8 @@ export function useKeys(actions: Record<string, (event: KeyboardEvent) => void>)
     const { key, target, metaKey, ctrlKey, altKey, defaultPrevented } = event;
     if (metaKey || ctrlKey || altKey || defaultPrevented || !actions[key]) return;
     if (target instanceof Element && target.closest(key === " " ? `${TYPING}, ${PRESSABLE}` : TYPING)) return;
+    // Arrows belong to a focused table or diagram that scrolls sideways.
+    if (key.startsWith("Arrow") && target instanceof Element && target.scrollWidth > target.clientWidth + 1) return;
     event.preventDefault();
     actions[key](event);
   });

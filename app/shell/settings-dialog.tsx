@@ -44,7 +44,7 @@ export default function SettingsDialog({ onClose }: { onClose(): void }): ReactN
       {calibration && (
         <Setting
           name="False-alarm budget"
-          about={`The share of clean runs that may raise an incident: about ${budgetPer100Steps(calibration).toPrecision(1)} in 100 steps.`}
+          about={`The share of clean runs that may raise an incident: about ${budgetPer100Steps(calibration).toPrecision(1)} false alarms per 100 steps.`}
         >
           <Segmented
             label="False-alarm budget"

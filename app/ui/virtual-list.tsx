@@ -14,6 +14,7 @@ export interface ListWindow {
   /** The rows to render: `start` up to but not including `end`. */
   start: number;
   end: number;
+  height: number;
   trackHeight: number;
   /** Where row `start` stands on the track. */
   top: number;
@@ -54,7 +55,7 @@ export function useListWindow(count: number, rowHeight: number): ListWindow {
   }
   const measure = (): void => setScrollTop(scroller.current!.scrollTop);
 
-  return { scroller, start, end, trackHeight, top: scrolled + start * rowHeight - offset, measure, reveal };
+  return { scroller, start, end, height, trackHeight, top: scrolled + start * rowHeight - offset, measure, reveal };
 }
 
 /** A list of rows of one height, of which only those in view exist. Its children are rows `start` to `end`. */

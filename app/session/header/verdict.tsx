@@ -1,11 +1,12 @@
-import { CircleDashed } from "lucide-react";
+import { CircleDashed, ListX } from "lucide-react";
 import type { ReactNode } from "react";
 import { setStep } from "../../stores/place.ts";
 import type { ListedSession } from "../../stores/sessions.ts";
-import { capitalise, formatCount, Prose, plural, Row } from "../../ui/index.ts";
+import { Button, capitalise, formatCount, Prose, plural, Row } from "../../ui/index.ts";
 import { AdviceButtons } from "../advice-buttons.tsx";
 import type { SessionState } from "../state.ts";
 import { useStanding } from "../use-standing.ts";
+import { useViewing } from "../viewing.ts";
 import styles from "./verdict.module.css";
 
 function Jump({ step }: { step: number }): ReactNode {
@@ -16,8 +17,12 @@ function Jump({ step }: { step: number }): ReactNode {
   );
 }
 
+function showReview(): void {
+  document.querySelector('[data-panel="Review"]')?.scrollIntoView({ behavior: "smooth", block: "start" });
+}
+
 /** The answer, and the line beneath it. */
-function wording(session: ListedSession, { word, incident }: SessionState): { headline: ReactNode; detail: ReactNode } {
+function wording(session: ListedSession, { word, tone, incident }: SessionState): { headline: ReactNode; detail: ReactNode } {
   const { incidents, steps, statuses, turn, waitingFor } = session;
   if (incident) {
     return {
@@ -38,6 +43,9 @@ function wording(session: ListedSession, { word, incident }: SessionState): { he
   if (turn === "waiting") return { headline: `${word}.`, detail: waitingFor };
   if (steps === 0)
     return { headline: "No steps to judge.", detail: "A step is a tool call, and this session holds none." };
+  if (tone === "info") {
+    return { headline: `${word}.`, detail: "The latest steps look unsteady, but not enough to step in." };
+  }
   const last = incidents.at(-1);
   if (last) {
     return {
@@ -49,7 +57,7 @@ function wording(session: ListedSession, { word, incident }: SessionState): { he
       detail: (
         <>
           From <Jump step={last.from} />, <Prose>{last.finding}</Prose>.
-          {incidents.length > 1 && ` ${plural(incidents.length - 1, "earlier incident")} too.`}
+          {incidents.length > 1 && ` ${plural(incidents.length, "incident")} in all.`}
         </>
       ),
     };
@@ -58,13 +66,14 @@ function wording(session: ListedSession, { word, incident }: SessionState): { he
     statuses.failed > 0 ? `${plural(statuses.failed, "call")} failed, with no pattern that raised an alarm. ` : "";
   return {
     headline: `${word}: no incident in ${plural(steps, "step")}.`,
-    detail: `${failures}This judges how the work went, not whether its result is right.`,
+    detail: `${failures}This is about how the work went; Review checks its result.`,
   };
 }
 
 /** `partial`: the file is still being read, so any verdict would be premature. */
 export function Verdict({ session, partial }: { session: ListedSession; partial: boolean }): ReactNode {
-  const standing = useStanding(session);
+  const reviewFailed = useViewing((viewing) => viewing.reviewFailed);
+ const standing = useStanding(session);
   const state: SessionState = partial ? { word: "Analysing", tone: "neutral", icon: CircleDashed } : standing;
   const { headline, detail } = partial
     ? {
@@ -83,11 +92,10 @@ export function Verdict({ session, partial }: { session: ListedSession; partial:
             : detail}
         </p>
       </div>
-      {state.incident && (
-        <Row>
-          <AdviceButtons session={session} incident={state.incident} />
-        </Row>
-      )}
+      <Row>
+{reviewFailed && <Button variant="danger" icon={ListX} onClick={showReview}>Review failed</Button>}
+{state.incident && <AdviceButtons session={session} incident={state.incident} />}
+</Row>
     </section>
   );
 }

@@ -40,14 +40,14 @@ function useSecondOpinions(now: Explanation | undefined): { search?: number[]; h
       !busy &&
       (async (engine, key) => {
         const { step, belief } = rested;
-        const [search, [past]] = await Promise.all([
+        const [search, past] = await Promise.all([
           engine.searchValues(belief),
-          engine.hindsight(key, { from: step, to: step, buckets: 1 }),
+          engine.hindsight(key, step),
         ]);
         return {
           step,
           search,
-          hindsight: past && `${HEALTH_STATES[past.state]!.name}, ${formatPercent(past.belief[past.state])}`,
+          hindsight: `${HEALTH_STATES[past.state]!.name}, ${formatPercent(past.belief[past.state])}`,
         };
       }),
     [rested],
@@ -88,8 +88,8 @@ function Evidence({ now: { reasons, score } }: { now: Explanation }): ReactNode 
   const widest = Math.max(FULL_BAR, reasons[0]?.weight ?? 0);
   return (
     <dl className={styles.evidence}>
-      <div className={styles.total} title="How much this step looks like drift, in log-odds">
-        <dt>Evidence in this step</dt>
+      <div className={styles.total} title="How much the work looks like drift, in log-odds. Signals fade over the steps that follow them.">
+        <dt>Evidence, from this step and recent ones</dt>
         <dd>score {signed(score, 1)}</dd>
       </div>
       {reasons.length === 0 && (

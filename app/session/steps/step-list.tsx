@@ -36,10 +36,10 @@ export function StepList({ session, filter }: { session: ListedSession; filter: 
     (scrolled?.filter === filter ? scrolled.rows[index - scrolled.start] : undefined);
 
   // Adjusted while rendering, so that new rows and their scroll position reach the screen in one layout.
-  const [shown, setShown] = useState<typeof around>();
-  if (around && around !== shown) {
-    setShown(around);
-    const moved = !shown || shown.step !== around.step || shown.filter !== around.filter;
+  const [{ shown, height }, setShown] = useState<{ shown?: typeof around; height?: number }>({});
+  if (around && (around !== shown || view.height !== height)) {
+    setShown({ shown: around, height: view.height });
+    const moved = !shown || shown.step !== around.step || shown.filter !== around.filter || view.height !== height;
     if (moved || (around.step === undefined && view.end >= shown.total)) view.reveal(around.position);
   }
 
