@@ -32,9 +32,10 @@ function Missing(): ReactNode {
 }
 
 function Panels({ session }: { session: ListedSession }): ReactNode {
- const isTask = session.format === "task";
- return (<>
-{isTask && <TaskGraphPanel />}
+  const isTask = session.format === "task";
+  return (
+    <>
+      {isTask && <TaskGraphPanel />}
       <div className={styles.pair}>
         <SimplexPanel />
         <CusumPanel />

@@ -17,7 +17,12 @@ interface Viewing {
   reviewFailed: boolean;
 }
 
-export const useViewing = create<Viewing>(() => ({ zoom: undefined, agent: undefined, note: undefined, reviewFailed: false }));
+export const useViewing = create<Viewing>(() => ({
+  zoom: undefined,
+  agent: undefined,
+  note: undefined,
+  reviewFailed: false,
+}));
 
 usePlace.subscribe((place, before) => {
   if (place.session !== before.session) useViewing.setState(useViewing.getInitialState());

@@ -71,8 +71,10 @@ export function Brush({ range, incidents }: { range: StepRange; incidents: reado
           {(incident.to - incident.from + 1) / range.to >= NAMED_SHARE && INCIDENT_WORDS[incident.kind].name}
         </span>
       ))}
-      {incidents.length === 0 && !zoom && <span className={styles.hint}>No incidents. Drag along here to zoom the charts.</span>}
-{zoom && <span className={styles.zoom} style={placed(range, zoom)} />}
+      {incidents.length === 0 && !zoom && (
+        <span className={styles.hint}>No incidents. Drag along here to zoom the charts.</span>
+      )}
+      {zoom && <span className={styles.zoom} style={placed(range, zoom)} />}
     </div>
   );
 }

@@ -22,7 +22,10 @@ function showReview(): void {
 }
 
 /** The answer, and the line beneath it. */
-function wording(session: ListedSession, { word, tone, incident }: SessionState): { headline: ReactNode; detail: ReactNode } {
+function wording(
+  session: ListedSession,
+  { word, tone, incident }: SessionState,
+): { headline: ReactNode; detail: ReactNode } {
   const { incidents, steps, statuses, turn, waitingFor } = session;
   if (incident) {
     return {
@@ -73,7 +76,7 @@ function wording(session: ListedSession, { word, tone, incident }: SessionState)
 /** `partial`: the file is still being read, so any verdict would be premature. */
 export function Verdict({ session, partial }: { session: ListedSession; partial: boolean }): ReactNode {
   const reviewFailed = useViewing((viewing) => viewing.reviewFailed);
- const standing = useStanding(session);
+  const standing = useStanding(session);
   const state: SessionState = partial ? { word: "Analysing", tone: "neutral", icon: CircleDashed } : standing;
   const { headline, detail } = partial
     ? {
@@ -93,9 +96,13 @@ export function Verdict({ session, partial }: { session: ListedSession; partial:
         </p>
       </div>
       <Row>
-{reviewFailed && <Button variant="danger" icon={ListX} onClick={showReview}>Review failed</Button>}
-{state.incident && <AdviceButtons session={session} incident={state.incident} />}
-</Row>
+        {reviewFailed && (
+          <Button variant="danger" icon={ListX} onClick={showReview}>
+            Review failed
+          </Button>
+        )}
+        {state.incident && <AdviceButtons session={session} incident={state.incident} />}
+      </Row>
     </section>
   );
 }

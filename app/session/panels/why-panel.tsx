@@ -40,10 +40,7 @@ function useSecondOpinions(now: Explanation | undefined): { search?: number[]; h
       !busy &&
       (async (engine, key) => {
         const { step, belief } = rested;
-        const [search, past] = await Promise.all([
-          engine.searchValues(belief),
-          engine.hindsight(key, step),
-        ]);
+        const [search, past] = await Promise.all([engine.searchValues(belief), engine.hindsight(key, step)]);
         return {
           step,
           search,
@@ -88,7 +85,10 @@ function Evidence({ now: { reasons, score } }: { now: Explanation }): ReactNode 
   const widest = Math.max(FULL_BAR, reasons[0]?.weight ?? 0);
   return (
     <dl className={styles.evidence}>
-      <div className={styles.total} title="How much the work looks like drift, in log-odds. Signals fade over the steps that follow them.">
+      <div
+        className={styles.total}
+        title="How much the work looks like drift, in log-odds. Signals fade over the steps that follow them."
+      >
         <dt>Evidence, from this step and recent ones</dt>
         <dd>score {signed(score, 1)}</dd>
       </div>
