@@ -122,7 +122,8 @@ export function changeSettings(change: Partial<Settings>): Promise<void> {
     await Promise.all(pool().map((worker) => worker.ask((engine) => engine.configure(settings))));
   };
   return whileBusy(() => {
-    const configured = configuring.then(configure, configure);
+    // Deciding by POMCP can take minutes on a long session, so a change of planner interrupts instead of waiting.
+    const configured = "planner" in change ? configure() : configuring.then(configure, configure);
     configuring = configured;
     return configured;
   });

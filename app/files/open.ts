@@ -106,10 +106,10 @@ function warnOfStorage(error: unknown): void {
   console.warn("Opened files will not survive a reload:", error);
 }
 
-/** Analyses files and shows the first session to arrive, unless the user is in a view of many. */
+/** Analyses files and shows the first session to arrive, unless the user is in a view that works on many. */
 export function openFiles(given: NamedFile[] | Promise<NamedFile[]>): Promise<void> {
   const { view } = usePlace.getState();
-  let show = view === "home" || view === "session";
+  let show = view !== "runs" && view !== "lab";
   const onSession = (key: string): void => {
     if (!show) return;
     show = false;

@@ -1,12 +1,21 @@
-import type { SessionSummary } from "../../src/monitor/session.ts";
+import { standingOf } from "../../src/live/state.ts";
 import { isTolerated } from "../../src/posture/memory.ts";
+import { useLive } from "../live/store.ts";
 import { useMemory } from "../posture/memory.ts";
+import type { ListedSession } from "../stores/sessions.ts";
+import { STATE_LOOKS } from "../wall/states.ts";
 import { type SessionState, stateOf } from "./state.ts";
 
-/** A session's state, without its colour once a person has called its incident no problem. */
-export function useStanding(session: SessionSummary): SessionState & { tolerated: boolean } {
+/** A session's state, allowing for what its trace cannot say: that it has gone quiet, or that its incident is tolerated. */
+export function useStanding(session: ListedSession): SessionState & { tolerated: boolean } {
   const state = stateOf(session);
   const { memory } = useMemory(session.cwd);
+  const silence = useLive(({ sessions, now }) => {
+    const live = sessions.get(session.key);
+    const standing = live && standingOf(live, now);
+    return standing?.state === "silent" ? standing.reason : undefined;
+  });
+  if (silence && !state.incident) return { ...STATE_LOOKS.silent, silence, tolerated: false };
   const tolerated = state.incident !== undefined && isTolerated(memory, state.incident.fingerprint);
   return { ...state, tolerated, tone: tolerated ? "neutral" : state.tone };
 }

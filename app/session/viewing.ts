@@ -13,15 +13,12 @@ interface Viewing {
   agent: number | undefined;
   /** A prompt or other note that is being read in place of the cursor's step. */
   note: { index: number; title: string } | undefined;
-  /** Set by the Review panel, so that a calm verdict never hides a failed review further down. */
-  reviewFailed: boolean;
 }
 
 export const useViewing = create<Viewing>(() => ({
   zoom: undefined,
   agent: undefined,
   note: undefined,
-  reviewFailed: false,
 }));
 
 usePlace.subscribe((place, before) => {

@@ -20,7 +20,9 @@ export function listSessions(origin: "opened" | "followed", sessions: readonly L
   useSessions.setState((before) => {
     const after = { ...before, [origin]: new Map(sessions.map((session) => [session.key, session])) };
     const list = [...new Map([...after.followed, ...after.opened]).values()];
-    return { ...after, list: list.sort((a, b) => (b.updatedAt ?? 0) - (a.updatedAt ?? 0)) };
+    // A follower knows when a file last grew, even if its trace states no times.
+    const active = (session: ListedSession): number => (after.followed.get(session.key) ?? session).updatedAt ?? 0;
+    return { ...after, list: list.sort((a, b) => active(b) - active(a)) };
   });
 }
 

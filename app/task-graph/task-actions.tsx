@@ -1,8 +1,8 @@
 import { Fuel, Hand } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { SessionSummary } from "../../src/monitor/session.ts";
+import { FormDialog } from "../ui/form-dialog.tsx";
 import { Button, Field } from "../ui/index.ts";
-import { FormDialog } from "./form-dialog.tsx";
 import { ResolveDialog } from "./resolve-dialog.tsx";
 import { postTask } from "./task-server.ts";
 

@@ -19,7 +19,7 @@ interface PanelProps {
 export function Panel({ title, about, actions, empty, flush, className = "", children }: PanelProps): ReactNode {
   const id = useId();
   return (
-    <section aria-labelledby={id} data-panel={title} className={`${styles.panel} ${className}`}>
+    <section aria-labelledby={id} className={`${styles.panel} ${className}`}>
       <header className={styles.header}>
         <h2 id={id}>{title}</h2>
         {actions && <div className={styles.actions}>{actions}</div>}

@@ -2,7 +2,7 @@ import { MessageSquare, OctagonX } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { type HookStatus, LONGEST_NOTE } from "../../src/live/protocol.ts";
 import { serverPost } from "../live/server.ts";
-import { FormDialog } from "../task-graph/form-dialog.tsx";
+import { FormDialog } from "../ui/form-dialog.tsx";
 import { Badge, Button, Field, plural } from "../ui/index.ts";
 
 interface Props {

@@ -1,12 +1,12 @@
-import { CircleDashed, ListX } from "lucide-react";
+import { CircleDashed } from "lucide-react";
 import type { ReactNode } from "react";
+import { ReviewFlag } from "../../review/review-flag.tsx";
 import { setStep } from "../../stores/place.ts";
 import type { ListedSession } from "../../stores/sessions.ts";
-import { Button, capitalise, formatCount, Prose, plural, Row } from "../../ui/index.ts";
+import { capitalise, formatCount, Prose, plural, Row } from "../../ui/index.ts";
 import { AdviceButtons } from "../advice-buttons.tsx";
 import type { SessionState } from "../state.ts";
 import { useStanding } from "../use-standing.ts";
-import { useViewing } from "../viewing.ts";
 import styles from "./verdict.module.css";
 
 function Jump({ step }: { step: number }): ReactNode {
@@ -17,14 +17,10 @@ function Jump({ step }: { step: number }): ReactNode {
   );
 }
 
-function showReview(): void {
-  document.querySelector('[data-panel="Review"]')?.scrollIntoView({ behavior: "smooth", block: "start" });
-}
-
 /** The answer, and the line beneath it. */
 function wording(
   session: ListedSession,
-  { word, tone, incident }: SessionState,
+  { word, tone, incident, silence }: SessionState,
 ): { headline: ReactNode; detail: ReactNode } {
   const { incidents, steps, statuses, turn, waitingFor } = session;
   if (incident) {
@@ -44,6 +40,11 @@ function wording(
     };
   }
   if (turn === "waiting") return { headline: `${word}.`, detail: waitingFor };
+  if (silence)
+    return {
+      headline: `${silence}.`,
+      detail: "The agent may be waiting for a permission, working on something slow, or hung.",
+    };
   if (steps === 0)
     return { headline: "No steps to judge.", detail: "A step is a tool call, and this session holds none." };
   if (tone === "info") {
@@ -75,7 +76,6 @@ function wording(
 
 /** `partial`: the file is still being read, so any verdict would be premature. */
 export function Verdict({ session, partial }: { session: ListedSession; partial: boolean }): ReactNode {
-  const reviewFailed = useViewing((viewing) => viewing.reviewFailed);
   const standing = useStanding(session);
   const state: SessionState = partial ? { word: "Analysing", tone: "neutral", icon: CircleDashed } : standing;
   const { headline, detail } = partial
@@ -96,11 +96,7 @@ export function Verdict({ session, partial }: { session: ListedSession; partial:
         </p>
       </div>
       <Row>
-        {reviewFailed && (
-          <Button variant="danger" icon={ListX} onClick={showReview}>
-            Review failed
-          </Button>
-        )}
+        {!partial && <ReviewFlag />}
         {state.incident && <AdviceButtons session={session} incident={state.incident} />}
       </Row>
     </section>

@@ -1,6 +1,9 @@
 import { type ReactNode, useId, useState } from "react";
-import { Button, Dialog, messageOf, Notice } from "../ui/index.ts";
+import { Button } from "./button.tsx";
+import { Dialog } from "./dialog.tsx";
 import styles from "./form-dialog.module.css";
+import { messageOf } from "./format.ts";
+import { Notice } from "./notice.tsx";
 
 interface FormDialogProps {
   title: string;
