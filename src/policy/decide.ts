@@ -7,6 +7,8 @@ export const ESCALATE = ACTIONS.indexOf("escalate");
 
 /** In steps of work. Another action must be this much better than the last one, so that the choice does not flicker. */
 const MARGIN = 0.01;
+/** A call for a person is not taken back as lightly. */
+const ESCALATION_MARGIN = 0.5;
 
 export interface Decision {
   /** Index into `ACTIONS`. */
@@ -24,7 +26,7 @@ export const UNDISTURBED: Decision = { action: CONTINUE, alarmed: false };
 export function decide(values: ArrayLike<number>, alarm: boolean, last: Decision): Decision {
   const alarmed = alarm || last.alarmed;
   let action = last.action;
-  let best = values[action]! + MARGIN;
+  let best = values[action]! + (action === ESCALATE ? ESCALATION_MARGIN : MARGIN);
   for (let other = 0; other <= (alarmed ? ESCALATE : GATHER); other++) {
     if (values[other]! > best) {
       action = other;

@@ -1,4 +1,4 @@
-import { type Lane, toolKind } from "../trace/calls.ts";
+import type { Lane } from "../trace/calls.ts";
 import { endsOf } from "../trace/errors.ts";
 import type { Step } from "../trace/step.ts";
 import { shapeOf } from "./fingerprint.ts";
@@ -25,6 +25,8 @@ export interface Footprint {
   transient: boolean;
   /** A recent step had this call and this result. */
   repeated: boolean;
+  /** How many tests or errors a check counted as failing, or 0. */
+  failures: number;
   /** A check that said it passed. */
   passed: boolean;
   empty: boolean;
@@ -57,8 +59,12 @@ const SAID_CUES = new Cues([
 ]);
 export const INPUT = { debugging: 1 } as const;
 const INPUT_CUES = new Cues(["debug"]);
-const OUTPUT = { passing: 1 } as const;
-const OUTPUT_CUES = new Cues(["pass passed passing success successful successfully succeeded built compiled"]);
+const OUTPUT = { passing: 1, success: 2, failure: 4 } as const;
+const OUTPUT_CUES = new Cues([
+  "pass passed passing",
+  "success successful successfully succeeded built compiled valid",
+  "fail failed incorrect mismatch wrong error expected",
+]);
 
 /** Outputs and inputs are remembered apart from narration, and from each other. */
 const SALT = { input: 0x1234567, output: 0x2468ace, said: 0x369d035 };
@@ -110,8 +116,12 @@ const ERROR_NAME = /\b[A-Z]\w{0,40}(?:Error|Exception)\b|\bTS\d{4}\b|\bE(?:NOENT
 const TRANSIENT =
   /timed out|ETIMEDOUT|ECONNRESET|[Rr]ate.limit|Too Many Requests|Service Unavailable|Temporary failure/;
 const FOUND_NOTHING = /^(?:No (?:matches|files|results)|\[\]|\{\})/;
-/** With no more words than this, an output is only the harness's wrapping. */
-const WRAPPER_WORDS = 2;
+/** Nothing, or only a harness's wrapping. */
+const BLANK = /^(?:\W|(?:returncode|exit.code)\W+\d|output|no |content)*$/i;
+const LONGEST_BLANK = 60;
+/** Tools whose silence is a pass. */
+const QUIET_CHECKER = /test|lint|tsc|build|check|compile|make|vet|ruff|mypy|gcc|javac/;
+const FAILURE_COUNT = /\b(\d{1,6}) (?:failed|failing|errors?|problems?)\b|(?:failures|errors)=(\d+)/;
 /** Reported progress above this is ground gained. */
 const LEAST_PROGRESS = 0.02;
 
@@ -138,7 +148,9 @@ export function footprintOf(step: Step, sketch: Sketch): Footprint {
   const { lane, status } = step;
   const bad = wentWrong(step);
   const answered = status === "ok" || status === "failed";
-  const blank = (output.words <= WRAPPER_WORDS && ends.length < 60) || FOUND_NOTHING.test(ends);
+  const blank = ends.length < LONGEST_BLANK && BLANK.test(ends);
+  const saysPassed = (output.cues & OUTPUT.passing) !== 0 || (output.cues & (OUTPUT.success | OUTPUT.failure)) === OUTPUT.success;
+  const failures = bad && lane === "check" ? FAILURE_COUNT.exec(ends.slice(-TAIL)) : null;
   const name = shapeOf(step.name);
   return {
     number: step.number,
@@ -154,8 +166,9 @@ export function footprintOf(step: Step, sketch: Sketch): Footprint {
     errorName: (bad && step.error !== undefined && ERROR_NAME.exec(step.error)?.[0]) || "",
     transient: bad && step.error !== undefined && TRANSIENT.test(step.error),
     repeated: false,
-    passed: lane === "check" && status === "ok" && !bad && (blank || (output.cues & OUTPUT.passing) !== 0),
-    empty: answered && blank && !bad && (lane === "look" || toolKind(step.name) === "look"),
+    failures: Number(failures?.[1] ?? failures?.[2] ?? 0),
+    passed: lane === "check" && status === "ok" && !bad && (blank ? QUIET_CHECKER.test(step.label) : saysPassed),
+    empty: answered && !bad && lane === "look" && (blank || FOUND_NOTHING.test(ends)),
     wasted: bad,
     flat: step.progress !== undefined && step.progress <= LEAST_PROGRESS,
     superseded: false,

@@ -7,16 +7,19 @@ import { Sketch, type SketchState } from "./sketch.ts";
 
 /** A step is compared with this many before it, which shows a cycle of up to that length. */
 const COMPARED = 16;
+/** The span over which errors are counted, this step included. */
+const LATEST = 8;
 /** More are kept, to say where an incident began. */
 const KEPT = 32;
 
 /** What is left of the moving averages after each of these. */
-const AFTER = { request: 0.4, nudge: 0.9, recovery: 0.3, freshStep: 0.85 };
+const AFTER = { request: 0.4, nudge: 0.9, recovery: 0.3, improvement: 0.6, freshStep: 0.85 };
 
 /** A prompt that only tells the agent to go on, and so changes nothing about its situation. */
 const NUDGE = /^\W*(?:\w+\W+){0,3}?(?:continue|go on|go ahead|keep|carry on|proceed|try|retry|again|still|resume)\b/i;
 const SHORTEST_REQUEST = 12;
 
+const COMMAND_SCANNED = 300;
 const SLEEP = /\bsleep \d/;
 const WHOLE_MACHINE = /\b(?:find|grep|ls)\b[^;|&]* \/(?:proc|sys|var|root|home|usr|opt)?\/?(?: |;|$)| \/proc\//;
 const INLINE_SCRIPT = /^(?:python3?|node|perl|ruby|Rscript) (?:-[ce] |(?:- ?)?<<)/;
@@ -89,19 +92,22 @@ export class SignalReader {
     const kind = toolKind(step.name);
     const bad = now.error !== 0;
 
+    if (past.fewerFailures || (step.error === undefined && past.moved)) {
+      // A failing check that counts down, or a poll that exits with an error until its job is done.
+      this.#fade(AFTER.improvement);
+      now.wasted = false;
+      return;
+    }
     x[SIGNAL.failed] = +(bad && step.status === "failed");
     x[SIGNAL.errorText] = +(bad && (step.error !== undefined || step.output === ""));
     x[SIGNAL.burst] = bad ? expected : 0;
+    x[SIGNAL.mostlyErrors] = bad ? Math.max(0, past.latestErrors + 1 - LATEST / 2) / (LATEST / 2) : 0;
     x[SIGNAL.noProgress] = now.flat ? (step.progress! < 0 ? 1 : Math.min(1, (1 + past.flatStreak) / 4)) : 0;
     x[SIGNAL.passed] = +now.passed;
     x[SIGNAL.pleased] = +((said.cues & SAID.pleased) !== 0);
     if (!bad && (past.wasFailing || (now.passed && past.checkWasFailing))) this.#fade(AFTER.recovery);
 
-    // Polling that advances and batch work look like earlier steps, but for a number or an argument.
-    const advanced =
-      !bad &&
-      past.sameShape &&
-      (past.sameCall ? !past.sameOutput && !past.changedSince : !now.empty && !past.changedSince);
+    const advanced = hasAdvanced(now, past);
     const textless = now.call === 0;
     if (advanced || (step.progress !== undefined && !now.flat && !bad) || (textless && !bad)) {
       now.wasted = now.flat;
@@ -121,6 +127,7 @@ export class SignalReader {
     x[SIGNAL.sameError] = Math.min(past.sameErrors, 4) / 4;
     x[SIGNAL.sameErrorKind] = +past.sameErrorKind;
     x[SIGNAL.sameFailure] = bad ? Math.min(repeats, 3) / 3 : 0;
+    x[SIGNAL.sameReply] = bad || (now.lane !== "change" && !now.passed) ? Math.min(past.sameReplies, 3) / 3 : 0;
     x[SIGNAL.empty] = +now.empty;
     x[SIGNAL.newFile] = +(now.path !== undefined && this.#sketch.isNew(shapeOf(now.path)) && !bad);
     if (now.lane === "change") {
@@ -131,7 +138,9 @@ export class SignalReader {
       x[SIGNAL.staleOutput] = now.lane !== "other" || bad ? 1 / (1 + output.newWords) : 0;
     }
     x[SIGNAL.staleInput] = now.passed ? 0 : (input.lines - input.newLines) / (input.lines + 1);
-    x[SIGNAL.hunting] = +(now.shell && now.lane === "look" && WHOLE_MACHINE.test(step.label));
+    const command = step.command?.slice(0, COMMAND_SCANNED) ?? "";
+    x[SIGNAL.hunting] = +WHOLE_MACHINE.test(command);
+    x[SIGNAL.guessing] = +(now.lane === "look" && command.includes("2>/dev/null"));
     x[SIGNAL.probing] =
       (input.cues & INPUT.debugging) !== 0 ? 1 : now.shell && INLINE_SCRIPT.test(step.label) ? 0.5 : 0;
     x[SIGNAL.staleWords] = ((said.words - said.newWords) / (said.words + 2)) ** 4;
@@ -145,14 +154,32 @@ export class SignalReader {
   }
 }
 
+/** An output with more words than this is a page of text, not an acknowledgement or a status. */
+const PAGE_WORDS = 30;
+
+/** Polling that advances and batch work look like earlier steps, but for a number or an argument. */
+function hasAdvanced(now: Footprint, past: Comparison): boolean {
+  if (now.error !== 0 || !past.sameShape) return false;
+  if (past.sameCall) return !past.sameOutput && !past.changedSince;
+  if (now.lane === "change") return past.reEdits === 0 && !past.variant;
+  return !now.empty && !past.changedSince && !(now.shell && now.lane === "look" && texts.output.words > PAGE_WORDS);
+}
+
 interface Comparison {
   sameCall: boolean;
+  /** The same call last counted more failures. */
+  fewerFailures: boolean;
+  /** The same call, failing then as now, gives other numbers, though nothing has been changed. */
+  moved: boolean;
   sameOutput: boolean;
   sameShape: boolean;
   /** Something was changed after the latest step whose output had this shape. */
   changedSince: boolean;
   /** Earlier steps with this call and this result. */
   repeats: number;
+  /** Other calls with this very output. */
+  sameReplies: number;
+  latestErrors: number;
   sameErrors: number;
   sameErrorKind: boolean;
   /** The last time that this call was made, it went wrong, as it had before. */
@@ -167,10 +194,14 @@ interface Comparison {
 function compare(now: Footprint, recent: Footprint[]): Comparison {
   const past: Comparison = {
     sameCall: false,
+    fewerFailures: false,
+    moved: false,
     sameOutput: false,
     sameShape: false,
     changedSince: false,
     repeats: 0,
+    sameReplies: 0,
+    latestErrors: 0,
     sameErrors: 0,
     sameErrorKind: false,
     wasFailing: false,
@@ -188,13 +219,20 @@ function compare(now: Footprint, recent: Footprint[]): Comparison {
   for (let age = 1; age <= COMPARED && age <= recent.length; age++) {
     const old = recent[recent.length - age]!;
     if (old.flat && past.flatStreak === age - 1) past.flatStreak++;
+    if (old.error !== 0 && age < LATEST) past.latestErrors++;
     if (old.superseded && old.error === 0) continue;
     if (old.shape === now.shape && old.lane === now.lane && !past.sameShape) {
       past.sameShape = true;
       past.changedSince = changed;
     }
+    if (old.call !== now.call && old.output === now.output && old.lane === now.lane) past.sameReplies++;
     if (old.call === now.call) {
-      if (!past.sameCall) past.wasFailing = old.error !== 0 && old.output !== now.output;
+      if (!past.sameCall) {
+        past.wasFailing = old.error !== 0 && old.output !== now.output;
+        past.moved = past.wasFailing && now.error !== 0 && !changed && old.shape === now.shape;
+        past.fewerFailures = now.failures > 0;
+      }
+      past.fewerFailures &&= old.error === 0 ? past.sameCall : old.failures > now.failures;
       past.sameCall = true;
       // Once a call has worked, failing again is a new problem: the next test of test-first work, say.
       cleared ||= now.error !== 0 && old.error === 0;

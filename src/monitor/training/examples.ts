@@ -49,7 +49,7 @@ const WEIGHT = {
   /** Long after it is evident, an episode adds little that is new. */
   late: 0.2,
 };
-const LATE_AFTER = 12;
+const LATE_AFTER = 8;
 /** Each step is shown a second time with the narration left out, at this share, since many agents do not narrate. */
 const SILENT_SHARE = 0.3;
 

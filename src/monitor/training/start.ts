@@ -10,12 +10,12 @@ export const START: Omit<Model, "hawkes" | "calibration"> = {
   version: 1,
   scorer: {
     loop: { bias: -5, weights: {} },
-    errors: { bias: -5, weights: {} },
+    errors: { bias: -5, weights: { mostlyErrors: [2, 3, 0] } },
     thrash: { bias: -5, weights: {} },
     stall: { bias: -5, weights: { noProgress: [2, 6, 3] } },
   },
-  cusum: { drift: -1.5, threshold: 0 },
-  levels: [-3, -1.5, 0, 2],
+  cusum: { drift: -0.75, threshold: 0 },
+  levels: [-4, -2.75, -1.5, 0],
   hmm: {
     prior: [0.98, 0.015, 0.005],
     transition: [
