@@ -1,8 +1,17 @@
 import { ticks } from "d3-array";
 import type { CurveFactory } from "d3-shape";
-import { memo, type ReactNode, startTransition, useEffect, useState } from "react";
-import { Area, CartesianGrid, ComposedChart, Line, ReferenceLine, XAxis, YAxis } from "recharts";
-import { formatCompact, type Tone } from "../ui/index.ts";
+import { memo, type ReactNode, useEffect, useState } from "react";
+import {
+  Area,
+  CartesianGrid,
+  ComposedChart,
+  Line,
+  ReferenceLine,
+  XAxis,
+  YAxis,
+  type YAxisTickContentProps,
+} from "recharts";
+import { formatCompact, formatCount, type Tone } from "../ui/index.ts";
 import { Scrubber, type StepRange } from "./scrubber.tsx";
 import styles from "./step-chart.module.css";
 import { takeTurn } from "./turns.ts";
@@ -60,6 +69,15 @@ function mark<Point>({ label, value, tone = "neutral", mark }: Series<Point>): R
   return <Line key={label} {...shared} dot={false} strokeDasharray={mark === "dashed" ? "2 3" : undefined} />;
 }
 
+/** Recharts' own tick measures its text, which lays the page out again each time. */
+function valueTick({ x, y, payload }: YAxisTickContentProps): ReactNode {
+  return (
+    <text x={x} y={y} dy={3} textAnchor="end">
+      {payload.value < 1 ? Number(payload.value.toPrecision(2)) : formatCompact(payload.value)}
+    </text>
+  );
+}
+
 /** Round step numbers, about four of them. */
 function stepTicks({ from, to }: StepRange): number[] {
   return ticks(from, to, 4).filter(Number.isInteger);
@@ -68,6 +86,7 @@ function stepTicks({ from, to }: StepRange): number[] {
 function Chart<Point extends { step: number }>(props: StepChartProps<Point>): ReactNode {
   const { label, points, series, threshold, domain, height = HEIGHT, stacked, linked } = props;
   const range = props.range ?? { from: points[0]?.step ?? 1, to: points.at(-1)?.step ?? 1 };
+  const formatStep = range.to - range.from > 5000 ? formatCompact : formatCount;
   const bottom = stacked ? MARGIN.top : AXIS_HEIGHT;
   return (
     <div className={styles.chart} role="img" aria-label={label}>
@@ -82,6 +101,11 @@ function Chart<Point extends { step: number }>(props: StepChartProps<Point>): Re
         <CartesianGrid vertical={false} stroke="var(--line)" />
         <XAxis
           {...AXIS}
+          tick={({ x, y, payload }) => (
+            <text x={x} y={y} dy={8} textAnchor="middle">
+              {formatStep(payload.value)}
+            </text>
+          )}
           interval={0}
           hide={stacked}
           height={AXIS_HEIGHT}
@@ -90,7 +114,6 @@ function Chart<Point extends { step: number }>(props: StepChartProps<Point>): Re
           allowDataOverflow
           domain={[range.from - 0.5, range.to + 0.5]}
           ticks={stepTicks(range)}
-          tickFormatter={range.to - range.from > 5000 ? formatCompact : undefined}
         />
         <YAxis
           {...AXIS}
@@ -98,7 +121,7 @@ function Chart<Point extends { step: number }>(props: StepChartProps<Point>): Re
           tickCount={3}
           interval={0}
           domain={domain ?? [0, "auto"]}
-          tickFormatter={formatCompact}
+          tick={valueTick}
         />
         {threshold !== undefined && (
           <ReferenceLine y={threshold} ifOverflow="extendDomain" stroke="var(--bad-fill)" strokeDasharray="3 3" />
@@ -112,11 +135,16 @@ function Chart<Point extends { step: number }>(props: StepChartProps<Point>): Re
 
 const Drawn = memo(Chart) as typeof Chart;
 
+let compiled = false;
+
 /** Series against the step number. It brings recharts with it, so import it only from a lazily loaded file. */
 export function StepChart<Point extends { step: number }>(props: StepChartProps<Point>): ReactNode {
   const [drawn, setDrawn] = useState<StepChartProps<Point>>();
   useEffect(() => {
-    takeTurn(setDrawn, () => startTransition(() => setDrawn(props)));
+    // The first chart of a page also compiles recharts, so its frame is drawn in a turn of its own.
+    if (!compiled) takeTurn(Chart, () => setDrawn({ ...props, series: [] }));
+    compiled = true;
+    takeTurn(setDrawn, () => setDrawn(props));
   }, [props]);
   return drawn ? <Drawn {...drawn} /> : <div style={{ height: props.height ?? HEIGHT }} />;
 }

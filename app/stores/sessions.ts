@@ -1,3 +1,4 @@
+import { useEffect, useState } from "react";
 import { create } from "zustand";
 import type { ListedSession } from "../../workers/workspace.ts";
 import { usePlace } from "./place.ts";
@@ -46,6 +47,32 @@ export function useCursor(): number {
     useSession(),
     usePlace((place) => place.step),
   );
+}
+
+/**
+ * The cursor for text, which nobody reads at 60 steps a second: a single move arrives at once, and a scrub at most
+ * once per `intervalMs`, its last step included.
+ */
+export function usePacedCursor(intervalMs: number): number {
+  const [step, setStep] = useState(usePlace.getState().step);
+  useEffect(() => {
+    let resting: ReturnType<typeof setTimeout> | undefined;
+    function take(): void {
+      const taken = usePlace.getState().step;
+      setStep(taken);
+      resting = setTimeout(() => {
+        resting = undefined;
+        if (usePlace.getState().step !== taken) take();
+      }, intervalMs);
+    }
+    take();
+    const unsubscribe = usePlace.subscribe(() => resting === undefined && take());
+    return () => {
+      unsubscribe();
+      clearTimeout(resting);
+    };
+  }, [intervalMs]);
+  return cursorIn(useSession(), step);
 }
 
 export function currentCursor(): number {

@@ -8,9 +8,10 @@ import { useSeries, useViewing } from "../viewing.ts";
 import { useExplanation } from "./use-explanation.ts";
 
 const PATH_POINTS = 150;
+const PACE_MS = 30;
 
 export function SimplexPanel(): ReactNode {
-  const now = useExplanation();
+  const now = useExplanation(PACE_MS);
   const zoom = useViewing((viewing) => viewing.zoom);
   const agent = now?.agent;
   // Each agent has a belief of its own, so the line is that of the agent at the cursor. The dots are everyone's.

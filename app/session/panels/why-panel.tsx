@@ -18,7 +18,7 @@ const MEANINGS: Record<Action, string> = {
   escalate: "Stop and bring in a person.",
 };
 /** The slower answers are asked for once the cursor has rested this long. */
-const REST_MS = 120;
+const REST_MS = 200;
 
 /** The weight, in log-odds, that fills a bar of evidence. */
 const FULL_BAR = 4;

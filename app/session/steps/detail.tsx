@@ -7,12 +7,13 @@ import { StepLink } from "../../charts/step-link.tsx";
 import { ask } from "../../engine/families.ts";
 import { area } from "../../engine/pool.ts";
 import { useQuery } from "../../engine/use-query.ts";
-import { type ListedSession, useCursor } from "../../stores/sessions.ts";
+import { type ListedSession, usePacedCursor } from "../../stores/sessions.ts";
 import { Badge, Button, download, formatCompact, formatDuration, Notice } from "../../ui/index.ts";
 import { useViewing } from "../viewing.ts";
 import styles from "./detail.module.css";
 import { relativeTo, STATUS_SIGNS } from "./status.ts";
 
+const PACE_MS = 130;
 const SIGNS: Record<ChangeLine["kind"], string> = { added: "+", removed: "−", same: " ", heading: " " };
 
 async function saveWhole(key: string, step: number): Promise<void> {
@@ -99,7 +100,7 @@ function Body({ detail, session }: { detail: StepDetail; session: ListedSession 
 
 /** The cursor's step in full, or the note that was chosen. */
 export function Detail({ session, agents }: { session: ListedSession; agents: string[] }): ReactNode {
-  const step = useCursor();
+  const step = usePacedCursor(PACE_MS);
   const note = useViewing((viewing) => viewing.note);
   const { data, error } = useQuery(
     (step > 0 || note !== undefined) &&
