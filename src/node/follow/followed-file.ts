@@ -18,6 +18,14 @@ export interface Digest {
   summaries: SessionSummary[];
 }
 
+/** A session as of the last reading, and when it was last seen to move. */
+interface Activity {
+  recorder: Recorder;
+  version: number;
+  at: number | undefined;
+  summary?: SessionSummary;
+}
+
 /** About a millisecond of analysis. Between slices of a large file, the server answers requests. */
 const SLICE_BYTES = 128 * 1024;
 const GONE = ["ENOENT", "ENOTDIR", "ELOOP"];
@@ -44,8 +52,7 @@ export class FollowedFile {
   #seen: Sighting | undefined;
   #analysis: Analysis | undefined;
   #resting: SessionSummary[] = [];
-  /** Each session's version, and when it was last seen to move. */
-  readonly #activity = new Map<string, { version: number; at: number | undefined; summary?: SessionSummary }>();
+  readonly #activity = new Map<string, Activity>();
   #running: Promise<void> = Promise.resolve();
   #queued: Promise<void> | undefined;
 
@@ -82,9 +89,9 @@ export class FollowedFile {
   /** A summary is the same object for as long as its session stands still. */
   summaries(): SessionSummary[] {
     if (!this.#analysis) return this.#resting;
-    return [...this.#activity].map(([id, activity]) => {
+    return [...this.#activity.values()].map((activity) => {
       if (!activity.summary) {
-        const summary = this.recorder(id)!.summary();
+        const summary = activity.recorder.summary();
         summary.updatedAt = Math.max(summary.updatedAt ?? this.modified, activity.at ?? 0);
         activity.summary = summary;
       }
@@ -180,10 +187,13 @@ export class FollowedFile {
     } finally {
       if (!kept) this.#activity.clear();
       this.#analysis = analysis;
-      for (const [id, { version }] of analysis.sessions) {
-        if (this.#activity.get(id)?.version === version) continue;
+      for (const id of this.#activity.keys()) if (!analysis.sessions.has(id)) this.#activity.delete(id);
+      for (const [id, recorder] of analysis.sessions) {
+        const { version } = recorder;
+        const last = this.#activity.get(id);
+        if (last?.recorder === recorder && last.version === version) continue;
         // A session seen to move is active now, whatever times its lines carry.
-        this.#activity.set(id, { version, at: kept && modified });
+        this.#activity.set(id, { recorder, version, at: kept && modified });
       }
     }
   }

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
-import { open } from "node:fs/promises";
+import { closeSync, fdatasync, openSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import { appendLines } from "../storage.ts";
 import { ownRoot } from "./folders.ts";
 import type { FollowedFile } from "./followed-file.ts";
@@ -42,9 +43,14 @@ export class Logs {
     const [file] = await Promise.all([this.append(path, records), flush(path, "r+"), folder && flush(folder, "r")]);
     return file;
   }
+
+  async remove(path: string): Promise<void> {
+    rmSync(path, { force: true });
+    await this.#follower.refresh(path);
+  }
 }
 
 async function flush(path: string, flags: string): Promise<void> {
-  const handle = await open(path, flags);
-  await handle.datasync().finally(() => handle.close());
+  const descriptor = openSync(path, flags);
+  await promisify(fdatasync)(descriptor).finally(() => closeSync(descriptor));
 }

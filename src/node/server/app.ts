@@ -9,6 +9,7 @@ import { controlRoutes, hookRoutes } from "./hook-routes.ts";
 import { LARGEST_REQUEST, tooLarge } from "./limits.ts";
 import { memoryRoutes } from "./memory-routes.ts";
 import { metricsRoutes } from "./metrics-routes.ts";
+import { otlpRoutes } from "./otlp-routes.ts";
 import { pageRoutes } from "./page.ts";
 import { reviewRoutes } from "./review-routes.ts";
 import { sessionRoutes } from "./session-routes.ts";
@@ -19,6 +20,7 @@ export function createApp(context: ServerContext): Hono<ServerEnv> {
   app.route("/", pageRoutes(context.pageFolder));
   app.route("/", hookRoutes(context));
   app.route("/", eventRoutes(context));
+  app.route("/", otlpRoutes(context));
 
   // Everything from here on needs the person's token, so that no new route can forget it.
   app.use(only("person"));
