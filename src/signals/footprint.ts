@@ -1,8 +1,7 @@
 import type { Lane } from "../trace/calls.ts";
-import { endsOf } from "../trace/errors.ts";
 import type { Step } from "../trace/step.ts";
 import { shapeOf } from "./fingerprint.ts";
-import { Cues, Reading, type Sketch } from "./sketch.ts";
+import { OUTPUT, type Texts } from "./texts.ts";
 
 /** What is remembered of a recent step: enough to compare it with later ones, and to word an incident. */
 export interface Footprint {
@@ -19,6 +18,8 @@ export interface Footprint {
   shape: number;
   /** Hash of the error line; 0 if the step neither failed nor showed an error. */
   error: number;
+  /** Hash of a complaint that a command printed although it worked, or 0. */
+  complaint: number;
   /** The error's class, such as "ImportError", or "". */
   errorName: string;
   /** The error is of a kind that can pass by itself. */
@@ -41,77 +42,6 @@ export interface Footprint {
   tokens: number | null;
 }
 
-/** Texts are read at their two ends, so a step's cost is bounded whatever its size. */
-const HEAD = 300;
-const TAIL = 200;
-const STRINGS_READ = 6;
-/** Characters that even a call with no arguments takes to write. */
-const CALL_OVERHEAD = 20;
-/** The middle of a long input is only hashed, up to here, so that a small change to a file is another call. */
-const HASHED = 3000;
-
-export const SAID = { trying: 1, rethinking: 2, setback: 4, pleased: 8 } as const;
-const SAID_CUES = new Cues([
-  "try trying attempt",
-  "approach strategy alternative",
-  "still persists again apologize apologies sorry mistake",
-  "great perfect excellent good works passed successfully",
-]);
-export const INPUT = { debugging: 1 } as const;
-const INPUT_CUES = new Cues(["debug"]);
-const OUTPUT = { passing: 1, success: 2, failure: 4 } as const;
-const OUTPUT_CUES = new Cues([
-  "pass passed passing",
-  "success successful successfully succeeded built compiled valid",
-  "fail failed incorrect mismatch wrong error expected",
-]);
-
-/** Outputs and inputs are remembered apart from narration, and from each other. */
-const SALT = { input: 0x1234567, output: 0x2468ace, said: 0x369d035 };
-
-/** The readings of the step at hand. They are reused, since each step is done with before the next. */
-export const texts = { input: new Reading(), output: new Reading(), said: new Reading() };
-
-let stringsLeft = 0;
-let inputLength = 0;
-
-function readEnds(sketch: Sketch, text: string, salt: number, cues: Cues, into: Reading): void {
-  if (text.length <= HEAD + TAIL) {
-    sketch.read(text, 0, text.length, salt, cues, into);
-    return;
-  }
-  sketch.read(text, 0, HEAD, salt, cues, into);
-  sketch.read(text, text.length - TAIL, text.length, salt, cues, into);
-}
-
-function readInput(sketch: Sketch, value: unknown, depth: number): void {
-  const { input } = texts;
-  if (typeof value === "string") {
-    inputLength += value.length;
-    const read = stringsLeft-- > 0;
-    if (read) readEnds(sketch, value, SALT.input, INPUT_CUES, input);
-    const end = read ? Math.min(value.length - TAIL, HASHED) : Math.min(value.length, HEAD);
-    let hash = input.exact ^ value.length;
-    for (let at = read ? HEAD : 0; at < end; at++) hash = (Math.imul(hash, 31) + value.charCodeAt(at)) | 0;
-    input.exact = hash;
-  } else if (typeof value === "object" && value !== null) {
-    const values = Array.isArray(value) ? value : undefined;
-    if (depth > 4) return;
-    if (values)
-      for (let at = 0; at < values.length && stringsLeft > -50; at++) readInput(sketch, values[at], depth + 1);
-    else {
-      for (const key in value) {
-        if (stringsLeft <= -50) return;
-        // Agents reword a command's description while they repeat the command.
-        if (key !== "description" || !("command" in value)) readInput(sketch, value[key as keyof object], depth + 1);
-      }
-    }
-  } else if (value !== undefined) {
-    if (depth > 1) stringsLeft--;
-    input.exact = (Math.imul(input.exact, 31) + (typeof value === "number" ? value * 1009 : +!!value + 1)) | 0;
-  }
-}
-
 const ERROR_NAME = /\b[A-Z]\w{0,40}(?:Error|Exception)\b|\bTS\d{4}\b|\bE(?:NOENT|ACCES|CONN[A-Z]{1,9}|ADDRINUSE)\b/;
 const TRANSIENT =
   /timed out|ETIMEDOUT|ECONNRESET|[Rr]ate.limit|Too Many Requests|Service Unavailable|Temporary failure/;
@@ -122,6 +52,7 @@ const LONGEST_BLANK = 60;
 /** Tools whose silence is a pass. */
 const QUIET_CHECKER = /test|lint|tsc|build|check|compile|make|vet|ruff|mypy|gcc|javac/;
 const FAILURE_COUNT = /\b(\d{1,6}) (?:failed|failing|errors?|problems?)\b|(?:failures|errors)=(\d+)/;
+const SUMMARY_LENGTH = 200;
 /** Reported progress above this is ground gained. */
 const LEAST_PROGRESS = 0.02;
 
@@ -131,26 +62,19 @@ export function wentWrong({ status, lane, command, error }: Step): boolean {
   return status !== "refused" && lane !== "look" && error !== undefined;
 }
 
-/** Reads a step's texts into `texts` and the sketch. */
-export function footprintOf(step: Step, sketch: Sketch): Footprint {
-  const { input, output, said } = texts;
-  input.clear();
-  output.clear();
-  said.clear();
-  sketch.tick();
-  stringsLeft = STRINGS_READ;
-  inputLength = CALL_OVERHEAD;
-  readInput(sketch, step.input, 0);
-  const ends = endsOf(step.output);
-  sketch.read(ends, 0, ends.length, SALT.output, OUTPUT_CUES, output);
-  readEnds(sketch, step.said, SALT.said, SAID_CUES, said);
-
+export function footprintOf(step: Step, { input, output, ends, inputLength }: Texts, recent: Footprint[]): Footprint {
   const { lane, status } = step;
-  const bad = wentWrong(step);
+  const line = step.error === undefined ? 0 : shapeOf(step.error) | 1;
+  const errorName = (step.error !== undefined && ERROR_NAME.exec(step.error)?.[0]) || "";
+  const complaint = status === "ok" && errorName === "" ? line : 0;
+  // A broken shell profile complains before every command, those that only look included.
+  const noise = complaint !== 0 && recent.some((old) => old.complaint === complaint && old.lane === "look");
+  const bad = wentWrong(step) && !noise;
   const answered = status === "ok" || status === "failed";
   const blank = ends.length < LONGEST_BLANK && BLANK.test(ends);
-  const saysPassed = (output.cues & OUTPUT.passing) !== 0 || (output.cues & (OUTPUT.success | OUTPUT.failure)) === OUTPUT.success;
-  const failures = bad && lane === "check" ? FAILURE_COUNT.exec(ends.slice(-TAIL)) : null;
+  const saysPassed =
+    (output.cues & OUTPUT.passing) !== 0 || (output.cues & (OUTPUT.success | OUTPUT.failure)) === OUTPUT.success;
+  const failures = bad && lane === "check" ? FAILURE_COUNT.exec(ends.slice(-SUMMARY_LENGTH)) : null;
   const name = shapeOf(step.name);
   return {
     number: step.number,
@@ -162,13 +86,14 @@ export function footprintOf(step: Step, sketch: Sketch): Footprint {
     call: input.exact === 0 && step.output === "" ? 0 : name ^ input.exact,
     output: output.exact,
     shape: output.shape,
-    error: bad ? (step.error === undefined ? output.shape ^ name : shapeOf(step.error)) | 1 : 0,
-    errorName: (bad && step.error !== undefined && ERROR_NAME.exec(step.error)?.[0]) || "",
+    error: bad ? line || (output.shape ^ name) | 1 : 0,
+    complaint,
+    errorName: bad ? errorName : "",
     transient: bad && step.error !== undefined && TRANSIENT.test(step.error),
     repeated: false,
     failures: Number(failures?.[1] ?? failures?.[2] ?? 0),
     passed: lane === "check" && status === "ok" && !bad && (blank ? QUIET_CHECKER.test(step.label) : saysPassed),
-    empty: answered && !bad && lane === "look" && (blank || FOUND_NOTHING.test(ends)),
+    empty: answered && !bad && lane === "look" && ((blank && step.command !== undefined) || FOUND_NOTHING.test(ends)),
     wasted: bad,
     flat: step.progress !== undefined && step.progress <= LEAST_PROGRESS,
     superseded: false,

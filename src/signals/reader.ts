@@ -1,15 +1,13 @@
 import { toolKind } from "../trace/calls.ts";
 import type { Step } from "../trace/step.ts";
+import { COMPARED, type Comparison, compare, LATEST } from "./compare.ts";
 import { shapeOf } from "./fingerprint.ts";
-import { type Footprint, footprintOf, INPUT, SAID, texts } from "./footprint.ts";
+import { type Footprint, footprintOf } from "./footprint.ts";
 import { INPUTS, RATES, SIGNAL, SIGNALS } from "./signals.ts";
 import { Sketch, type SketchState } from "./sketch.ts";
+import { INPUT, readTexts, SAID, type Texts } from "./texts.ts";
 
-/** A step is compared with this many before it, which shows a cycle of up to that length. */
-const COMPARED = 16;
-/** The span over which errors are counted, this step included. */
-const LATEST = 8;
-/** More are kept, to say where an incident began. */
+/** More steps are kept than are compared, to say where an incident began. */
 const KEPT = 32;
 
 /** What is left of the moving averages after each of these. */
@@ -19,11 +17,12 @@ const AFTER = { request: 0.4, nudge: 0.9, recovery: 0.3, improvement: 0.6, fresh
 const NUDGE = /^\W*(?:\w+\W+){0,3}?(?:continue|go on|go ahead|keep|carry on|proceed|try|retry|again|still|resume)\b/i;
 const SHORTEST_REQUEST = 12;
 
+const FEW_WORDS = 4;
+const SLOW = (RATES.length - 1) * SIGNALS.length;
 const COMMAND_SCANNED = 300;
 const SLEEP = /\bsleep \d/;
 const WHOLE_MACHINE = /\b(?:find|grep|ls)\b[^;|&]* \/(?:proc|sys|var|root|home|usr|opt)?\/?(?: |;|$)| \/proc\//;
 const INLINE_SCRIPT = /^(?:python3?|node|perl|ruby|Rscript) (?:-[ce] |(?:- ?)?<<)/;
-const STEM = /([A-Za-z]{3,})[^/]*$/;
 
 export interface SignalState {
   recent: Footprint[];
@@ -60,11 +59,12 @@ export class SignalReader {
 
   /** `expected` is the share of the present error rate that earlier errors account for. */
   read(step: Step, expected: number): Footprint {
-    const now = footprintOf(step, this.#sketch);
+    const texts = readTexts(step, this.#sketch);
+    const now = footprintOf(step, texts, this.recent);
     const { inputs, recent } = this;
     inputs.fill(0, 0, SIGNALS.length);
     if (step.status === "refused") Object.assign(now, { call: 0, error: 0, lane: "other", wasted: false, flat: false });
-    else this.#measure(step, now, expected);
+    else this.#measure(step, now, texts, expected);
 
     // Keeping notes is not work, so it does not dilute what came before.
     if (now.wasted || toolKind(step.name) !== "plan") {
@@ -85,7 +85,7 @@ export class SignalReader {
       if (!SIGNALS[at % SIGNALS.length]!.reassures) this.inputs[at]! *= share;
   }
 
-  #measure(step: Step, now: Footprint, expected: number): void {
+  #measure(step: Step, now: Footprint, texts: Texts, expected: number): void {
     const x = this.inputs;
     const past = compare(now, this.recent);
     const { input, output, said } = texts;
@@ -107,7 +107,7 @@ export class SignalReader {
     x[SIGNAL.pleased] = +((said.cues & SAID.pleased) !== 0);
     if (!bad && (past.wasFailing || (now.passed && past.checkWasFailing))) this.#fade(AFTER.recovery);
 
-    const advanced = hasAdvanced(now, past);
+    const advanced = hasAdvanced(now, past, output.words);
     const textless = now.call === 0;
     if (advanced || (step.progress !== undefined && !now.flat && !bad) || (textless && !bad)) {
       now.wasted = now.flat;
@@ -127,20 +127,25 @@ export class SignalReader {
     x[SIGNAL.sameError] = Math.min(past.sameErrors, 4) / 4;
     x[SIGNAL.sameErrorKind] = +past.sameErrorKind;
     x[SIGNAL.sameFailure] = bad ? Math.min(repeats, 3) / 3 : 0;
-    x[SIGNAL.sameReply] = bad || (now.lane !== "change" && !now.passed) ? Math.min(past.sameReplies, 3) / 3 : 0;
-    x[SIGNAL.empty] = +now.empty;
+    // A trace may leave outputs out, and an image has no text.
+    const unseen = step.output === "" && !(now.shell && this.recent.some(({ output }) => output !== 0));
+    now.empty &&= !unseen;
+    const telling = bad || !(now.lane === "change" || now.passed || now.empty || unseen);
+    x[SIGNAL.sameReply] = telling ? Math.min(past.sameReplies, 3) / 3 : 0;
+    x[SIGNAL.empty] = now.empty ? Math.min(1, (1 + past.latestEmpty) / LATEST) : 0;
     x[SIGNAL.newFile] = +(now.path !== undefined && this.#sketch.isNew(shapeOf(now.path)) && !bad);
     if (now.lane === "change") {
       x[SIGNAL.reEdit] = Math.min(past.reEdits, 3) / 3;
       x[SIGNAL.variant] = +past.variant;
-    } else if (!now.passed) {
+    } else if (telling) {
       x[SIGNAL.noEffect] = +(now.lane === "check" && past.sameShape && past.changedSince);
       x[SIGNAL.staleOutput] = now.lane !== "other" || bad ? 1 / (1 + output.newWords) : 0;
     }
     x[SIGNAL.staleInput] = now.passed ? 0 : (input.lines - input.newLines) / (input.lines + 1);
     const command = step.command?.slice(0, COMMAND_SCANNED) ?? "";
     x[SIGNAL.hunting] = +WHOLE_MACHINE.test(command);
-    x[SIGNAL.guessing] = +(now.lane === "look" && command.includes("2>/dev/null"));
+    const fruitless = output.newWords < FEW_WORDS || x[SIGNAL.hunting]! + x[SLOW + SIGNAL.hunting]! > 0.02;
+    x[SIGNAL.guessing] = +(now.lane === "look" && fruitless && command.includes("2>/dev/null"));
     x[SIGNAL.probing] =
       (input.cues & INPUT.debugging) !== 0 ? 1 : now.shell && INLINE_SCRIPT.test(step.label) ? 0.5 : 0;
     x[SIGNAL.staleWords] = ((said.words - said.newWords) / (said.words + 2)) ** 4;
@@ -158,109 +163,9 @@ export class SignalReader {
 const PAGE_WORDS = 30;
 
 /** Polling that advances and batch work look like earlier steps, but for a number or an argument. */
-function hasAdvanced(now: Footprint, past: Comparison): boolean {
+function hasAdvanced(now: Footprint, past: Comparison, words: number): boolean {
   if (now.error !== 0 || !past.sameShape) return false;
   if (past.sameCall) return !past.sameOutput && !past.changedSince;
   if (now.lane === "change") return past.reEdits === 0 && !past.variant;
-  return !now.empty && !past.changedSince && !(now.shell && now.lane === "look" && texts.output.words > PAGE_WORDS);
-}
-
-interface Comparison {
-  sameCall: boolean;
-  /** The same call last counted more failures. */
-  fewerFailures: boolean;
-  /** The same call, failing then as now, gives other numbers, though nothing has been changed. */
-  moved: boolean;
-  sameOutput: boolean;
-  sameShape: boolean;
-  /** Something was changed after the latest step whose output had this shape. */
-  changedSince: boolean;
-  /** Earlier steps with this call and this result. */
-  repeats: number;
-  /** Other calls with this very output. */
-  sameReplies: number;
-  latestErrors: number;
-  sameErrors: number;
-  sameErrorKind: boolean;
-  /** The last time that this call was made, it went wrong, as it had before. */
-  wasFailing: boolean;
-  checkWasFailing: boolean;
-  /** Earlier edits of this file that were followed by something going wrong or a run that did not pass. */
-  reEdits: number;
-  variant: boolean;
-  flatStreak: number;
-}
-
-function compare(now: Footprint, recent: Footprint[]): Comparison {
-  const past: Comparison = {
-    sameCall: false,
-    fewerFailures: false,
-    moved: false,
-    sameOutput: false,
-    sameShape: false,
-    changedSince: false,
-    repeats: 0,
-    sameReplies: 0,
-    latestErrors: 0,
-    sameErrors: 0,
-    sameErrorKind: false,
-    wasFailing: false,
-    checkWasFailing: false,
-    reEdits: 0,
-    variant: false,
-    flatStreak: 0,
-  };
-  const stem = now.lane === "change" && now.path !== undefined ? stemOf(now.path) : undefined;
-  let changed = false;
-  let checked = false;
-  let tried = now.error !== 0;
-  let settled = false;
-  let cleared = false;
-  for (let age = 1; age <= COMPARED && age <= recent.length; age++) {
-    const old = recent[recent.length - age]!;
-    if (old.flat && past.flatStreak === age - 1) past.flatStreak++;
-    if (old.error !== 0 && age < LATEST) past.latestErrors++;
-    if (old.superseded && old.error === 0) continue;
-    if (old.shape === now.shape && old.lane === now.lane && !past.sameShape) {
-      past.sameShape = true;
-      past.changedSince = changed;
-    }
-    if (old.call !== now.call && old.output === now.output && old.lane === now.lane) past.sameReplies++;
-    if (old.call === now.call) {
-      if (!past.sameCall) {
-        past.wasFailing = old.error !== 0 && old.output !== now.output;
-        past.moved = past.wasFailing && now.error !== 0 && !changed && old.shape === now.shape;
-        past.fewerFailures = now.failures > 0;
-      }
-      past.fewerFailures &&= old.error === 0 ? past.sameCall : old.failures > now.failures;
-      past.sameCall = true;
-      // Once a call has worked, failing again is a new problem: the next test of test-first work, say.
-      cleared ||= now.error !== 0 && old.error === 0;
-      if (old.output === now.output) past.sameOutput = true;
-      if (!cleared && (old.output === now.output || (now.error !== 0 && old.shape === now.shape))) past.repeats++;
-    }
-    if (now.error !== 0 && !cleared) {
-      if (old.error === now.error) past.sameErrors++;
-      past.sameErrorKind ||= old.error === now.error || (now.errorName !== "" && old.errorName === now.errorName);
-    }
-    if (old.lane === "check" && !checked) past.checkWasFailing = old.error !== 0;
-    checked ||= old.lane === "check";
-    settled ||= old.passed;
-    tried ||= old.error !== 0 || old.lane === "check";
-    if (old.lane !== "change") continue;
-    changed ||= old.error === 0;
-    if (now.lane !== "change" || settled || !tried) continue;
-    if (
-      old.path === now.path &&
-      (now.path !== undefined || !now.shell || (old.name === now.name && toolKind(now.name) === "change"))
-    )
-      past.reEdits++;
-    else if (stem !== undefined && old.path !== undefined && stemOf(old.path) === stem) past.variant = true;
-  }
-  past.variant &&= past.reEdits === 0;
-  return past;
-}
-
-function stemOf(path: string): string | undefined {
-  return STEM.exec(path.slice(path.lastIndexOf("/") + 1))?.[1];
+  return !now.empty && !past.changedSince && !(now.shell && now.lane === "look" && words > PAGE_WORDS);
 }

@@ -5,22 +5,23 @@ const SLOTS = 8192;
 const HORIZON = 32;
 const PRIME = 0x01000193;
 
+const NEWLINE = 10;
+const SPACE = 32;
+const POINT = 46;
+const COLON = 58;
+
 /** What one pass over a text found. */
 export class Reading {
   words = 0;
   newWords = 0;
   lines = 0;
   newLines = 0;
-  /** A hash of everything but spacing and durations. */
+  /** A hash of everything but spacing and times. */
   exact = 0;
   /** A hash of the words alone. */
   shape = 0;
   /** The bits of every cue that was met. */
   cues = 0;
-
-  clear(): void {
-    this.words = this.newWords = this.lines = this.newLines = this.exact = this.shape = this.cues = 0;
-  }
 }
 
 const CUE_SLOTS = 1024;
@@ -88,63 +89,78 @@ export class Sketch {
   }
 
   /**
-   * Adds `text[from, to)` to a reading, in one pass that makes no strings. Words are runs of 3 or more letters, and
-   * lines are compared by their words. Texts with different `salt` have separate memories.
+   * Adds a short text to a reading, in one pass that makes no strings. Words are runs of 3 or more letters, and lines
+   * are compared by their words. Texts with different `salt` have separate memories.
    */
-  read(text: string, from: number, to: number, salt: number, cues: Cues, into: Reading): void {
-    let { exact, shape } = into;
+  read(text: string, salt: number, cues: Cues, into: Reading): void {
+    // Bytes are about twice as quick to walk as a string. A closing line break saves checking for the end.
+    const length = encoder.encodeInto(text, room).written;
+    bytes[length] = NEWLINE;
+    const { bits, hashes } = cues;
+    let { exact, shape, words, newWords } = into;
     let line = 0;
-    for (let at = from; at <= to; at++) {
-      let code = at < to ? text.charCodeAt(at) : 10;
-      if (isLetter(code)) {
+    for (let at = 0; at <= length; at++) {
+      let letter = LETTERS[bytes[at]!]!;
+      if (letter !== 0) {
         const start = at;
         let word = 0;
         do {
-          word = Math.imul(word ^ (code | 32), PRIME);
-          code = ++at < to ? text.charCodeAt(at) : 10;
-        } while (isLetter(code));
+          word = Math.imul(word ^ letter, PRIME);
+          letter = LETTERS[bytes[++at]!]!;
+        } while (letter !== 0);
         exact = Math.imul(exact ^ word, PRIME);
         line = Math.imul(line ^ word, PRIME);
         if (at - start >= 3) {
           const age = this.#age(word ^ salt);
-          if (age > 0) into.words++;
-          if (age > HORIZON) into.newWords++;
-          for (let slot = word >>> 22; cues.bits[slot]; slot = (slot + 1) % CUE_SLOTS) {
-            if (cues.hashes[slot] === word) into.cues |= cues.bits[slot]!;
+          words += (0 - age) >>> 31;
+          newWords += (HORIZON - age) >>> 31;
+          for (let slot = word >>> 22; bits[slot] !== 0; slot = (slot + 1) % CUE_SLOTS) {
+            if (hashes[slot] === word) into.cues |= bits[slot]!;
           }
         }
       }
-      if (code === 10) {
-        if (line === 0) continue;
+      const code = bytes[at]!;
+      if (code > SPACE) {
+        if (isDigit(code)) {
+          const start = at;
+          let number = exact;
+          do number = Math.imul(number ^ bytes[at]!, PRIME);
+          while (isDigit(bytes[++at]!) || bytes[at] === POINT || bytes[at] === COLON);
+          if (!isTime(start, at)) exact = number;
+          at--;
+        } else exact = Math.imul(exact ^ code, PRIME);
+      } else if (code === NEWLINE && line !== 0) {
         const age = this.#age(line + salt + 1);
         if (age > 0) into.lines++;
         if (age > HORIZON) into.newLines++;
         shape = Math.imul(shape ^ line, PRIME);
         line = 0;
-      } else if (code >= 48 && code <= 57) {
-        let number = exact;
-        do {
-          number = Math.imul(number ^ code, PRIME);
-          code = ++at < to ? text.charCodeAt(at) : 10;
-        } while ((code >= 48 && code <= 57) || code === 46);
-        if (!startsTimeUnit(text, at)) exact = number;
-        at--;
-      } else if (code > 32) exact = Math.imul(exact ^ code, PRIME);
+      }
     }
     into.exact = exact;
     into.shape = shape;
+    into.words = words;
+    into.newWords = newWords;
   }
 }
 
-/** Everything beyond ASCII counts, so that any script makes words. */
-function isLetter(code: number): boolean {
-  return ((code | 32) - 97) >>> 0 < 26 || code > 191;
+const encoder = new TextEncoder();
+const bytes = new Uint8Array(4096);
+const room = bytes.subarray(0, -1);
+
+/** Each letter in lower case, else 0. Every byte beyond ASCII counts, so that any script makes words. */
+const LETTERS = Uint8Array.from({ length: 256 }, (_, code) =>
+  code > 127 ? code : ((code | 32) - 97) >>> 0 < 26 ? code | 32 : 0,
+);
+
+function isDigit(code: number): boolean {
+  return (code - 48) >>> 0 < 10;
 }
 
-/** "s", "ms" or " seconds": how long a call took differs every time, and is no news. */
-function startsTimeUnit(text: string, from: number): boolean {
-  let at = from < text.length && text.charCodeAt(from) === 32 ? from + 1 : from;
-  if (at < text.length && text.charCodeAt(at) === 109) at++;
-  if (at >= text.length || text.charCodeAt(at) !== 115) return false;
-  return at + 1 === text.length || !isLetter(text.charCodeAt(at + 1)) || text.startsWith("sec", at);
+/** A clock time, or a number of "s", "ms" or "seconds". These differ at every call, and are no news. */
+function isTime(start: number, end: number): boolean {
+  if (end - start >= 8 && bytes[start + 2] === COLON && bytes[start + 5] === COLON) return true;
+  let at = bytes[end] === SPACE ? end + 1 : end;
+  if (bytes[at] === 0x6d) at++;
+  return bytes[at] === 0x73 && (LETTERS[bytes[at + 1]!] === 0 || (bytes[at + 1] === 0x65 && bytes[at + 2] === 0x63));
 }

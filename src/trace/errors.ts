@@ -6,9 +6,8 @@ const LINE_LENGTH = 240;
 const CANDIDATES = 10;
 
 /** The start and the end of an output. One that is wrapped in JSON gets its line breaks back. */
-export function endsOf(output: string): string {
-  const long = output.length > HEAD_LENGTH + TAIL_LENGTH;
-  const ends = long ? `${output.slice(0, HEAD_LENGTH)}\n${output.slice(-TAIL_LENGTH)}` : output;
+export function endsOf(output: string, head: number, tail: number): string {
+  const ends = output.length > head + tail ? `${output.slice(0, head)}\n${output.slice(-tail)}` : output;
   return output.startsWith("{") ? ends.replace(/\\n|"(?:output|stdout|stderr)": ?"/g, "\n") : ends;
 }
 
@@ -38,7 +37,7 @@ const QUOTED_LINE = /^(?:\d+[\t:→-]|[+-](?!--))/;
 
 /** The line of an output that names what went wrong, if one does: the last named error, else the first error. */
 export function errorLine(output: string): string | undefined {
-  const text = endsOf(output);
+  const text = endsOf(output, HEAD_LENGTH, TAIL_LENGTH);
   let named: string | undefined;
   let first: string | undefined;
   HINT.lastIndex = 0;

@@ -84,10 +84,11 @@ export function recalibrate(base: Model, runs: TrainingRun[], budget: number): M
 function scorerPrior(without: FitOptions["without"]): Prior {
   const mean = toMatrix(START.scorer);
   const bound = (side: number): Float64Array =>
-    mean.map((_, at) => {
+    mean.map((start, at) => {
       if (at % ROW === INPUTS) return side * Infinity;
       const signal = SIGNALS[(at % ROW) % SIGNALS.length]!;
-      return !without?.(signal) && side < 0 === (signal.reassures ?? false) ? side * Infinity : 0;
+      if (without?.(signal)) return 0;
+      return side < 0 === (signal.reassures ?? false) ? side * Infinity : start;
     });
   return { mean, lower: bound(-1), upper: bound(1), ridge: SCORER_RIDGE };
 }

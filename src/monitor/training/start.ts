@@ -3,14 +3,14 @@ import type { Model } from "../../health/model.ts";
 const costs = { degraded: 0.5, broken: 1, gather: 0.3, correct: 1.5, escalate: 5 };
 
 /**
- * What fitting starts from, and all that is set by hand. No run informs these weights, so cross-validation from here
- * is fair; a weight stays where it is when the runs never show its signal.
+ * What fitting starts from, and all that is set by hand. The two weights are floors: labelled runs seldom show a
+ * reported lack of progress or a plain run of failures, and either must still raise an incident.
  */
 export const START: Omit<Model, "hawkes" | "calibration"> = {
   version: 1,
   scorer: {
     loop: { bias: -5, weights: {} },
-    errors: { bias: -5, weights: { mostlyErrors: [2, 3, 0] } },
+    errors: { bias: -5, weights: { mostlyErrors: [2, 1, 0] } },
     thrash: { bias: -5, weights: {} },
     stall: { bias: -5, weights: { noProgress: [2, 6, 3] } },
   },

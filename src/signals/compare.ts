@@ -1,0 +1,113 @@
+import { toolKind } from "../trace/calls.ts";
+import type { Footprint } from "./footprint.ts";
+
+/** A step is compared with this many before it, which shows a cycle of up to that length. */
+export const COMPARED = 16;
+/** The span over which errors and empty results are counted, this step included. */
+export const LATEST = 8;
+
+const STEM = /[A-Za-z]{3,}/;
+
+/** How a step stands to the ones before it. */
+export interface Comparison {
+  sameCall: boolean;
+  /** The same call last counted more failures. */
+  fewerFailures: boolean;
+  /** The same call, failing then as now, gives other numbers, though nothing has been changed. */
+  moved: boolean;
+  sameOutput: boolean;
+  sameShape: boolean;
+  /** Something was changed after the latest step whose output had this shape. */
+  changedSince: boolean;
+  /** Earlier steps with this call and this result. */
+  repeats: number;
+  /** Other calls with this very output. */
+  sameReplies: number;
+  latestErrors: number;
+  latestEmpty: number;
+  sameErrors: number;
+  sameErrorKind: boolean;
+  /** The last time that this call was made, it went wrong, as it had before. */
+  wasFailing: boolean;
+  checkWasFailing: boolean;
+  /** Earlier edits of this file that were followed by something going wrong or a run that did not pass. */
+  reEdits: number;
+  variant: boolean;
+  flatStreak: number;
+}
+
+export function compare(now: Footprint, recent: Footprint[]): Comparison {
+  const past: Comparison = {
+    sameCall: false,
+    fewerFailures: false,
+    moved: false,
+    sameOutput: false,
+    sameShape: false,
+    changedSince: false,
+    repeats: 0,
+    sameReplies: 0,
+    latestErrors: 0,
+    latestEmpty: 0,
+    sameErrors: 0,
+    sameErrorKind: false,
+    wasFailing: false,
+    checkWasFailing: false,
+    reEdits: 0,
+    variant: false,
+    flatStreak: 0,
+  };
+  const stem = now.lane === "change" && now.path !== undefined ? stemOf(now.path) : undefined;
+  let changed = false;
+  let checked = false;
+  let tried = now.error !== 0;
+  let settled = false;
+  let cleared = false;
+  for (let age = 1; age <= COMPARED && age <= recent.length; age++) {
+    const old = recent[recent.length - age]!;
+    if (old.flat && past.flatStreak === age - 1) past.flatStreak++;
+    if (old.error !== 0 && age < LATEST) past.latestErrors++;
+    if (old.empty) past.latestEmpty++;
+    if (old.superseded && old.error === 0) continue;
+    if (old.shape === now.shape && old.lane === now.lane && !past.sameShape) {
+      past.sameShape = true;
+      past.changedSince = changed;
+    }
+    if (old.call !== now.call && old.output === now.output && old.lane === now.lane) past.sameReplies++;
+    if (old.call === now.call) {
+      if (!past.sameCall) {
+        past.wasFailing = old.error !== 0 && old.output !== now.output;
+        past.moved = past.wasFailing && now.error !== 0 && !changed && old.shape === now.shape;
+        past.fewerFailures = now.failures > 0;
+      }
+      past.fewerFailures &&= old.error === 0 ? past.sameCall : old.failures > now.failures;
+      past.sameCall = true;
+      // Once a call has worked, failing again is a new problem: the next test of test-first work, say.
+      cleared ||= now.error !== 0 && old.error === 0;
+      if (old.output === now.output) past.sameOutput = true;
+      if (!cleared && (old.output === now.output || (now.error !== 0 && old.shape === now.shape))) past.repeats++;
+    }
+    if (now.error !== 0 && !cleared) {
+      if (old.error === now.error) past.sameErrors++;
+      past.sameErrorKind ||= old.error === now.error || (now.errorName !== "" && old.errorName === now.errorName);
+    }
+    if (old.lane === "check" && !checked) past.checkWasFailing = old.error !== 0;
+    checked ||= old.lane === "check";
+    settled ||= old.passed;
+    tried ||= old.error !== 0 || old.lane === "check";
+    if (old.lane !== "change") continue;
+    changed ||= old.error === 0;
+    if (now.lane !== "change" || settled || !tried) continue;
+    if (
+      old.path === now.path &&
+      (now.path !== undefined || !now.shell || (old.name === now.name && toolKind(now.name) === "change"))
+    )
+      past.reEdits++;
+    else if (stem !== undefined && old.path !== undefined && stemOf(old.path) === stem) past.variant = true;
+  }
+  past.variant &&= past.reEdits === 0;
+  return past;
+}
+
+function stemOf(path: string): string | undefined {
+  return STEM.exec(path.slice(path.lastIndexOf("/") + 1))?.[0];
+}
