@@ -1,5 +1,6 @@
 import { expose, proxy } from "comlink";
 import { findFamilies } from "../src/monitor/family.ts";
+import { findTraces } from "../src/trace/find-traces.ts";
 import { supportedFormats } from "../src/trace/recogniser.ts";
 import { type Input, sourceOf } from "./inputs.ts";
 import * as sessionQueries from "./session-queries.ts";
@@ -18,7 +19,12 @@ const engine = {
 
   /** Sorts files into families, each of which one worker opens: a session's file with those of its sub-agents. */
   async group(inputs: Input[]): Promise<Input[][]> {
-    const families = await findFamilies(inputs.map((input) => ({ ...sourceOf(input), input })));
+    const traces = await findTraces(inputs, {
+      sourceOf,
+      fileOf: (name, blob): Input => ({ name, blob }),
+      wasFound: ({ name }) => name.includes("/"),
+    });
+    const families = await findFamilies(traces.map((input) => ({ ...sourceOf(input), input })));
     return families.map((family) => family.map(({ input }) => input));
   },
 

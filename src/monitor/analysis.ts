@@ -17,6 +17,8 @@ export class Analysis {
   readonly file: TraceFile;
   readonly #options: RecorderOptions;
   readonly #defaultId: string;
+  /** Sessions with nothing after their replay: a late record showed that their work belongs to another. */
+  readonly #emptied = new Set<string>();
   #latest: Recorder | undefined;
 
   constructor(source: Source, options: RecorderOptions) {
@@ -26,21 +28,29 @@ export class Analysis {
   }
 
   /** Reads what a growing source has gained. After a truncation or a rewrite, start a new Analysis instead. */
-  catchUp(options?: ReadOptions): Promise<void> {
-    return this.file.catchUp(options);
+  async catchUp(options?: ReadOptions): Promise<void> {
+    await this.file.catchUp(options);
+    for (const id of this.#emptied) this.sessions.delete(id);
   }
 
   /** Reads a source that is complete. A trace that holds nothing yet is one session without steps. */
   async readToEnd(options?: ReadOptions): Promise<void> {
     await this.file.readToEnd(options);
+    for (const id of this.#emptied) this.sessions.delete(id);
     if (this.sessions.size === 0 && this.file.format) this.#start(this.#defaultId);
   }
 
   #take(event: TraceEvent, span: Span | undefined): void {
     const id = event.session ?? this.#defaultId;
-    if (event.type === "replay") this.#latest = this.#start(id);
-    else {
-      if (this.#latest?.id !== id) this.#latest = this.sessions.get(id) ?? this.#start(id);
+    if (event.type === "replay") {
+      this.#start(id);
+      this.#emptied.add(id);
+      this.#latest = undefined;
+    } else {
+      if (this.#latest?.id !== id) {
+        this.#latest = this.sessions.get(id) ?? this.#start(id);
+        this.#emptied.delete(id);
+      }
       this.#latest.take(event, span);
     }
   }

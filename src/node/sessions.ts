@@ -2,7 +2,7 @@ import { Family, findFamilies, type Problem } from "../monitor/family.ts";
 import type { RecorderOptions } from "../monitor/recorder.ts";
 import type { Session } from "../monitor/session.ts";
 import { EXIT } from "./exit.ts";
-import { sourcesOf } from "./sources.ts";
+import { sourcesOf, tracesAmong } from "./sources.ts";
 import { printable } from "./terminal.ts";
 
 /** Says on standard error what is wrong with a file, and makes the command exit as for bad input. */
@@ -19,7 +19,7 @@ export async function* readSessions(
 ): AsyncGenerator<Session> {
   const { sources, problems } = sourcesOf(paths);
   problems.forEach(onProblem);
-  for (const files of await findFamilies(sources)) {
+  for (const files of await findFamilies(await tracesAmong(sources, paths))) {
     const family = new Family(files, options);
     await family.read();
     family.problems.forEach(onProblem);

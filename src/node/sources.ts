@@ -1,8 +1,9 @@
 import { closeSync, createReadStream, openSync, readdirSync, readFileSync, readSync, statSync } from "node:fs";
 import { join, resolve, sep } from "node:path";
 import type { Problem } from "../monitor/family.ts";
+import { findTraces } from "../trace/find-traces.ts";
 import { messageOf, UnreadableError } from "../trace/input-error.ts";
-import type { Source } from "../trace/source.ts";
+import { blobSource, type Source } from "../trace/source.ts";
 
 /** Node's message without its code and system call: "no such file or directory". */
 function causeOf(error: unknown): string {
@@ -43,13 +44,13 @@ export function pipeSource(name: string, stream: AsyncIterable<Uint8Array>): Sou
   return { name, piped: true, read: async () => (await chunks.next()).value ?? new Uint8Array(0) };
 }
 
-/** The traces under a folder, by name. Symbolic links to folders are not entered. */
+/** The files under a folder, by name. Symbolic links to folders are not entered. */
 function filesUnder(folder: string): string[] {
   return readdirSync(folder, { withFileTypes: true })
     .sort((a, b) => (a.name < b.name ? -1 : 1))
     .flatMap((entry) => {
       const path = join(folder, entry.name);
-      if (entry.isDirectory()) return filesUnder(path);
+      if (entry.isDirectory()) return entry.name === ".git" || entry.name === "node_modules" ? [] : filesUnder(path);
       return entry.isFile() || statSync(path, { throwIfNoEntry: false })?.isFile() ? [path] : [];
     });
 }
@@ -74,4 +75,14 @@ export function sourcesOf(paths: readonly string[]): { sources: Source[]; proble
     }
   }
   return { sources: [...sources.values()], problems };
+}
+
+/** The traces among the files that PATHs name, with zips unpacked and sidecars left out. */
+export function tracesAmong(sources: readonly Source[], paths: readonly string[]): Promise<Source[]> {
+  const named = new Set(paths.map((path) => path.replaceAll(sep, "/")));
+  return findTraces(sources, {
+    sourceOf: (source) => source,
+    fileOf: blobSource,
+    wasFound: ({ name, piped }) => !piped && !named.has(name),
+  });
 }

@@ -8,7 +8,7 @@ import { formatModel, type Training, train } from "../monitor/training/train.ts"
 import { InputError, messageOf } from "../trace/input-error.ts";
 import { readRuns } from "../trace/runs.ts";
 import { reportProblem } from "./sessions.ts";
-import { readInput, sourcesOf } from "./sources.ts";
+import { readInput, sourcesOf, tracesAmong } from "./sources.ts";
 import { writeAtomic } from "./storage.ts";
 import { counted, printable } from "./terminal.ts";
 
@@ -77,7 +77,7 @@ export async function readLabelledRuns(
   const notTraces = new Set([...outcomes, ...episodes, ...skipped].map((file) => resolve(file)));
   const runs: TrainingRun[] = [];
   const unread: string[] = [];
-  for (const source of sources.filter(({ name }) => !notTraces.has(resolve(name)))) {
+  for (const source of (await tracesAmong(sources, paths)).filter(({ name }) => !notTraces.has(resolve(name)))) {
     try {
       for (const run of await readRuns(source)) runs.push({ ...run, ...sheet.get(run.id) });
     } catch (error) {

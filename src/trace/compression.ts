@@ -21,18 +21,37 @@ export const MAGIC_BYTES = 4;
 /** Deflate expands at most 1,032 times, so slices of this size keep each burst of output near 64 MB. */
 const SLICE_BYTES = 64 * 1024;
 
+const startsWith = (head: Uint8Array, magic: number[]): boolean => magic.every((byte, at) => head[at] === byte);
+
+export function isZip(head: Uint8Array): boolean {
+  return startsWith(head, [0x50, 0x4b, 0x03, 0x04]);
+}
+
 /** A streaming decompressor for a file that starts with `head`, or undefined if it is not compressed. */
 export async function openDecoder(head: Uint8Array, deliver: Deliver): Promise<Decoder | undefined> {
-  const codec = CODECS.find(({ magic }) => magic.every((byte, at) => head[at] === byte));
+  const codec = CODECS.find(({ magic }) => startsWith(head, magic));
   if (!codec) return undefined;
-  let total = 0;
+  const count = withinLimit();
   const decoder = await codec.open((bytes) => {
+    count(bytes);
+    deliver(bytes);
+  });
+  return guarded(codec.name, decoder);
+}
+
+/** Counts what one file expands to, and refuses it once that is past the limit. */
+export function withinLimit(): Deliver {
+  let total = 0;
+  return (bytes) => {
     total += bytes.length;
     if (total > MAX_DECOMPRESSED_BYTES) {
       throw new InputError(`it expands past the limit of ${megabytes(MAX_DECOMPRESSED_BYTES)}; decompress it first`);
     }
-    deliver(bytes);
-  });
+  };
+}
+
+/** Feeds a library's decoder in slices, and words its errors for the user. */
+export function guarded(name: string, decoder: Decoder): Decoder {
   return {
     push(chunk, final = false): void {
       try {
@@ -40,7 +59,7 @@ export async function openDecoder(head: Uint8Array, deliver: Deliver): Promise<D
         if (final) decoder.push(new Uint8Array(0), true);
       } catch (error) {
         if (error instanceof InputError) throw error;
-        throw new InputError(`its ${codec.name} data is cut off or damaged (${messageOf(error)}); copy it again`);
+        throw new InputError(`its ${name} data is cut off or damaged (${messageOf(error)}); copy it again`);
       }
     },
   };

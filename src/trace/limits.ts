@@ -4,6 +4,8 @@ const MEGABYTE = 1024 * 1024;
 export const MAX_RECORD_BYTES = 256 * MEGABYTE;
 /** What one compressed file may expand to. */
 export const MAX_DECOMPRESSED_BYTES = 4096 * MEGABYTE;
+/** Files in one zip. */
+export const MAX_ZIP_MEMBERS = 200_000;
 /** Levels of nesting in a tool's input. Far above real inputs, far below what overflows the stack when printed. */
 export const MAX_NESTING = 200;
 /** A file whose first lines prove no format is refused without reading the rest. */

@@ -18,6 +18,7 @@ export class Recogniser implements RecordSink {
   #reader: Reader | undefined;
   #leading: [value: unknown, line: number, span: Span | undefined][] = [];
   #span: Span | undefined;
+  #sawList = false;
 
   constructor(path: string, sink: EventSink) {
     this.#path = path;
@@ -26,7 +27,8 @@ export class Recogniser implements RecordSink {
 
   record(value: unknown, line: number, span: Span | undefined): void {
     if (Array.isArray(value) && !(this.format ?? recognise(value))?.recognises(value)) {
-      for (const item of value) if (!Array.isArray(item)) this.record(item, line, undefined);
+      for (const item of value) if (!Array.isArray(item) || recognise(item)) this.record(item, line, undefined);
+      this.#sawList = true;
     } else if (this.#reader) {
       this.#span = this.format?.rereadable ? span : undefined;
       try {
@@ -47,6 +49,10 @@ export class Recogniser implements RecordSink {
     if (!this.#reader) this.#giveUpIfHopeless();
   }
 
+  warn(message: string): void {
+    this.warnings.add(message);
+  }
+
   flush(): void {
     this.#span = undefined;
     try {
@@ -58,9 +64,8 @@ export class Recogniser implements RecordSink {
 
   /** The error for a file that has proved no format. */
   refusal(): InputError {
-    const records = this.#leading.length;
     const cause =
-      records > 0
+      this.#leading.length > 0 || this.#sawList
         ? "its JSON is not a trace in a known format"
         : this.warnings.skipped > 0
           ? "it holds no JSON records in UTF-8"

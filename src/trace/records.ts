@@ -13,6 +13,7 @@ export interface RecordSink {
   /** `span` is absent for a document that runs over several lines. */
   record(value: unknown, line: number, span: Span | undefined): void;
   skipped(line: number): void;
+  warn(message: string): void;
 }
 
 const NEWLINE = 0x0a;
@@ -21,15 +22,56 @@ const OPENS_JSON = /^\s*(?:\{\s*(?:["}]|$)|\[\s*(?:[[\]{]|$))/;
 const OPENS_LIST_OF_LINES = /^\s*\[(?:.*[[,])?\s*$/s;
 
 export function parseLine(bytes: Uint8Array): unknown {
-  return tryParse(decoder.decode(bytes));
+  return parse(decoder.decode(bytes));
+}
+
+/** A string (to its end, if it is torn), or one of the numbers that Python writes and JSON lacks. */
+const STRING_OR_NON_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"?|NaN|-?Infinity/g;
+
+function parse(text: string): unknown {
+  const value = tryParse(text);
+  if (value !== undefined || !/[:,[]\s*(?:NaN|-?Infinity)\s*[,\]}]/.test(text)) return value;
+  return tryParse(text.replace(STRING_OR_NON_NUMBER, (match) => (match[0] === '"' ? match : "null")));
+}
+
+/** The bytes of one record, gathered until it is whole. */
+export class HeldBytes {
+  length = 0;
+  #parts: Uint8Array[] = [];
+  readonly #describe: () => string;
+
+  constructor(describe: () => string) {
+    this.#describe = describe;
+  }
+
+  add(bytes: Uint8Array): void {
+    this.#parts.push(bytes);
+    this.length += bytes.length;
+    if (this.length <= MAX_RECORD_BYTES) return;
+    const limit = megabytes(MAX_RECORD_BYTES);
+    throw new InputError(`${this.#describe()} is over the limit of ${limit}; save it as smaller records, one per line`);
+  }
+
+  peek(): Uint8Array {
+    this.#parts = [concatenate(this.#parts)];
+    return this.#parts[0]!;
+  }
+
+  release(): Uint8Array {
+    const bytes = concatenate(this.#parts);
+    this.#parts = [];
+    this.length = 0;
+    return bytes;
+  }
 }
 
 /** Cuts bytes, arriving in any chunks, into JSON records: one per line, or documents of many lines. */
 export class RecordSplitter {
   readonly #sink: RecordSink;
   /** The unterminated line, or in a document everything since its start. */
-  #held: Uint8Array[] = [];
-  #heldBytes = 0;
+  readonly #held = new HeldBytes(() =>
+    this.#inDocument ? `the JSON document at line ${this.#opener?.line}` : `line ${this.#line}`,
+  );
   #offset = 0;
   #line = 1;
   #seenRecord = false;
@@ -47,53 +89,38 @@ export class RecordSplitter {
       const end = chunk.indexOf(NEWLINE, start);
       if (end < 0) break;
       const tail = chunk.subarray(start, end);
-      this.#takeLine(this.#heldBytes > 0 ? this.#release(tail) : tail);
+      const continues = this.#held.length > 0;
+      if (continues) this.#held.add(tail);
+      this.#takeLine(continues ? this.#held.release() : tail);
       start = end + 1;
     }
-    if (start < chunk.length) this.#hold(chunk.subarray(start));
+    if (start < chunk.length) this.#held.add(chunk.subarray(start));
   }
 
   /** No more bytes for now. What is held is taken if it is already whole, and otherwise waits for its end. */
   pause(): void {
-    if (this.#heldBytes === 0) return;
-    this.#held = [concatenate(this.#held)];
-    const text = decoder.decode(this.#held[0]);
+    if (this.#held.length === 0) return;
+    const text = decoder.decode(this.#held.peek());
     if (this.#inDocument || this.#opener) {
       this.#takeDocument(text, false);
       return;
     }
-    const value = OPENS_JSON.test(text) ? tryParse(text) : undefined;
+    const value = OPENS_JSON.test(text) ? parse(text) : undefined;
     if (value === undefined) return;
-    const { length } = this.#release();
+    const { length } = this.#held.release();
     this.#accept(value, length);
     this.#offset += length;
   }
 
   end(): void {
-    if (!this.#inDocument && this.#heldBytes > 0) this.#takeLine(this.#release());
-    if (this.#opener) this.#takeDocument(decoder.decode(this.#release()), true);
-  }
-
-  #hold(bytes: Uint8Array): void {
-    this.#held.push(bytes);
-    this.#heldBytes += bytes.length;
-    if (this.#heldBytes <= MAX_RECORD_BYTES) return;
-    const what = this.#inDocument ? `the JSON document at line ${this.#opener?.line}` : `line ${this.#line}`;
-    throw new InputError(`${what} is over the limit of ${megabytes(MAX_RECORD_BYTES)}; save it as one record per line`);
-  }
-
-  #release(tail?: Uint8Array): Uint8Array {
-    if (tail) this.#hold(tail);
-    const bytes = concatenate(this.#held);
-    this.#held = [];
-    this.#heldBytes = 0;
-    return bytes;
+    if (!this.#inDocument && this.#held.length > 0) this.#takeLine(this.#held.release());
+    if (this.#opener) this.#takeDocument(decoder.decode(this.#held.release()), true);
   }
 
   #takeLine(bytes: Uint8Array): void {
     const text = decoder.decode(bytes);
     const opens = OPENS_JSON.test(text);
-    const value = opens ? tryParse(text) : undefined;
+    const value = opens ? parse(text) : undefined;
     const opener = this.#opener;
     if (value === undefined && text.trim() === "") {
       if (opener) opener.text += "\n";
@@ -126,7 +153,7 @@ export class RecordSplitter {
     if (values.every((value) => value === undefined)) {
       throw new InputError(`the JSON that starts at line ${firstLine} is cut off or malformed; save the file again`);
     }
-    this.#offset += this.#release().length;
+    this.#offset += this.#held.release().length;
     this.#opener = undefined;
     this.#inDocument = false;
     this.#line = firstLine;
@@ -140,5 +167,5 @@ export class RecordSplitter {
 
 /** Text after the closing bracket, such as a shell's prompt, is not part of the document. */
 function parseDocument(text: string): unknown {
-  return tryParse(text.slice(0, Math.max(text.lastIndexOf("}"), text.lastIndexOf("]")) + 1));
+  return parse(text.slice(0, Math.max(text.lastIndexOf("}"), text.lastIndexOf("]")) + 1));
 }

@@ -20,6 +20,17 @@ export function bytesSource(name: string, content: Uint8Array | string): Source 
   return { name, read: async (offset, length) => bytes.subarray(offset, offset + length) };
 }
 
+const CHUNK_BYTES = 256 * 1024;
+
+export async function* chunksOf(source: Source): AsyncGenerator<Uint8Array> {
+  for (let offset = 0; ; ) {
+    const chunk = await source.read(offset, CHUNK_BYTES);
+    if (chunk.length === 0) return;
+    offset += chunk.length;
+    yield chunk;
+  }
+}
+
 export function baseName(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);
 }
@@ -56,8 +67,12 @@ export class Spool implements Source {
   }
 
   read(offset: number, length: number): Promise<Uint8Array> {
+    return blobSource(this.name, this.blob()).read(offset, length);
+  }
+
+  blob(): Blob {
     if (this.#looseBytes > 0) this.#gather();
-    return blobSource(this.name, this.#blob).read(offset, length);
+    return this.#blob;
   }
 
   #gather(): void {

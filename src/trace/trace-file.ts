@@ -1,7 +1,7 @@
-import { type Decoder, MAGIC_BYTES, openDecoder } from "./compression.ts";
+import { type Decoder, isZip, MAGIC_BYTES, openDecoder } from "./compression.ts";
+import { ContentSniffer } from "./content-sniffer.ts";
 import type { Format } from "./format.ts";
 import { type EventSink, Recogniser } from "./recogniser.ts";
-import { RecordSplitter } from "./records.ts";
 import { concatenate, type Source, Spool } from "./source.ts";
 
 /** Reads start small, so that the first steps show at once, and grow to a size that keeps the disk busy. */
@@ -19,7 +19,7 @@ export class TraceFile {
   /** Where the lines that spans point to can be read: the source itself, or a spool. */
   lines: Source;
   readonly #recogniser: Recogniser;
-  readonly #splitter: RecordSplitter;
+  readonly #content: ContentSniffer;
   readonly #keepLines: boolean;
   #bytesRead = 0;
   #head: Uint8Array = new Uint8Array(0);
@@ -30,7 +30,7 @@ export class TraceFile {
     this.lines = source;
     this.#keepLines = keepLines;
     this.#recogniser = new Recogniser(source.name, sink);
-    this.#splitter = new RecordSplitter(this.#recogniser);
+    this.#content = new ContentSniffer(this.#recogniser);
   }
 
   get format(): Format | undefined {
@@ -47,7 +47,7 @@ export class TraceFile {
 
   /** Reads what the source has gained. A half-written last line waits for its end. Calls must not overlap. */
   async catchUp(options: ReadOptions = {}): Promise<void> {
-    if (await this.#drain(options)) this.#splitter.pause();
+    if (await this.#drain(options)) await this.#content.settle(false);
     this.#recogniser.flush();
   }
 
@@ -56,7 +56,7 @@ export class TraceFile {
     if (!(await this.#drain(options))) return;
     if (!this.#decoder) await this.#open();
     this.#decoder?.push(new Uint8Array(0), true);
-    this.#splitter.end();
+    await this.#content.settle(true);
     if (!this.format) throw this.#recogniser.refusal();
     this.#recogniser.flush();
   }
@@ -85,9 +85,11 @@ export class TraceFile {
     let spool: Spool | undefined;
     const deliver = (bytes: Uint8Array): void => {
       spool?.write(bytes);
-      this.#splitter.push(bytes);
+      this.#content.push(bytes);
     };
-    const decompressor = await openDecoder(this.#head, deliver);
+    const decompressor = isZip(this.#head)
+      ? (await import("./inspect-archive.ts")).openInspectArchive(this.#recogniser)
+      : await openDecoder(this.#head, deliver);
     if (this.#keepLines && (decompressor || this.source.piped)) this.lines = spool = new Spool(this.source.name);
     this.#decoder = decompressor ?? { push: deliver };
     this.#decoder.push(this.#head);

@@ -19,16 +19,23 @@ export const inspect: Format = {
   label: "Inspect AI log",
   rereadable: false,
   recognises: (record) => isLog(asObject(record)) || isSample(asObject(record)),
-  open: (emit, { path }) => ({
-    read(record) {
-      for (const sample of asList(asObject(record).samples ?? [record])
-        .map(asObject)
-        .filter(isSample)) {
-        const epoch = sample.epoch === 1 ? "" : `.${idOf(sample.epoch)}`;
-        writeSample(new EventWriter(emit, `${baseName(path)}#${idOf(sample.id)}${epoch}`), sample);
-      }
-    },
-  }),
+  open(emit, { path }) {
+    const seen = new Set<string>();
+    return {
+      read(record) {
+        for (const sample of asList(asObject(record).samples ?? [record])
+          .map(asObject)
+          .filter(isSample)) {
+          const epoch = sample.epoch === 1 ? "" : `.${idOf(sample.epoch)}`;
+          const session = `${baseName(path)}#${idOf(sample.id)}${epoch}`;
+          // An archive holds a sample twice when it was run again, and the later one stands.
+          if (seen.has(session)) emit({ type: "replay", session });
+          seen.add(session);
+          writeSample(new EventWriter(emit, session), sample);
+        }
+      },
+    };
+  },
 };
 
 function writeSample(out: EventWriter, sample: Json): void {

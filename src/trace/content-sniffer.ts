@@ -1,0 +1,63 @@
+import { InputError } from "./input-error.ts";
+import { HeldBytes, type RecordSink, RecordSplitter } from "./records.ts";
+import { concatenate } from "./source.ts";
+
+/** An OTLP request starts with the tag 0x0a, which is also a newline. Within this many bytes a tag comes that is no text. */
+const TELLING_BYTES = 256;
+const NEWLINE = 0x0a;
+const ESCAPE = 0x1b;
+
+const isControl = (byte: number): boolean => byte < 0x09 || (byte > 0x0d && byte < ESCAPE);
+
+/** A file's decompressed bytes on their way to records: JSON text or, rarely, OTLP in protobuf. */
+export class ContentSniffer {
+  readonly #sink: RecordSink;
+  readonly #splitter: RecordSplitter;
+  #head: Uint8Array | undefined = new Uint8Array(0);
+  #protobuf: HeldBytes | undefined;
+
+  constructor(sink: RecordSink) {
+    this.#sink = sink;
+    this.#splitter = new RecordSplitter(sink);
+  }
+
+  push(bytes: Uint8Array): void {
+    if (this.#head) {
+      this.#head = this.#head.length > 0 ? concatenate([this.#head, bytes]) : bytes;
+      if (this.#head.length >= TELLING_BYTES) this.#decide(this.#head);
+    } else if (this.#protobuf) this.#protobuf.add(bytes);
+    else this.#splitter.push(bytes);
+  }
+
+  /** No more bytes for now or, if `ended`, at all. */
+  async settle(ended: boolean): Promise<void> {
+    if (this.#head?.length) this.#decide(this.#head);
+    if (!this.#protobuf) {
+      if (ended) this.#splitter.end();
+      else this.#splitter.pause();
+      return;
+    }
+    const { decodeOtlp } = await import("./formats/otlp-protobuf.ts");
+    const bytes = this.#protobuf.release();
+    let request: unknown;
+    try {
+      request = decodeOtlp(bytes);
+    } catch (error) {
+      if (ended) throw error;
+      this.#protobuf.add(bytes);
+      return;
+    }
+    this.#sink.record(request, 1, undefined);
+  }
+
+  #decide(head: Uint8Array): void {
+    this.#head = undefined;
+    if ((head[0] === 0xff && head[1] === 0xfe) || (head[0] === 0xfe && head[1] === 0xff)) {
+      throw new InputError("it is saved as UTF-16, as Windows PowerShell's `>` does; save it as UTF-8");
+    }
+    if (head[0] === NEWLINE && head.subarray(0, TELLING_BYTES).some(isControl)) {
+      this.#protobuf = new HeldBytes(() => "the protobuf message");
+    }
+    this.push(head);
+  }
+}

@@ -1,0 +1,131 @@
+/** Which of the files that a person hands over are traces. Names decide only what is passed over, never a format. */
+import { isZip, MAGIC_BYTES } from "./compression.ts";
+import { gatherWorkspaces } from "./formats/task-workspace.ts";
+import { InputError } from "./input-error.ts";
+import { HeldBytes, parseLine } from "./records.ts";
+import { chunksOf, type Source, Spool } from "./source.ts";
+
+/** Claude Code's note about a sub-agent. */
+const AGENT_NOTE = /(?:^|\/)agent-[^/]*\.meta\.json$/;
+/** What agents and operating systems keep beside traces. */
+const SIDECARS = [
+  /(?:^|\/)(?:\.DS_Store|Thumbs\.db|desktop\.ini|\._[^/]*|\.project_root|sessions-index\.json|session_index\.jsonl)$/,
+  /(?:^|\/)\.(?:claude|codex)\/(?:history\.jsonl|\.credentials\.json|(?:auth|version|settings|settings\.local)\.json)$/,
+  /(?:^|\/)\.(?:claude|codex)\/(?:todos|statsig|shell.snapshots|file-history|plugins|skills|cache|debug|ide|log)\//,
+  /(?:^|\/)[0-9a-f-]{36}\/tool-results\//,
+  /(?:^|\/)__MACOSX\//,
+];
+/** Kinds of file that are no trace. One found in a folder is passed over unless it starts as JSON does. */
+const FOREIGN =
+  /\.(?:md|rst|pdf|png|jpe?g|gif|webp|svg|html?|css|[cm]?[jt]sx?|py|sh|ya?ml|toml|lock|patch|diff|[ct]sv|sqlite)$/i;
+const STARTS_AS_JSON = /^\s*(?:\{\s*"|\[\s*[[{])/;
+const HEAD_BYTES = 64;
+const GEMINI_CHAT = /(?<=^|\/)chats\/[^/]+$/;
+const OPENHANDS_FILE = /^(.*?)(?:^|\/)(?:events\/event-(\d+)-[^/]*\.json|base_state\.json)$/s;
+
+/** How the caller's kind of file is read and made. */
+export interface Shelf<File> {
+  sourceOf(file: File): Source;
+  fileOf(name: string, blob: Blob): File;
+  /** Whether it was found in a folder, as against named by the person. */
+  wasFound(file: File): boolean;
+}
+
+/**
+ * Unpacks zips, joins each OpenHands conversation folder into one file, and leaves out sidecars and compressed twins.
+ * A file that cannot be read stays in the list, so that reading it reports the fault under its name.
+ */
+export async function findTraces<File extends { name: string }>(
+  given: readonly File[],
+  shelf: Shelf<File>,
+): Promise<(File & { companions?: File[] })[]> {
+  const files: File[] = [];
+  const unpacked = new Set<File>();
+  for (const file of given) {
+    const plain = shelf.wasFound(file) && file.name.endsWith(".jsonl");
+    const members = plain ? undefined : await unlessUnreadable(unpack(shelf.sourceOf(file)));
+    if (!members?.size) files.push(file);
+    for (const [name, blob] of members ?? []) {
+      files.push(shelf.fileOf(name, blob));
+      unpacked.add(files.at(-1)!);
+    }
+  }
+  // Codex can leave a rollout beside its compressed twin, and Gemini CLI lists its prompts beside its `chats` folder.
+  const needless = new Set(
+    files.flatMap(({ name }) => [
+      `${name}.zst`,
+      ...(GEMINI_CHAT.test(name) ? [name.replace(GEMINI_CHAT, "logs.json")] : []),
+    ]),
+  );
+  const traces: (File & { companions?: File[] })[] = [];
+  for (const file of gatherWorkspaces(files)) {
+    const { name } = file;
+    const found = unpacked.has(file) || shelf.wasFound(file);
+    if (AGENT_NOTE.test(name) || (found && (needless.has(name) || SIDECARS.some((one) => one.test(name))))) continue;
+    if (found && FOREIGN.test(name) && !(await unlessUnreadable(startsAsJson(shelf.sourceOf(file))))) continue;
+    traces.push(file);
+  }
+  // If nothing is left, each file is owed the message that says why it is no trace.
+  return traces.length > 0 ? joinConversations(traces, shelf) : files;
+}
+
+async function unlessUnreadable<Value>(work: Promise<Value>): Promise<Value | undefined> {
+  try {
+    return await work;
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}
+
+async function startsAsJson(source: Source): Promise<boolean> {
+  return STARTS_AS_JSON.test(new TextDecoder().decode(await source.read(0, HEAD_BYTES)));
+}
+
+/** The files in a zip, by name. None if it is no zip, or is an Inspect log, which is one trace. */
+async function unpack(source: Source): Promise<Map<string, Blob> | undefined> {
+  if (source.piped || !isZip(await source.read(0, MAGIC_BYTES))) return undefined;
+  const [{ openZip }, { INSPECT_MEMBER }] = await Promise.all([import("./zip.ts"), import("./inspect-archive.ts")]);
+  const spools = new Map<string, Spool>();
+  let isInspect = false;
+  const zip = openZip((name) => {
+    isInspect ||= INSPECT_MEMBER.test(name);
+    const spool = new Spool(`${source.name}/${name}`);
+    spools.set(spool.name, spool);
+    return (bytes) => spool.write(bytes);
+  });
+  for await (const chunk of chunksOf(source)) {
+    zip.push(chunk);
+    if (isInspect) return undefined;
+  }
+  zip.push(new Uint8Array(0), true);
+  return new Map([...spools.keys()].sort().map((name) => [name, spools.get(name)!.blob()]));
+}
+
+/** OpenHands writes one file an event. Each conversation becomes one file of lines, named after its folder. */
+async function joinConversations<File extends { name: string }>(files: File[], shelf: Shelf<File>): Promise<File[]> {
+  const folders = new Map<string, { file: File; place: number }[]>();
+  for (const file of files) {
+    const [, folder, place = Number.MAX_VALUE] = OPENHANDS_FILE.exec(file.name) ?? [];
+    if (folder === undefined) continue;
+    if (!folders.has(folder)) folders.set(folder, []);
+    folders.get(folder)!.push({ file, place: Number(place) });
+  }
+  const joined = files.filter(({ name }) => !OPENHANDS_FILE.test(name));
+  for (const [folder, parts] of folders) {
+    const lines: string[] = [];
+    for (const { file } of parts.sort((a, b) => a.place - b.place)) {
+      const record = await unlessUnreadable(readDocument(shelf.sourceOf(file)));
+      // A part that is not JSON stays a bad line, and is counted as one.
+      lines.push(record === undefined ? file.name : JSON.stringify(record), "\n");
+    }
+    joined.push(shelf.fileOf(folder || "conversation", new Blob(lines)));
+  }
+  return joined;
+}
+
+async function readDocument(source: Source): Promise<unknown> {
+  const held = new HeldBytes(() => source.name);
+  for await (const chunk of chunksOf(source)) held.add(chunk);
+  return parseLine(held.release());
+}
