@@ -138,11 +138,11 @@ export function reopenKept(): Promise<void> {
   }).catch(warnOfStorage);
 }
 
-/** Closes a session with the others of its files, and removes the browser's copy. */
-export function closeSession(key: string): void {
-  const family = familyOf(key);
-  if (!family) return;
-  go({ view: "home", session: undefined, step: undefined });
-  closeFamily(family.name);
-  forget([family.name]).catch(warnOfStorage);
+/** Closes sessions, each with the others of its files, and removes the browser's copies. */
+export function closeSessions(keys: readonly string[]): void {
+  const names = [...new Set(keys.flatMap((key) => familyOf(key)?.name ?? []))];
+  const { view, session } = usePlace.getState();
+  if (keys.includes(session!)) go({ view: view === "session" ? "home" : view, session: undefined, step: undefined });
+  for (const name of names) closeFamily(name);
+  forget(names).catch(warnOfStorage);
 }

@@ -23,7 +23,7 @@ export const useViewing = create<Viewing>(() => ({
 
 usePlace.subscribe((place, before) => {
   if (place.session !== before.session) useViewing.setState(useViewing.getInitialState());
-  else if (place.step !== before.step && useViewing.getState().note) useViewing.setState({ note: undefined });
+  else if (place.moves !== before.moves && useViewing.getState().note) useViewing.setState({ note: undefined });
 });
 
 /** The buckets that a chart draws under the zoom and the chosen agent, with the range that they span. */

@@ -1,9 +1,11 @@
+import { ListX } from "lucide-react";
 import { memo, type ReactNode, useEffect, useEffectEvent } from "react";
+import { closeSessions } from "../files/open.ts";
 import { titleOf } from "../session/state.ts";
 import { useStanding } from "../session/use-standing.ts";
 import { hrefOf, showSession, usePlace } from "../stores/place.ts";
 import { type ListedSession, useSessions } from "../stores/sessions.ts";
-import { formatCount, plural } from "../ui/index.ts";
+import { Button, formatCount, plural } from "../ui/index.ts";
 import { useListWindow, VirtualList } from "../ui/virtual-list.tsx";
 import { useKeys } from "./keys.ts";
 import styles from "./session-list.module.css";
@@ -32,7 +34,8 @@ const Entry = memo(function Entry({ session, current }: { session: ListedSession
 });
 
 export function SessionList(): ReactNode {
-  const list = useSessions((sessions) => sessions.list);
+  const { list, opened, followed } = useSessions();
+  const dropped = [...opened.keys()].filter((key) => !followed.has(key));
   const key = usePlace((place) => place.session);
   const shown = usePlace((place) => place.view === "session");
   const view = useListWindow(list.length, ROW_HEIGHT);
@@ -45,9 +48,18 @@ export function SessionList(): ReactNode {
   useKeys({ "[": move(-1), "]": move(1) });
   return (
     <nav aria-label="Sessions" className={styles.sessions} data-count={list.length}>
-      <h2>
-        Sessions <span>{list.length > 0 && formatCount(list.length)}</span>
-      </h2>
+      <div className={styles.heading}>
+        <h2>Sessions {list.length > 0 && <span>{formatCount(list.length)}</span>}</h2>
+        {dropped.length > 1 && (
+          <Button
+            small
+            variant="ghost"
+            icon={ListX}
+            label="Close all opened files"
+            onClick={() => closeSessions(dropped)}
+          />
+        )}
+      </div>
       {list.length === 0 && <p className={styles.none}>None open yet</p>}
       <VirtualList view={view}>
         {list.slice(view.start, view.end).map((session) => (

@@ -25,7 +25,8 @@ function readHash(): Place {
   };
 }
 
-export const usePlace = create<Place>(readHash);
+/** `moves` counts the times that the cursor was set, since asking for the same step again should bring it into view. */
+export const usePlace = create<Place & { moves: number }>(() => ({ ...readHash(), moves: 0 }));
 
 /** The address of a place, for a link. */
 export function hrefOf({ view, session, step }: Place): string {
@@ -54,7 +55,7 @@ export function showSession(session: string, step?: number): void {
 
 /** Moves the cursor; `undefined` returns it to the tail. */
 export function setStep(step: number | undefined): void {
-  usePlace.setState({ step });
+  usePlace.setState(({ moves }) => ({ step, moves: moves + 1 }));
   clearTimeout(settling);
   settling = setTimeout(writeHash, SETTLE_MS);
 }

@@ -33,6 +33,9 @@ test("a dropped folder opens", async ({ page, context }) => {
   await expect(page.getByText("Drop to open")).toBeVisible();
   await devtools.send("Input.dispatchDragEvent", { type: "drop", ...drag });
   await expect(sessions(page).filter({ hasText: /(Healthy|Loop|Cascade|Recovery) sample/ })).toHaveCount(4);
+  await analysed(page);
+  await page.getByRole("button", { name: "Close all opened files" }).click();
+  await expect(sessions(page)).toHaveCount(0);
 });
 
 test("bad files are named, a bad line is numbered, and the rest opens", async ({ page }) => {

@@ -124,18 +124,18 @@ test("a list taller than a browser allows reaches both its ends, and its alarms 
 }) => {
   test.slow();
   await page.goto("./");
-  await page
-    .getByLabel("Trace files")
-    .setInputFiles({
-      name: "long.jsonl",
-      mimeType: "text/plain",
-      buffer: Buffer.from(longTrace(310_000).replace(/"time":.*?"name"/g, '"name"')),
-    });
+  await page.getByLabel("Trace files").setInputFiles({
+    name: "long.jsonl",
+    mimeType: "text/plain",
+    buffer: Buffer.from(longTrace(310_000).replace(/"time":.*?"name"/g, '"name"')),
+  });
   await expect(page.getByRole("main")).toHaveAttribute("aria-busy", "false", { timeout: 200_000 });
   await expect(rows(page).last()).toHaveText(/^310000/);
   await expect(rows(page).last()).toBeInViewport({ ratio: 0.9 });
   await page.getByRole("listbox").evaluate((list) => list.scrollTo(0, 0));
   await expect(rows(page).first()).toHaveText(/^1edit/);
+  await page.keyboard.press("End");
+  await expect(rows(page).last()).toHaveText(/^310000/);
   await page.keyboard.press("n");
   await expect(page.getByRole("option", { selected: true }).filter({ hasText: /^250\d/ })).toBeInViewport();
   expect(await rows(page).count()).toBeLessThan(40);

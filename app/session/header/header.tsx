@@ -1,7 +1,7 @@
 import { Share, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 
-import { closeSession } from "../../files/open.ts";
+import { closeSessions } from "../../files/open.ts";
 import { ExportDialog, LiveControls } from "../../shell/slots.tsx";
 import { type ListedSession, useSessions } from "../../stores/sessions.ts";
 import { Button, formatTime, Notice, plural, Row } from "../../ui/index.ts";
@@ -50,7 +50,13 @@ export function Header({ session, partial }: { session: ListedSession; partial: 
             Export
           </Button>
           {!followed && (
-            <Button small variant="ghost" icon={X} label="Close this file" onClick={() => closeSession(session.key)} />
+            <Button
+              small
+              variant="ghost"
+              icon={X}
+              label="Close this file"
+              onClick={() => closeSessions([session.key])}
+            />
           )}
         </Row>
       </div>

@@ -97,12 +97,7 @@ export function Replay({
       </Button>
       <Position steps={steps} />
       {followed && (
-        <Button
-          {...quiet}
-          icon={ArrowDownToLine}
-          aria-pressed={atTail}
-          onClick={() => setStep(atTail ? steps : undefined)}
-        >
+        <Button {...quiet} icon={ArrowDownToLine} aria-pressed={atTail} onClick={() => setStep(undefined)}>
           Follow
         </Button>
       )}

@@ -87,14 +87,12 @@ export function Verdict({ session, partial }: { session: ListedSession; partial:
   return (
     <section aria-label="Verdict" className={styles.verdict} data-tone={state.tone}>
       <state.icon />
-      <div className={styles.words}>
-        <h2 aria-live="polite">{headline}</h2>
-        <p>
-          {standing.tolerated && !partial
-            ? "You marked this pattern as not a problem. Undo that under Incidents."
-            : detail}
-        </p>
-      </div>
+      <h2 aria-live="polite">{headline}</h2>
+      <p>
+        {standing.tolerated && !partial
+          ? "You marked this pattern as not a problem. Undo that under Incidents."
+          : detail}
+      </p>
       <Row>
         {!partial && <ReviewFlag />}
         {state.incident && <AdviceButtons session={session} incident={state.incident} />}

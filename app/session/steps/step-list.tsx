@@ -16,12 +16,12 @@ const BLOCK = 40;
 
 /** The rows that pass a filter. The view goes where the cursor goes, and with the tail until the user scrolls away. */
 export function StepList({ session, filter }: { session: ListedSession; filter: RowFilter }): ReactNode {
-  const step = usePlace((place) => place.step);
+  const { step, moves } = usePlace();
   const note = useViewing((viewing) => viewing.note?.index);
   // Rows arrive with their position, so a jump never shows an empty list.
   const { data: around, error } = useQuery(
-    async (engine, key) => ({ ...(await engine.rowsAround(key, filter, step, BLOCK)), step, filter }),
-    [filter, step],
+    async (engine, key) => ({ ...(await engine.rowsAround(key, filter, step, BLOCK)), step, moves, filter }),
+    [filter, step, moves],
   );
   const view = useListWindow(around?.total ?? 0, ROW_HEIGHT);
   const covered = !around || (view.start >= around.start && view.end <= around.start + around.rows.length);
@@ -39,7 +39,12 @@ export function StepList({ session, filter }: { session: ListedSession; filter: 
   const [{ shown, height }, setShown] = useState<{ shown?: typeof around; height?: number }>({});
   if (around && (around !== shown || view.height !== height)) {
     setShown({ shown: around, height: view.height });
-    const moved = !shown || shown.step !== around.step || shown.filter !== around.filter || view.height !== height;
+    const moved =
+      !shown ||
+      shown.moves !== around.moves ||
+      shown.step !== around.step ||
+      shown.filter !== around.filter ||
+      view.height !== height;
     if (moved || (around.step === undefined && view.end >= shown.total)) view.reveal(around.position);
   }
 

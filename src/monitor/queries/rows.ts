@@ -18,6 +18,7 @@ export interface StepRow {
   sameErrorAs: number[];
   duration: number | undefined;
   action: Action;
+  /** The CUSUM crossed its threshold here. It may stay above for many steps. */
   alarm: boolean;
   /** Index of the incident that this step lies in. */
   incident: number | undefined;
@@ -119,7 +120,7 @@ export function stepRow(session: Session, step: number): StepRow {
     sameErrorAs: sameErrorAs.slice(-SAME_ERROR_NAMED),
     duration: known(columns.duration[row]),
     action: ACTIONS[columns.action[row]!]!,
-    alarm: columns.alarm[row] === 1,
+    alarm: columns.alarm[row] === 1 && !(columns.alarm[row - 1] === 1 && columns.agent[row - 1] === agent),
     incident: incident < 0 ? undefined : incident,
   };
 }
