@@ -8,13 +8,14 @@ import { formatPercent } from "../ui/index.ts";
 
 const FRAME = { responsive: true, width: "100%", height: 170, accessibilityLayer: false } as const;
 const MARGIN = { top: 16, right: 14, bottom: 0, left: 14 };
-const AXIS = { axisLine: false, tickLine: false, tickSize: 0, tickMargin: 6 } as const;
+const INK = { fill: "var(--text-3)" };
+const AXIS = { tick: INK, axisLine: false, tickLine: false, tickSize: 0, tickMargin: 6 } as const;
 const MARK = { isAnimationActive: false, activeDot: false, strokeWidth: 1.5 } as const;
 
 export function SprtChart({ report: { path, upper, lower, cleanRunsNeeded } }: { report: GateReport }): ReactNode {
   const points = useMemo(() => [0, ...path].map((llr, run) => ({ run, llr })), [path]);
   const bound = (y: number, value: string, tone: string, position: "insideBottomLeft" | "insideTopLeft"): ReactNode => (
-    <ReferenceLine y={y} stroke={`var(--${tone}-fill)`} strokeDasharray="3 3" label={{ value, position }} />
+    <ReferenceLine y={y} stroke={`var(--${tone}-fill)`} strokeDasharray="3 3" label={{ ...INK, value, position }} />
   );
   return (
     <div
@@ -85,7 +86,7 @@ export function PosteriorChart({ rates, marks = [] }: PosteriorChartProps): Reac
             x={rate}
             stroke={`var(--${tone}-fill)`}
             strokeDasharray="3 3"
-            label={{ value: name, position: at === 0 ? "top" : "insideTopLeft" }}
+            label={{ ...INK, value: name, position: at === 0 ? "top" : "insideTopLeft" }}
           />
         ))}
       </ComposedChart>

@@ -7,7 +7,7 @@ import { NO_TEXT, type TextId, TextStore } from "../trace/text-store.ts";
 import type { Tokens } from "../trace/tokens.ts";
 import type { TraceFile } from "../trace/trace-file.ts";
 import { type Assessment, Monitor } from "./monitor.ts";
-import { RuleLog, withRuleLog } from "./rule-log.ts";
+import { RuleLog } from "./rule-log.ts";
 import type { Session, SessionSummary, Turn } from "./session.ts";
 import type { Settings } from "./settings.ts";
 import { Sparkline } from "./sparkline.ts";
@@ -190,8 +190,9 @@ export class Recorder implements StepListener {
       if (latest) for (const call of agent.open) timeline.setAssessment(call.number, latest);
     }
     const replies = agents.filter((agent) => agent.words).map((agent) => clipped(replyOf(agent)));
-    const session: Session = {
+    return {
       ...this.summary(),
+      ruleLog: this.#ruleLog,
       columns: timeline.table.columns,
       names: timeline.names,
       labels: timeline.labels,
@@ -202,7 +203,6 @@ export class Recorder implements StepListener {
         return { id: agent.id, title, launchedAt, texts: timeline.texts };
       }),
     };
-    return withRuleLog(session, this.#ruleLog);
   }
 
   #watch({ index }: AgentState): Watched {

@@ -22,14 +22,6 @@ export class RuleLog {
   }
 }
 
-/** Kept beside sessions and not in them, since only joining needs it and a session's fields go on to the page. */
-const logs = new WeakMap<Session, RuleLog>();
-
-export function withRuleLog(session: Session, log: RuleLog | undefined): Session {
-  if (log) logs.set(session, log);
-  return session;
-}
-
 /**
  * Files are analysed one by one, but the rules hold across them: a sub-agent's edit voids its parent's test run.
  * This runs them again over the merged steps, where `rows` gives each file's rows, and rewrites `columns.ruleState`.
@@ -39,12 +31,12 @@ export function replayRules(
   rows: readonly Uint32Array[],
   columns: StepColumns,
 ): SessionIncident[] {
-  const rules = logs.get(parts[0]!)?.rules;
+  const rules = parts[0]?.ruleLog?.rules;
   if (!rules) return [];
   const merged = parts.flatMap((part, file) => {
     // A result that arrived late takes effect late, as it did within its own file.
     let effective = 0;
-    return (logs.get(part)?.entries ?? []).map(({ step, move }) => {
+    return (part.ruleLog?.entries ?? []).map(({ step, move }) => {
       const row = rows[file]![step.number - 1]!;
       effective = Math.max(effective, row);
       return { step, move, row, effective };

@@ -3,6 +3,7 @@ import type { Status } from "../trace/events.ts";
 import type { TextStore } from "../trace/text-store.ts";
 import type { Tokens } from "../trace/tokens.ts";
 import type { Belief, Incident } from "./assessment.ts";
+import type { RuleLog } from "./rule-log.ts";
 import type { Note, StepColumns } from "./timeline.ts";
 
 /** `agent` indexes the session's agents; 0 is the main one. */
@@ -66,8 +67,19 @@ export interface Session extends SessionSummary {
   /** In timeline order. */
   notes: readonly Note[];
   agents: readonly Agent[];
+  /** Of one file that was analysed under rules, for running them again when files are joined. */
+  ruleLog?: RuleLog | undefined;
 }
 
-export function summaryOf({ columns, names, labels, errors, notes, agents, ...summary }: Session): SessionSummary {
+export function summaryOf({
+  columns,
+  names,
+  labels,
+  errors,
+  notes,
+  agents,
+  ruleLog,
+  ...summary
+}: Session): SessionSummary {
   return summary;
 }
