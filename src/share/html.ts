@@ -1,6 +1,7 @@
 import { series } from "../monitor/queries/series.ts";
 import { ACTIONS } from "../policy/pomdp.ts";
 import type { Status } from "../trace/events.ts";
+import { MASKS } from "../trace/secrets.ts";
 import { CHANGE_SIGNS, type Item, itemsOf, overviewOf, type StepItem } from "./document.ts";
 import type { Excerpt } from "./excerpt.ts";
 import { STYLE } from "./html-style.ts";
@@ -33,7 +34,7 @@ const wrapping = (
   rest: (part: string) => Content,
 ): Content => text.split(pattern).map((part, at) => (at % 2 === 1 ? wrap(part) : rest(part)));
 const marked = (text: string): Content =>
-  wrapping(text, /(\[masked [\w ]{1,30}\])/, (mask) => html`<mark>${mask}</mark>`, String);
+  wrapping(text, MASKS, (mask) => html`<mark>${mask}</mark>`, String);
 const prose = (text: string): Content =>
   wrapping(text, /`([^`]+)`/, (part) => html`<code>${marked(part)}</code>`, marked);
 

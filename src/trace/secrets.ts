@@ -167,6 +167,9 @@ export function findSecrets(text: string): Secret[] {
   return merged;
 }
 
+/** Splits a masked text into its own parts and, at odd places, the masks. */
+export const MASKS = /(\[masked [\w ]{1,30}\])/;
+
 export function maskOf(kind: string): string {
   return `[masked ${kind}]`;
 }

@@ -1,0 +1,69 @@
+import { expose } from "comlink";
+import type { Model } from "../src/health/model.ts";
+import { describeTraining, figureRows } from "../src/monitor/training/describe.ts";
+import { type LabelSheet, readEpisodes, readOutcomes } from "../src/monitor/training/labels.ts";
+import type { TrainingRun } from "../src/monitor/training/runs.ts";
+import { formatModel, train } from "../src/monitor/training/train.ts";
+import { InputError } from "../src/trace/input-error.ts";
+import { readRuns } from "../src/trace/runs.ts";
+import { type Input, sourceOf } from "./inputs.ts";
+
+export interface TrainingJob {
+  inputs: Input[];
+  outcomes: File | undefined;
+  episodes: File | undefined;
+  budget: number;
+  base: Model | undefined;
+}
+
+export interface Trained {
+  model: Model;
+  /** The model as a file. */
+  text: string;
+  account: string[];
+  figures: [name: string, value: string][];
+  warnings: string[];
+}
+
+/** The share of the progress bar that reading takes. */
+const READING = 0.1;
+
+/** Has a worker to itself, so that the page's queries do not wait for it and ending the worker cancels it. */
+async function trainOn(job: TrainingJob, onProgress: (done: number, stage: string) => void): Promise<Trained> {
+  const { inputs, outcomes, episodes, budget, base } = job;
+  const sheet: LabelSheet = new Map();
+  if (outcomes) readOutcomes(await outcomes.text(), outcomes.name, sheet);
+  if (episodes) readEpisodes(await episodes.text(), episodes.name, sheet);
+
+  let reported = -1;
+  const report = (done: number, stage: string): void => {
+    if (Math.floor(100 * done) > reported) onProgress(done, stage);
+    reported = Math.floor(100 * done);
+  };
+  const runs: TrainingRun[] = [];
+  const warnings: string[] = [];
+  for (const [at, input] of inputs.entries()) {
+    report((READING * at) / inputs.length, "Reading the runs");
+    try {
+      for (const run of await readRuns(sourceOf(input))) runs.push({ ...run, ...sheet.get(run.id) });
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      warnings.push(`Skipped ${input.name}: ${error.message}`);
+    }
+  }
+  const ids = new Set(runs.map(({ id }) => id));
+  const unmatched = [...sheet.keys()].filter((id) => !ids.has(id));
+  if (unmatched.length > 0) {
+    const message = `Of the labelled sessions, ${unmatched.length} of ${sheet.size} are not open, such as ${unmatched[0]}.`;
+    if (unmatched.length === sheet.size) throw new InputError(`${message} Open ones have ids such as ${runs[0]?.id}.`);
+    warnings.push(message);
+  }
+
+  const training = await train(runs, { budget, base, onProgress: (done, stage) => report(READING + (1 - READING) * done, stage) });
+  const { model, figures } = training;
+  return { model, text: formatModel(model), account: describeTraining(training), figures: figures ? figureRows(figures) : [], warnings };
+}
+
+export type Trainer = typeof trainOn;
+
+expose(trainOn);
