@@ -59,9 +59,19 @@ async function trainOn(job: TrainingJob, onProgress: (done: number, stage: strin
     warnings.push(message);
   }
 
-  const training = await train(runs, { budget, base, onProgress: (done, stage) => report(READING + (1 - READING) * done, stage) });
+  const training = await train(runs, {
+    budget,
+    base,
+    onProgress: (done, stage) => report(READING + (1 - READING) * done, stage),
+  });
   const { model, figures } = training;
-  return { model, text: formatModel(model), account: describeTraining(training), figures: figures ? figureRows(figures) : [], warnings };
+  return {
+    model,
+    text: formatModel(model),
+    account: describeTraining(training),
+    figures: figures ? figureRows(figures) : [],
+    warnings,
+  };
 }
 
 export type Trainer = typeof trainOn;

@@ -11,25 +11,50 @@ import { Slider } from "./slider.tsx";
 const BUDGETS = [0.005, 0.01, 0.02, 0.03, 0.04, 0.05, 0.075, 0.1, 0.15, 0.2];
 /** The rest of the clean runs lie below any threshold on offer. */
 const SHARE_DRAWN = 0.25;
-const PEAKS: Series<{ step: number; peak: number }>[] = [{ label: "Highest CUSUM", value: ({ peak }) => peak, mark: "dot" }];
+const PEAKS: Series<{ step: number; peak: number }>[] = [
+  { label: "Highest CUSUM", value: ({ peak }) => peak, mark: "dot" },
+];
 
 export function BudgetPanel({ model: { calibration } }: { model: Model }): ReactNode {
   const { peaks } = calibration;
   const budget = useSettings((settings) => settings.budget) ?? calibration.budget;
-  const budgets = [...new Set([...BUDGETS, calibration.budget, budget])].filter((each) => runsNeeded(each) <= peaks.length).sort((a, b) => a - b);
-  const points = useMemo(() => peaks.slice(0, Math.max(20, SHARE_DRAWN * peaks.length)).map((peak, at) => ({ step: at + 1, peak })), [peaks]);
-  if (!budgets.includes(budget)) return <Panel title="False-alarm budget" empty="This model was calibrated on too few runs to offer a choice." />;
+  const budgets = [...new Set([...BUDGETS, calibration.budget, budget])]
+    .filter((each) => runsNeeded(each) <= peaks.length)
+    .sort((a, b) => a - b);
+  const points = useMemo(
+    () => peaks.slice(0, Math.max(20, SHARE_DRAWN * peaks.length)).map((peak, at) => ({ step: at + 1, peak })),
+    [peaks],
+  );
+  if (!budgets.includes(budget))
+    return <Panel title="False-alarm budget" empty="This model was calibrated on too few runs to offer a choice." />;
   const threshold = thresholdFor(peaks, budget);
   return (
-    <Panel title="False-alarm budget" about="The share of clean runs that may raise an incident. It sets the CUSUM threshold.">
-      <Slider label="Budget" value={budgets.indexOf(budget)} shown={formatPercent(budget)} max={budgets.length - 1} step={1} onChange={(at) => changeSettings({ budget: budgets[at] })} />
+    <Panel
+      title="False-alarm budget"
+      about="The share of clean runs that may raise an incident. It sets the CUSUM threshold."
+    >
+      <Slider
+        label="Budget"
+        value={budgets.indexOf(budget)}
+        shown={formatPercent(budget)}
+        max={budgets.length - 1}
+        step={1}
+        onChange={(at) => changeSettings({ budget: budgets[at] })}
+      />
       <Stats>
         <Stat label="Threshold" value={threshold.toFixed(2)} />
         <Stat label="False alarms in 100 steps" value={budgetPer100Steps({ ...calibration, budget }).toPrecision(2)} />
       </Stats>
-      <StepChart label="The highest CUSUM of clean runs, against the threshold" points={points} series={PEAKS} threshold={threshold} height={150} />
+      <StepChart
+        label="The highest CUSUM of clean runs, against the threshold"
+        points={points}
+        series={PEAKS}
+        threshold={threshold}
+        height={150}
+      />
       <p className={styles.quiet}>
-        The highest CUSUM of the top {points.length} of the {peaks.length} clean runs that calibrated this model; the dashed line is the threshold. The budget holds for runs like those.
+        The highest CUSUM of the top {points.length} of the {peaks.length} clean runs that calibrated this model; the
+        dashed line is the threshold. The budget holds for runs like those.
       </p>
     </Panel>
   );

@@ -8,10 +8,20 @@ import styles from "./lab.module.css";
 import { Slider } from "./slider.tsx";
 
 const GROUPS: [heading: string, [cost: keyof Costs, label: string, max: number][]][] = [
-  ["Lost in each step", [["degraded", "While degraded", 3], ["broken", "While broken", 3]]],
+  [
+    "Lost in each step",
+    [
+      ["degraded", "While degraded", 3],
+      ["broken", "While broken", 3],
+    ],
+  ],
   [
     "Lost each time Driftwatch steps in",
-    [["gather", "Gather: ask for a check", 5], ["correct", "Correct: give advice", 15], ["escalate", "Escalate: call a person", 30]],
+    [
+      ["gather", "Gather: ask for a check", 5],
+      ["correct", "Correct: give advice", 15],
+      ["escalate", "Escalate: call a person", 30],
+    ],
   ],
 ];
 
@@ -20,9 +30,18 @@ export function CostsPanel({ model }: { model: Model }): ReactNode {
   const isPreset = typeof choice === "string";
   const costs = isPreset ? model.costs[choice] : choice;
   return (
-    <Panel title="Costs" about="In steps of work lost. They apply to every session in this browser." actions={!isPreset && <Badge>Your own</Badge>}>
+    <Panel
+      title="Costs"
+      about="In steps of work lost. They apply to every session in this browser."
+      actions={!isPreset && <Badge>Your own</Badge>}
+    >
       <Row>
-        <Segmented<string> label="Preset" options={PRESETS} value={isPreset ? choice : ""} onChange={(preset) => changeSettings({ costs: PRESETS.find((known) => known === preset) })} />
+        <Segmented<string>
+          label="Preset"
+          options={PRESETS}
+          value={isPreset ? choice : ""}
+          onChange={(preset) => changeSettings({ costs: PRESETS.find((known) => known === preset) })}
+        />
       </Row>
       {GROUPS.map(([heading, sliders]) => (
         <fieldset key={heading} className={styles.group}>

@@ -26,16 +26,44 @@ const LEGEND = [
 
 const Chart = memo(function Chart({ grid, search }: Convergence): ReactNode {
   return (
-    <div className={styles.chart} role="img" aria-label="POMCP's value of each action as it searches, against the grid's">
-      <LineChart responsive width="100%" height="100%" data={search} margin={{ top: 6, right: 16 }} accessibilityLayer={false}>
+    <div
+      className={styles.chart}
+      role="img"
+      aria-label="POMCP's value of each action as it searches, against the grid's"
+    >
+      <LineChart
+        responsive
+        width="100%"
+        height="100%"
+        data={search}
+        margin={{ top: 6, right: 16 }}
+        accessibilityLayer={false}
+      >
         <CartesianGrid vertical={false} stroke="var(--line)" />
-        <XAxis {...AXIS} height={20} type="number" dataKey="simulations" scale="log" domain={["dataMin", "dataMax"]} ticks={[10, 100, 1e3, 1e4, 1e5]} tickFormatter={formatCompact} />
+        <XAxis
+          {...AXIS}
+          height={20}
+          type="number"
+          dataKey="simulations"
+          scale="log"
+          domain={["dataMin", "dataMax"]}
+          ticks={[100, 1e3, 1e4, 1e5]}
+          tickFormatter={formatCompact}
+        />
         <YAxis {...AXIS} width={34} domain={["auto", "auto"]} tickFormatter={formatCompact} />
         {ACTIONS.map((action, at) => {
           const stroke = `var(--${ACTION_TONES[action]}-fill)`;
           return [
             <ReferenceLine key="grid" y={grid[at]!} ifOverflow="extendDomain" stroke={stroke} strokeDasharray="3 3" />,
-            <Line key="search" dataKey={({ values }: Checkpoint) => values[at]} stroke={stroke} strokeWidth={1.5} dot={false} activeDot={false} isAnimationActive={false} />,
+            <Line
+              key="search"
+              dataKey={({ values }: Checkpoint) => values[at]}
+              stroke={stroke}
+              strokeWidth={1.5}
+              dot={false}
+              activeDot={false}
+              isAnimationActive={false}
+            />,
           ];
         })}
       </LineChart>
@@ -73,12 +101,15 @@ function Values({ grid, search }: Convergence): ReactNode {
 }
 
 export function PlannersPanel(): ReactNode {
-  const [[degraded, broken], setPercents] = useState([15, 75] as [number, number]);
+  const [[degraded, broken], setPercents] = useState([50, 45] as [number, number]);
   const [seed, setSeed] = useState(1);
   // A search holds up the worker, so it waits until a slider rests.
   const settings = useSettled(useSettings());
   const belief: Belief = [(100 - degraded - broken) / 100, degraded / 100, broken / 100];
-  const { data, error } = useEngine(async (engine) => (await lab(engine)).convergence(settings, belief, seed), [settings, degraded, broken, seed]);
+  const { data, error } = useEngine(
+    async (engine) => (await lab(engine)).convergence(settings, belief, seed),
+    [settings, degraded, broken, seed],
+  );
   return (
     <Panel
       title="POMCP against the grid"
@@ -98,8 +129,22 @@ export function PlannersPanel(): ReactNode {
         <div>
           <fieldset className={styles.group}>
             <legend>Belief: {formatPercent(belief[0])} healthy</legend>
-            <Slider label="Degraded" value={degraded} shown={`${degraded}%`} max={100} step={5} onChange={(value) => setPercents([value, Math.min(broken, 100 - value)])} />
-            <Slider label="Broken" value={broken} shown={`${broken}%`} max={100} step={5} onChange={(value) => setPercents([Math.min(degraded, 100 - value), value])} />
+            <Slider
+              label="Degraded"
+              value={degraded}
+              shown={`${degraded}%`}
+              max={100}
+              step={5}
+              onChange={(value) => setPercents([value, Math.min(broken, 100 - value)])}
+            />
+            <Slider
+              label="Broken"
+              value={broken}
+              shown={`${broken}%`}
+              max={100}
+              step={5}
+              onChange={(value) => setPercents([Math.min(degraded, 100 - value), value])}
+            />
           </fieldset>
           {data && <Values {...data} />}
         </div>

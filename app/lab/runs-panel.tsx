@@ -24,7 +24,14 @@ function Bars({ run: { buckets, steps } }: { run: LabRun }): ReactNode {
   return (
     <svg className={styles.bars} viewBox={`0 0 ${Math.max(1, steps)} 1`} preserveAspectRatio="none" aria-hidden="true">
       {buckets.map(({ from, to, belief, action }) => (
-        <rect key={from} data-tone={ACTION_TONES[action]} x={from - 1} width={0.8 * (to - from + 1)} y={0.88 * belief[0]} height={1} />
+        <rect
+          key={from}
+          data-tone={ACTION_TONES[action]}
+          x={from - 1}
+          width={0.8 * (to - from + 1)}
+          y={0.88 * belief[0]}
+          height={1}
+        />
       ))}
     </svg>
   );
@@ -64,7 +71,7 @@ export function RunsPanel({ runs, chosen, onChoose, onReseed }: RunsPanelProps):
               </th>
             ))}
             <th>Incidents</th>
-            <td />
+            <th><span className="visually-hidden">Open</span></th>
           </tr>
         </thead>
         <tbody>
@@ -81,7 +88,12 @@ export function RunsPanel({ runs, chosen, onChoose, onReseed }: RunsPanelProps):
                 <Bars run={run} />
               </td>
               {ACTIONS.map((action, at) => (
-                <td key={action} data-numeric className={styles.count} data-tone={run.actions[at] ? ACTION_TONES[action] : "neutral"}>
+                <td
+                  key={action}
+                  data-numeric
+                  className={styles.count}
+                  data-tone={run.actions[at] ? ACTION_TONES[action] : "neutral"}
+                >
                   {formatCount(run.actions[at])}
                 </td>
               ))}

@@ -17,7 +17,14 @@ export function Slider({ label, value, shown, onChange, ...range }: SliderProps)
   return (
     <div className={styles.slider}>
       <label htmlFor={id}>{label}</label>
-      <input id={id} type="range" {...range} value={value} aria-valuetext={shown} onChange={({ target }) => onChange(target.valueAsNumber)} />
+      <input
+        id={id}
+        type="range"
+        {...range}
+        value={value}
+        aria-valuetext={shown}
+        onChange={({ target }) => onChange(target.valueAsNumber)}
+      />
       <span aria-hidden="true">{shown}</span>
     </div>
   );

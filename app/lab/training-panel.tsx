@@ -1,19 +1,30 @@
 import { Check, Download, Paperclip, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { runsNeeded } from "../../src/health/calibration.ts";
-import { SIMULATED_PREFIX } from "../../src/monitor/simulation/patterns.ts";
 import type { Trained } from "../../workers/training.ts";
 import { changeSettings, type OpenFamily, openFamilies } from "../engine/families.ts";
 import { useSessions } from "../stores/sessions.ts";
 import { useSettings } from "../stores/settings.ts";
-import { Button, download, FileButton, formatPercent, Notice, Panel, plural, Row, Segmented, Table } from "../ui/index.ts";
+import {
+  Button,
+  download,
+  FileButton,
+  formatPercent,
+  Notice,
+  Panel,
+  plural,
+  Row,
+  Segmented,
+  Table,
+} from "../ui/index.ts";
 import styles from "./lab.module.css";
 import { startTraining, stopTraining, useTraining } from "./training.ts";
 
 const BUDGETS = [0.01, 0.02, 0.05, 0.1].map((value) => ({ value, label: formatPercent(value) }));
 const WARNINGS_SHOWN = 3;
 
-const realFamilies = (): OpenFamily[] => openFamilies().filter(({ name }) => !name.startsWith(SIMULATED_PREFIX));
+/** The samples and the simulated patterns name their model "scripted …". They would skew the threshold. */
+const realFamilies = (): OpenFamily[] => openFamilies().filter(({ update }) => !update?.sessions.every(({ model }) => model?.startsWith("scripted ")));
 
 function LabelFile({ kind, name, hint }: { kind: "outcomes" | "episodes"; name: string; hint: ReactNode }): ReactNode {
   const file = useTraining((state) => state[kind]);
@@ -26,7 +37,12 @@ function LabelFile({ kind, name, hint }: { kind: "outcomes" | "episodes"; name: 
           {file?.name ?? `Choose ${name.toLowerCase()}`}
         </FileButton>
         {file && (
-          <Button variant="ghost" icon={X} label={`Remove ${file.name}`} onClick={() => useTraining.setState({ [kind]: undefined })} />
+          <Button
+            variant="ghost"
+            icon={X}
+            label={`Remove ${file.name}`}
+            onClick={() => useTraining.setState({ [kind]: undefined })}
+          />
         )}
       </Row>
     </div>
@@ -57,7 +73,12 @@ function Result({ trained: { model, text, account, figures, warnings } }: { trai
         </Table>
       )}
       <Row>
-        <Button variant="primary" icon={Check} disabled={inUse} onClick={() => changeSettings({ model, budget: undefined })}>
+        <Button
+          variant="primary"
+          icon={Check}
+          disabled={inUse}
+          onClick={() => changeSettings({ model, budget: undefined })}
+        >
           {inUse ? "In use" : "Use this model"}
         </Button>
         <Button icon={Download} onClick={() => download("driftwatch-model.json", text, "application/json")}>
@@ -72,8 +93,11 @@ export function TrainingPanel(): ReactNode {
   const { outcomes, episodes, progress, trained, error } = useTraining();
   const base = useSettings(({ model }) => model);
   const [budget, setBudget] = useState(0.02);
-  const runs = useSessions(() => realFamilies().reduce((total, { update }) => total + (update?.sessions.length ?? 0), 0));
-  const start = (): void => startTraining({ inputs: realFamilies().flatMap(({ inputs }) => inputs), outcomes, episodes, budget, base });
+  const runs = useSessions(() =>
+    realFamilies().reduce((total, { update }) => total + (update?.sessions.length ?? 0), 0),
+  );
+  const start = (): void =>
+    startTraining({ inputs: realFamilies().flatMap(({ inputs }) => inputs), outcomes, episodes, budget, base });
   return (
     <Panel
       title="Train"
@@ -96,8 +120,16 @@ export function TrainingPanel(): ReactNode {
             <Segmented label="Budget to calibrate for" options={BUDGETS} value={budget} onChange={setBudget} />
           </Row>
         </div>
-        <LabelFile kind="outcomes" name="Outcomes" hint="Optional. A table with the columns session and outcome (pass or fail)." />
-        <LabelFile kind="episodes" name="Step labels" hint="Optional. An episodes.jsonl that says where each run went wrong." />
+        <LabelFile
+          kind="outcomes"
+          name="Outcomes"
+          hint="Optional. A table with the columns session and outcome (pass or fail)."
+        />
+        <LabelFile
+          kind="episodes"
+          name="Step labels"
+          hint="Optional. An episodes.jsonl that says where each run went wrong."
+        />
       </div>
       {progress ? (
         <Row>
@@ -110,7 +142,7 @@ export function TrainingPanel(): ReactNode {
           <Button variant={trained ? "default" : "primary"} disabled={runs === 0} onClick={start}>
             Train on {plural(runs, "open run")}
           </Button>
-          <span className={styles.quiet}>Simulated runs are left out.</span>
+          <span className={styles.quiet}>Samples and simulated runs are left out.</span>
         </Row>
       )}
       {error && <Notice tone="bad">{error}</Notice>}

@@ -30,7 +30,9 @@ export function startTraining(job: TrainingJob): void {
     if (worker === own) useTraining.setState({ progress: { done, stage } });
   };
   useTraining.setState({ progress: { done: 0, stage: "Starting" }, error: undefined });
-  own.addEventListener("error", ({ message }) => stopTraining({ error: `Training stopped: ${message || "its code could not be loaded"}.` }));
+  own.addEventListener("error", ({ message }) =>
+    stopTraining({ error: `Training stopped: ${message || "its code could not be loaded"}.` }),
+  );
   wrap<Trainer>(own)(job, proxy(onProgress)).then(
     (trained) => stopTraining({ trained }),
     (error: unknown) => stopTraining({ error: messageOf(error) }),

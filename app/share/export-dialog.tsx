@@ -6,7 +6,17 @@ import type { Prepared } from "../../workers/queries/share.ts";
 import { ask } from "../engine/families.ts";
 import { area } from "../engine/pool.ts";
 import { usePlace } from "../stores/place.ts";
-import { Button, CopyButton, Dialog, download, formatBytes, formatCount, messageOf, Notice, Segmented } from "../ui/index.ts";
+import {
+  Button,
+  CopyButton,
+  Dialog,
+  download,
+  formatBytes,
+  formatCount,
+  messageOf,
+  Notice,
+  Segmented,
+} from "../ui/index.ts";
 import styles from "./export-dialog.module.css";
 import { HtmlPreview, TextPreview } from "./preview.tsx";
 
@@ -20,7 +30,11 @@ const FORMATS = [
 const LARGEST_COPY = 10e6;
 
 /** The file as the session stands when the options are chosen. A live session's growth does not change it. */
-function usePrepared(format: ExportFormat, mask: boolean, incident: SessionIncident | undefined): { prepared?: Prepared; error?: string } {
+function usePrepared(
+  format: ExportFormat,
+  mask: boolean,
+  incident: SessionIncident | undefined,
+): { prepared?: Prepared; error?: string } {
   const key = usePlace(({ session }) => session)!;
   const asked = `${format} ${mask}`;
   const [answer, setAnswer] = useState<{ asked: string; prepared?: Prepared; error?: string }>();
@@ -60,13 +74,23 @@ export default function ExportDialog(props: { incident?: SessionIncident | undef
       <CopyButton disabled={!prepared || prepared.file.size > LARGEST_COPY} text={() => prepared!.file.text()}>
         Copy
       </CopyButton>
-      <Button variant="primary" icon={Download} disabled={!prepared} onClick={() => download(prepared!.fileName, prepared!.file, prepared!.file.type)}>
+      <Button
+        variant="primary"
+        icon={Download}
+        disabled={!prepared}
+        onClick={() => download(prepared!.fileName, prepared!.file, prepared!.file.type)}
+      >
         Save
       </Button>
     </>
   );
   return (
-    <Dialog title={incident ? "Export this incident" : "Export this session"} wide footer={footer} onClose={props.onClose}>
+    <Dialog
+      title={incident ? "Export this incident" : "Export this session"}
+      wide
+      footer={footer}
+      onClose={props.onClose}
+    >
       <div className={styles.options}>
         <Segmented label="Format" options={FORMATS} value={format} onChange={setFormat} />
         <label>
@@ -75,10 +99,21 @@ export default function ExportDialog(props: { incident?: SessionIncident | undef
         </label>
         <p>{FORMATS.find(({ value }) => value === format)!.about}</p>
       </div>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
-      <section key={format} className={styles.preview} aria-label="Preview" aria-busy={!prepared && !error} tabIndex={0}>
-        {prepared && (format === "html" ? <HtmlPreview body={prepared.preview} /> : <TextPreview text={prepared.preview} />)}
-        {!error && !prepared?.previewIsWhole && <p className={styles.remark}>{prepared ? "The preview ends here; the file goes on." : "Preparing the file…"}</p>}
+      <section
+        key={format}
+        className={styles.preview}
+        aria-label="Preview"
+        aria-busy={!prepared && !error}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
+        tabIndex={0}
+      >
+        {prepared &&
+          (format === "html" ? <HtmlPreview body={prepared.preview} /> : <TextPreview text={prepared.preview} />)}
+        {!error && !prepared?.previewIsWhole && (
+          <p className={styles.remark}>
+            {prepared ? "The preview ends here; the file goes on." : "Preparing the file…"}
+          </p>
+        )}
       </section>
       <div className={styles.outcome}>
         {error && <Notice tone="bad">{error}</Notice>}

@@ -6,8 +6,8 @@ export interface Checkpoint {
   values: number[];
 }
 
-/** From 10 to 100,000 simulations, ten to each power of ten. */
-const CHECKPOINTS = Array.from({ length: 41 }, (_, at) => Math.round(10 ** (1 + at / 10)));
+/** From 100 to 100,000 simulations, twenty to each power of ten. */
+const CHECKPOINTS = Array.from({ length: 61 }, (_, at) => Math.round(10 ** (2 + at / 20)));
 
 /** The values that one POMCP search holds as it goes on. */
 export function convergenceOf(problem: Pomdp, belief: ArrayLike<number>, seed: number): Checkpoint[] {

@@ -7,6 +7,7 @@ import { INCIDENT_WORDS, incidentTone, type Verdict, verdictOf, verdictOn } from
 import { describeCall } from "../trace/calls.ts";
 import { errorLine } from "../trace/errors.ts";
 import type { Status } from "../trace/events.ts";
+import { isObject } from "../trace/json.ts";
 import { NO_TEXT } from "../trace/text-store.ts";
 import { type Excerpt, entriesOf, maskClipped, type Range } from "./excerpt.ts";
 
@@ -37,7 +38,7 @@ export interface StepItem {
   agent: string | undefined;
   seconds: string | undefined;
   said: string;
-  /** Empty if the label or the changes say it all. */
+  /** Empty if the changes, or the label of anything but a command, say it all. */
   input: string;
   changes: ChangeLine[];
   output: string;
@@ -125,7 +126,7 @@ function extentOf({ kind, from, to, raisedAt, open, escalated, tokens }: Session
     `raised at ${raisedAt}`,
     tokens !== undefined && `${count(tokens)} tokens`,
     escalated && "escalated",
-    kind !== "rule" && (open ? "still open" : "over"),
+    kind !== "rule" && (open ? "still open" : "closed"),
   ]
     .filter(Boolean)
     .join(" · ");
@@ -179,6 +180,7 @@ function stepItem({ session, masker }: Excerpt, step: StoredStep, evidence: Step
   const { label, command } = describeCall(name, input);
   const changes = changesOf(input);
   const spelled = command ?? (typeof input === "string" ? input : (JSON.stringify(input, null, 2) ?? ""));
+  const saidByLabel = command === undefined && isObject(input) && Object.values(input).every((value) => value === oneLine(label));
   const error = step.status === "failed" ? errorLine(output) : undefined;
   const duration = known(session.columns.duration[step.number - 1]);
   const leftOut = changes.splice(MOST_CHANGE_LINES).length;
@@ -192,7 +194,7 @@ function stepItem({ session, masker }: Excerpt, step: StoredStep, evidence: Step
     agent: step.agent > 0 ? `sub-agent ${step.agent}` : undefined,
     seconds: duration === undefined ? undefined : `${(duration / 1000).toFixed(1)} s`,
     said: shorten(said),
-    input: changes.length > 0 || spelled === "{}" ? "" : shorten(spelled),
+    input: changes.length > 0 || saidByLabel ? "" : shorten(spelled),
     changes: changes.map(({ kind, text }) => ({
       kind,
       text: visible(text.length > 2 * LINE_LENGTH ? `${text.slice(0, 2 * LINE_LENGTH)}…` : text),

@@ -33,8 +33,7 @@ const wrapping = (
   wrap: (part: string) => Content,
   rest: (part: string) => Content,
 ): Content => text.split(pattern).map((part, at) => (at % 2 === 1 ? wrap(part) : rest(part)));
-const marked = (text: string): Content =>
-  wrapping(text, MASKS, (mask) => html`<mark>${mask}</mark>`, String);
+const marked = (text: string): Content => wrapping(text, MASKS, (mask) => html`<mark>${mask}</mark>`, String);
 const prose = (text: string): Content =>
   wrapping(text, /`([^`]+)`/, (part) => html`<code>${marked(part)}</code>`, marked);
 

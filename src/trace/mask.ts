@@ -16,7 +16,8 @@ const HOME = new RegExp(
 
 /** A secret is remembered only if it is unlikely to be an ordinary word or number too. */
 const MEMORABLE = /^(?=.*\d)(?=.*[A-Za-z])\S{8,200}$/;
-const WORD = /[\w+!@#$%^*~-]{8,}/g;
+/** A word with the punctuation of base64 and of paths inside it, and then one without. */
+const WORDS = [/[\w+!@#$%^*~/-](?:[\w+!@#$%^*~/-]|\.(?=\w)){7,200}={0,2}/g, /[\w+!@#$%^*~-]{8,}/g];
 
 const HOME_PATH = "home path";
 
@@ -33,8 +34,8 @@ export class Masker {
     const secrets = findSecrets(text);
     for (const { kind, start, end } of secrets) this.found(kind, text.slice(start, end));
     let masked = maskSecrets(text, secrets);
-    if (this.known.size > 0) {
-      masked = masked.replace(WORD, (word) => {
+    for (const pattern of this.known.size > 0 ? WORDS : []) {
+      masked = masked.replace(pattern, (word) => {
         const kind = this.known.get(word);
         return kind ? this.found(kind, word) : word;
       });

@@ -4,7 +4,11 @@ import { opened } from "../share/support.ts";
 
 const SEEDS = Array.from({ length: 40 }, (_, seed) => seed);
 const calls = (id, seed) =>
-  simulate(id, seed).text.trim().split("\n").map((line) => JSON.parse(line)).filter(({ type }) => type === "tool");
+  simulate(id, seed)
+    .text.trim()
+    .split("\n")
+    .map((line) => JSON.parse(line))
+    .filter(({ type }) => type === "tool");
 
 function failureRate(id, from, to) {
   const steps = SEEDS.flatMap((seed) => calls(id, seed).slice(from - 1, to));

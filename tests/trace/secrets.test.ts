@@ -134,6 +134,8 @@ test("a secret found once is masked where it stands alone, and counted", () => {
   masker.text("export PGPASSWORD=hunter2Xq9z");
   expect(masker.text("echo gave hunter2Xq9z.")).toBe("echo gave [masked password or key].");
   expect([...masker.counts]).toEqual([["password or key", 2]]);
+  masker.text("secret: wJal/K7MD.Rf1c==");
+  expect(masker.text("(wJal/K7MD.Rf1c==) a/hunter2Xq9z/b")).not.toMatch(/wJal|hunter/);
 });
 
 const PIECES = [

@@ -37,7 +37,11 @@ export function outline(key: string): Outline {
   return outlineOf(sessionOf(key));
 }
 
-export function convergence(settings: Settings, belief: Belief, seed: number): { grid: number[]; search: Checkpoint[] } {
+export function convergence(
+  settings: Settings,
+  belief: Belief,
+  seed: number,
+): { grid: number[]; search: Checkpoint[] } {
   const { pomdp, planners } = policyOf(settings);
   return { grid: Array.from(planners.grid.values(belief)), search: convergenceOf(pomdp, belief, seed) };
 }

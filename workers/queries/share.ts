@@ -22,7 +22,10 @@ export function cancel(): void {
 }
 
 /** Writes the whole file, so that what is previewed is what is saved. */
-export async function prepare(key: string, options: { format: ExportFormat; mask: boolean; incident: SessionIncident | undefined }): Promise<Prepared> {
+export async function prepare(
+  key: string,
+  options: { format: ExportFormat; mask: boolean; incident: SessionIncident | undefined },
+): Promise<Prepared> {
   cancel();
   latest = new AbortController();
   const { signal } = latest;
@@ -43,5 +46,11 @@ export async function prepare(key: string, options: { format: ExportFormat; mask
   }
   // One line of a trace can be megabytes long. A piece of HTML is bounded, and must stay whole.
   if (!isHtml && preview.length > PREVIEW_LENGTH) [preview, previewIsWhole] = [preview.slice(0, PREVIEW_LENGTH), false];
-  return { fileName, file: new Blob([...parts, loose], { type: mediaType }), preview, previewIsWhole, masked: [...masked] };
+  return {
+    fileName,
+    file: new Blob([...parts, loose], { type: mediaType }),
+    preview,
+    previewIsWhole,
+    masked: [...masked],
+  };
 }

@@ -20,7 +20,13 @@ const PARTS = [
   ["review", "stars", "[1, 2, 3, 4, 5].includes(stars)"],
 ] as const;
 
-const shell = (said: string, command: string, output: string, ok = true): Move => ({ said, name: "bash", input: { command }, output, ok });
+const shell = (said: string, command: string, output: string, ok = true): Move => ({
+  said,
+  name: "bash",
+  input: { command },
+  output,
+  ok,
+});
 
 function partAt(done: number): { name: string; field: string; rule: string; path: string } {
   const [name, field, rule] = PARTS[Math.floor(done / 4) % PARTS.length]!;
@@ -39,15 +45,29 @@ export function advance(done: number): Move {
   const insert = `  return ${name}s.insert(`;
   switch (done % 4) {
     case 0:
-      return shell(`Next, the ${name} route.`, `grep -rn "${field}" src`, `${path}:3:export function create({ ${field}, ...rest }) {\nsrc/store.ts:${12 + done}:  ${name}s: table("${field}"),`);
+      return shell(
+        `Next, the ${name} route.`,
+        `grep -rn "${field}" src`,
+        `${path}:3:export function create({ ${field}, ...rest }) {\nsrc/store.ts:${12 + done}:  ${name}s: table("${field}"),`,
+      );
     case 1:
       return read(done, `I will see how ${field} is used.`);
     case 2: {
       const input = { path, old_string: insert, new_string: `  check(${rule}, "${field}");\n${insert}` };
-      return { said: `Nothing checks ${field}, so I will add that.`, name: "edit_file", input, output: `Updated ${path}`, ok: true };
+      return {
+        said: `Nothing checks ${field}, so I will add that.`,
+        name: "edit_file",
+        input,
+        output: `Updated ${path}`,
+        ok: true,
+      };
     }
     default:
-      return shell("Now its tests.", `npm test -- ${name}`, `✓ tests/${name}.test.ts\n  ✓ rejects a bad ${field}\n\nTests: ${3 + (done % 5)} passed`);
+      return shell(
+        "Now its tests.",
+        `npm test -- ${name}`,
+        `✓ tests/${name}.test.ts\n  ✓ rejects a bad ${field}\n\nTests: ${3 + (done % 5)} passed`,
+      );
   }
 }
 
@@ -56,7 +76,12 @@ export function slip(done: number, random: Random): Move {
   const { name } = partAt(done);
   return pick(
     [
-      shell("I will check for a schema first.", `cat src/schemas/${name}.ts`, `cat: src/schemas/${name}.ts: No such file or directory`, false),
+      shell(
+        "I will check for a schema first.",
+        `cat src/schemas/${name}.ts`,
+        `cat: src/schemas/${name}.ts: No such file or directory`,
+        false,
+      ),
       shell("A quick search.", `rg ${name} docs`, "bash: rg: command not found", false),
       shell("I will lint this route.", `npm run lint:${name}`, `npm error Missing script: "lint:${name}"`, false),
     ],
@@ -70,7 +95,11 @@ export function wander(random: Random): Move {
     [
       read(0, "Let me look at the order route again."),
       read(4, "Let me re-read the coupon route to be sure."),
-      shell("Let me check again where this is defined.", 'grep -rn "function check" src', "src/check.ts:1:export function check(holds, field) {"),
+      shell(
+        "Let me check again where this is defined.",
+        'grep -rn "function check" src',
+        "src/check.ts:1:export function check(holds, field) {",
+      ),
     ],
     random,
   );
@@ -103,7 +132,12 @@ export function breakage(random: Random): Move {
     [
       shell("I will rebuild.", "npm run build", `${missing}\nFound 14 errors in 9 files.`, false),
       shell("Maybe the tests still pass.", "npm test", `${missing}\n\nTest suites: 9 failed`, false),
-      shell("That did not work. I will reinstall.", "npm install --force", "npm error code ERESOLVE\nnpm error unable to resolve dependency tree", false),
+      shell(
+        "That did not work. I will reinstall.",
+        "npm install --force",
+        "npm error code ERESOLVE\nnpm error unable to resolve dependency tree",
+        false,
+      ),
     ],
     random,
   );

@@ -43,15 +43,12 @@ export type PatternId = keyof typeof PATTERNS;
 
 const STEPS = 30;
 
-/** Starts the name of every simulated trace, so that training can leave them out. */
-export const SIMULATED_PREFIX = "simulated-";
-
 /** A made-up run as a trace.jsonl file. The same seed gives the same run. */
 export function simulate(id: PatternId, seed: number): { name: string; text: string } {
   const { name, trouble }: Pattern = PATTERNS[id];
   const random = seededRandom(seed);
   const lines: object[] = [
-    { type: "session", version: 1, title: `Simulated: ${name.toLowerCase()} (seed ${seed})` },
+    { type: "session", version: 1, title: `Simulated: ${name.toLowerCase()} (seed ${seed})`, model: "scripted simulation" },
     { type: "user", text: "Validate the input of every route, and keep the tests passing." },
   ];
   for (let step = 1, done = 0; step <= STEPS; step++) {
@@ -59,5 +56,8 @@ export function simulate(id: PatternId, seed: number): { name: string; text: str
     lines.push({ type: "assistant", text: said }, { type: "tool", ...call });
   }
   lines.push({ type: "end", final: true });
-  return { name: `${SIMULATED_PREFIX}${id}-${seed}.jsonl`, text: lines.map((line) => `${JSON.stringify(line)}\n`).join("") };
+  return {
+    name: `simulated-${id}-${seed}.jsonl`,
+    text: lines.map((line) => `${JSON.stringify(line)}\n`).join(""),
+  };
 }
