@@ -71,7 +71,9 @@ export function RunsPanel({ runs, chosen, onChoose, onReseed }: RunsPanelProps):
               </th>
             ))}
             <th>Incidents</th>
-            <th><span className="visually-hidden">Open</span></th>
+            <th>
+              <span className="visually-hidden">Open</span>
+            </th>
           </tr>
         </thead>
         <tbody>

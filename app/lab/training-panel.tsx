@@ -24,7 +24,8 @@ const BUDGETS = [0.01, 0.02, 0.05, 0.1].map((value) => ({ value, label: formatPe
 const WARNINGS_SHOWN = 3;
 
 /** The samples and the simulated patterns name their model "scripted …". They would skew the threshold. */
-const realFamilies = (): OpenFamily[] => openFamilies().filter(({ update }) => !update?.sessions.every(({ model }) => model?.startsWith("scripted ")));
+const realFamilies = (): OpenFamily[] =>
+  openFamilies().filter(({ update }) => !update?.sessions.every(({ model }) => model?.startsWith("scripted ")));
 
 function LabelFile({ kind, name, hint }: { kind: "outcomes" | "episodes"; name: string; hint: ReactNode }): ReactNode {
   const file = useTraining((state) => state[kind]);

@@ -180,7 +180,8 @@ function stepItem({ session, masker }: Excerpt, step: StoredStep, evidence: Step
   const { label, command } = describeCall(name, input);
   const changes = changesOf(input);
   const spelled = command ?? (typeof input === "string" ? input : (JSON.stringify(input, null, 2) ?? ""));
-  const saidByLabel = command === undefined && isObject(input) && Object.values(input).every((value) => value === oneLine(label));
+  const saidByLabel =
+    command === undefined && isObject(input) && Object.values(input).every((value) => value === oneLine(label));
   const error = step.status === "failed" ? errorLine(output) : undefined;
   const duration = known(session.columns.duration[step.number - 1]);
   const leftOut = changes.splice(MOST_CHANGE_LINES).length;

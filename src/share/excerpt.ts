@@ -43,5 +43,5 @@ export async function* entriesOf({ session, incident, range }: Excerpt, [from, t
 
 /** Masks a short text that the analysis has clipped. A word that was cut may be half a secret, and goes too. */
 export function maskClipped({ masker }: Excerpt, text: string): string {
-  return masker ? masker.text(text.replace(/(?<![^\s`])[^\s`]+…/g, "…")) : text;
+  return masker ? masker.quoting(text.replace(/(?<![^\s`])[^\s`]+…/g, "…")) : text;
 }

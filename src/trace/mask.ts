@@ -1,5 +1,5 @@
 import { isObject } from "./json.ts";
-import { findSecrets, isSecretField, maskOf, maskSecrets } from "./secrets.ts";
+import { findSecrets, isSecretField, MASKS, maskOf, maskSecrets } from "./secrets.ts";
 
 const USER = String.raw`[\p{L}\p{N}_](?:[\p{L}\p{N}_.@-]{0,62}[\p{L}\p{N}_])?`;
 /** Not within a longer path or a URL, but after an escape, a compiler's flag or a diff's `a`. */
@@ -19,7 +19,11 @@ const MEMORABLE = /^(?=.*\d)(?=.*[A-Za-z])\S{8,200}$/;
 /** A word with the punctuation of base64 and of paths inside it, and then one without. */
 const WORDS = [/[\w+!@#$%^*~/-](?:[\w+!@#$%^*~/-]|\.(?=\w)){7,200}={0,2}/g, /[\w+!@#$%^*~-]{8,}/g];
 
+/** A shorter value would match inside ordinary words. */
+const SHORTEST_QUOTED = 4;
+
 const HOME_PATH = "home path";
+const NAMED_SECRET = "password or key";
 
 /**
  * Masks likely secrets and home folders, and counts what it masked. It remembers the secrets that it has found, so a
@@ -29,6 +33,7 @@ export class Masker {
   /** How many were masked, by kind. */
   readonly counts = new Map<string, number>();
   private readonly known = new Map<string, string>();
+  private readonly fieldValues = new Set<string>();
 
   text(text: string): string {
     const secrets = findSecrets(text);
@@ -47,11 +52,25 @@ export class Masker {
     });
   }
 
+  /** Masks a short text that may quote a field of an input, already seen by `deep`, without the field's name. */
+  quoting(text: string): string {
+    let masked = this.text(text);
+    for (const value of this.fieldValues) {
+      if (!masked.includes(value)) continue;
+      const hide = (part: string): string => part.replaceAll(value, () => this.found(NAMED_SECRET, value));
+      masked = masked.split(MASKS).map((part, at) => (at % 2 === 1 ? part : hide(part))).join("");
+    }
+    return masked;
+  }
+
   /** A copy of parsed JSON with every string and key masked. `name` is the field or flag that holds the value. */
   deep<Value>(value: Value, name = ""): Value {
     if (typeof value === "string" || typeof value === "number") {
       const secret = isSecretField(name, String(value)) && (typeof value === "string" || /pass/i.test(name));
-      if (secret) return this.found("password or key", String(value)) as Value;
+      if (secret) {
+        if (String(value).length >= SHORTEST_QUOTED) this.fieldValues.add(String(value));
+        return this.found(NAMED_SECRET, String(value)) as Value;
+      }
       return typeof value === "string" ? (this.text(value) as Value) : value;
     }
     if (Array.isArray(value)) {

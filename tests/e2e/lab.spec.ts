@@ -58,7 +58,14 @@ test("a simulated pattern opens as a session, and is not trained on", async ({ p
 test("trains on dropped runs, then saves and uses the model", async ({ page }) => {
   const ids = Array.from({ length: 24 }, (_, run) => `run-${run}`);
   const steps = ids.flatMap((session, run) =>
-    Array.from({ length: 8 }, (_, at) => ({ type: "tool", session, name: "bash", input: { command: `cat ${"abcdefgh"[at]}.ts` }, output: "text", ok: at >= run % 3 })),
+    Array.from({ length: 8 }, (_, at) => ({
+      type: "tool",
+      session,
+      name: "bash",
+      input: { command: `cat ${"abcdefgh"[at]}.ts` },
+      output: "text",
+      ok: at >= run % 3,
+    })),
   );
   await page.goto("./");
   await openLab(page);
@@ -68,7 +75,15 @@ test("trains on dropped runs, then saves and uses the model", async ({ page }) =
   await train.click();
   await expect(panel.getByRole("alert")).toContainText("at least 49 clean runs");
 
-  const outcomes = (rows) => panel.locator("input[type=file]").first().setInputFiles({ name: "outcomes.csv", mimeType: "text/csv", buffer: Buffer.from(`session,outcome\n${rows.join("\n")}`) });
+  const outcomes = (rows) =>
+    panel
+      .locator("input[type=file]")
+      .first()
+      .setInputFiles({
+        name: "outcomes.csv",
+        mimeType: "text/csv",
+        buffer: Buffer.from(`session,outcome\n${rows.join("\n")}`),
+      });
   await panel.getByRole("radio", { name: "10%" }).check();
   await outcomes(["other,pass"]);
   await train.click();
@@ -77,7 +92,10 @@ test("trains on dropped runs, then saves and uses the model", async ({ page }) =
   await outcomes(ids.map((id, run) => `${id},${run < 20 ? "pass" : "fail"}`));
   await train.click();
   await expect(panel.getByRole("status")).toContainText("20 runs that passed");
-  const [download] = await Promise.all([page.waitForEvent("download"), panel.getByRole("button", { name: "Save the model" }).click()]);
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    panel.getByRole("button", { name: "Save the model" }).click(),
+  ]);
   expect(JSON.parse(readFileSync(await download.path(), "utf8")).calibration.peaks).toHaveLength(20);
 
   await panel.getByRole("button", { name: "Use this model" }).click();

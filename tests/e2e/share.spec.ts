@@ -4,7 +4,13 @@ import { expect, expectAccessible, openFiles, region, test, traceFile } from "./
 
 const KEY = `ghp_${"aB3dE5gH7".repeat(4)}`;
 const MARKUP = '<img src="x.png"><b id="mine">bold</b>';
-const failure = { type: "tool", name: "bash", input: { command: `deploy /home/ada/shop ${KEY}` }, output: `Error: ${MARKUP}`, ok: false };
+const failure = {
+  type: "tool",
+  name: "bash",
+  input: { command: `deploy /home/ada/shop ${KEY}` },
+  output: `Error: ${MARKUP}`,
+  ok: false,
+};
 const TRACE = traceFile("deploy.jsonl", [{ type: "user", text: "Deploy the shop" }, ...Array(10).fill(failure)]);
 
 async function openDialog(page, name = "Export") {
@@ -15,7 +21,10 @@ async function openDialog(page, name = "Export") {
 }
 
 async function save(page) {
-  const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("button", { name: "Save" }).click()]);
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByRole("button", { name: "Save" }).click(),
+  ]);
   const path = test.info().outputPath(download.suggestedFilename());
   await download.saveAs(path);
   return path;

@@ -34,7 +34,9 @@ describe.each(["html", "md", "jsonl"])("%s", (format) => {
 
   test("masks what a finding quotes of a field or of a long command", async () => {
     const login = { type: "tool", name: "login", input: { password: "swordfish" }, output: "Error: denied", ok: false };
-    const long = [20, 40, 60, 80, 100].map((length) => failing(`psql -c ${"x".repeat(length)} postgres://app:swordfish-and-chips@db/a`));
+    const long = [20, 40, 60, 80, 100].map((length) =>
+      failing(`psql -c ${"x".repeat(length)} postgres://app:swordfish-and-chips@db/a`),
+    );
     for (const steps of [Array(10).fill(login), ...long]) {
       const session = await opened(jsonl(steps));
       expect(session.incidents).not.toEqual([]);

@@ -48,7 +48,12 @@ export function simulate(id: PatternId, seed: number): { name: string; text: str
   const { name, trouble }: Pattern = PATTERNS[id];
   const random = seededRandom(seed);
   const lines: object[] = [
-    { type: "session", version: 1, title: `Simulated: ${name.toLowerCase()} (seed ${seed})`, model: "scripted simulation" },
+    {
+      type: "session",
+      version: 1,
+      title: `Simulated: ${name.toLowerCase()} (seed ${seed})`,
+      model: "scripted simulation",
+    },
     { type: "user", text: "Validate the input of every route, and keep the tests passing." },
   ];
   for (let step = 1, done = 0; step <= STEPS; step++) {
