@@ -58,7 +58,10 @@ export class Masker {
     for (const value of this.fieldValues) {
       if (!masked.includes(value)) continue;
       const hide = (part: string): string => part.replaceAll(value, () => this.found(NAMED_SECRET, value));
-      masked = masked.split(MASKS).map((part, at) => (at % 2 === 1 ? part : hide(part))).join("");
+      masked = masked
+        .split(MASKS)
+        .map((part, at) => (at % 2 === 1 ? part : hide(part)))
+        .join("");
     }
     return masked;
   }
