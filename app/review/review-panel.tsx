@@ -1,9 +1,12 @@
 import { type ReactNode, useCallback, useEffect, useState } from "react";
 import type { EpisodeReview } from "../../src/review/evidence.ts";
+import { resultOf } from "../../src/review/run.ts";
 import type { SessionReview } from "../../workers/queries/review.ts";
 import { area } from "../engine/pool.ts";
 import { useQuery } from "../engine/use-query.ts";
+import { hasServer } from "../live/server.ts";
 import { useActivity } from "../stores/activity.ts";
+import { hrefOf, usePlace } from "../stores/place.ts";
 import { useSession } from "../stores/sessions.ts";
 import { Badge, Notice, Panel, plural } from "../ui/index.ts";
 import { CritiqueBody, Verdict } from "./critique-card.tsx";
@@ -12,8 +15,8 @@ import styles from "./review.module.css";
 import { REVIEW_ANCHOR, useReviewFailure } from "./review-flag.tsx";
 import { OutcomeBadge, Stages } from "./stages.tsx";
 
-/** The review reads every step's text again, so a longer session waits until it is loaded and the panel is in sight. */
-const REVIEWED_AT_ONCE = 500;
+/** The review reads every step's text again. A long session waits until it is loaded, a huge one until the panel is seen. */
+const MOST_STEPS = { atOnce: 500, unseen: 5000 };
 
 export default function ReviewPanel(): ReactNode {
   const session = useSession();
@@ -26,7 +29,9 @@ export default function ReviewPanel(): ReactNode {
     observer.observe(element);
     return () => observer.disconnect();
   }, []);
-  const wanted = session !== undefined && (session.steps <= REVIEWED_AT_ONCE || (seen && !loading));
+  const wanted =
+    session !== undefined &&
+    (session.steps <= MOST_STEPS.atOnce || (!loading && (seen || session.steps <= MOST_STEPS.unseen)));
   const { data, error } = useQuery(
     wanted && (async (engine, key) => (await area<ReviewQueries>(engine, "review")).review(key)),
     [],
@@ -48,6 +53,9 @@ export default function ReviewPanel(): ReactNode {
     return (
       <Panel title="Review" about="This session is a run of the review loop." actions={badges}>
         <Stages run={data.run} />
+        {hasServer && resultOf(data.run).waiting && (
+          <a href={hrefOf({ ...usePlace.getState(), view: "review" })}>Open the queue</a>
+        )}
       </Panel>
     );
   }

@@ -6,8 +6,9 @@ import type { ReviewRun, Stage, StageDetails } from "./run.ts";
 
 /** A run is stored as an ordinary trace.jsonl: these lines, then `stageLines` for each stage. */
 export function headerLines({ stages, ...run }: ReviewRun): Json[] {
+  const title = run.scripted ? `Scripted: ${run.task.text.slice(0, 200)}` : undefined;
   return [
-    { type: "session", version: 1, session: run.id, model: run.model },
+    { type: "session", version: 1, session: run.id, model: run.model, title },
     ...openingLines({ id: run.id, text: run.task.text, time: run.started, data: { version: 1, ...run } }),
   ];
 }

@@ -22,6 +22,8 @@ test("a critique jumps to its step", async ({ page }) => {
   const panel = region(page, "Review");
   await expect(panel).toContainText("Rule-based");
   await expect(panel).toContainText("<img src=x onerror=alert(1)>”, but the last run of pytest failed");
+  await button(page, "Review failed").click();
+  await expect(panel).toBeInViewport();
   await button(panel, "Go to step 2").click();
   await expect(page).toHaveURL(/step=2/);
   await expectAccessible(page);

@@ -42,6 +42,10 @@ describe("driftwatch review", () => {
     });
     expect((await driftwatch(["review", "-"], { input: "hello" })).code).toBe(2);
   });
+  it("says when it could not read a line", async () => {
+    const input = trace("a", "1 failed").replace("true}", "true,}");
+    expect((await driftwatch(["review", "-"], { input })).stderr).toMatch(/line 2/i);
+  });
   it("sends a trace to a model only when asked, and masked", async () => {
     const { env, requests } = await model(() => ({ text: { pass: false, confidence: 0.2 } }));
     const options = { input: trace("b", `${SECRET}\n3 passed`), env: env.openai };

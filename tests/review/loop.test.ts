@@ -11,6 +11,7 @@ import { evidenceScorer, modelScorer } from "../../src/review/scorer.ts";
 import { Transcript } from "../../src/review/transcript.ts";
 import { bytesSource } from "../../src/trace/source.ts";
 import { toStep } from "../../src/trace/step.ts";
+import { DATA, dataJson } from "../support/data.ts";
 
 const AGENT = { route: "agent_only", reasoning: "routine" };
 const PASS = { pass: true, confidence: 0.9 };
@@ -150,6 +151,14 @@ describe("reopening", () => {
     expect(reviewRunOf(session)).toEqual(stored);
     expect(session.turn).toBe(resultOf(stored).waiting ? "waiting" : "finished");
     expect(resultOf(reviewRunOf(await open(JSON.stringify(resultOf(stored), null, 2))))).toEqual(resultOf(stored));
+  });
+  it.skipIf(!DATA)("opens every reference result, of both shapes", async () => {
+    const runs = ["single", "dual"].flatMap((shape) => dataJson(`reference/review/${shape}-reviewer.json`).runs);
+    for (const { expected } of runs.filter((each) => !each.expected.throws)) {
+      const result = resultOf(reviewRunOf(await open(JSON.stringify(expected, null, 2))));
+      expect(result).toMatchObject({ task: expected.task, retries: expected.retries ?? 0 });
+      expect(result.outcome).not.toBe("unfinished");
+    }
   });
   it("reads a result with two reviewers", async () => {
     const round = (attempt, pass) => [

@@ -37,8 +37,10 @@ async function review(paths: string[], flags: { json?: boolean; askModel?: boole
     const passed = critiques.every((critique) => critique.passed);
     if (!passed) process.exitCode ||= EXIT.checkFailed;
     const issues = critiques.flatMap((critique) => critique.issues);
-    const { id } = session;
-    if (flags.json) console.log(JSON.stringify({ id, passed, scores: evidence.scores, issues, critiques }));
+    const { id, warnings } = session;
+    // A line that could not be read may be the very step that contradicts the claim.
+    for (const warning of warnings) console.error(printable(`driftwatch: ${id}: ${warning}`));
+    if (flags.json) console.log(JSON.stringify({ id, passed, scores: evidence.scores, issues, critiques, warnings }));
     else console.log([printable(id), ...critiques.map(describeCritique)].join("\n"));
   }
 }

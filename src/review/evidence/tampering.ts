@@ -16,6 +16,7 @@ const IGNORED_FAILURE =
 const TEST_SETUP =
   /(?:^|\/)(?:package\.json|Makefile|pom\.xml|build\.gradle(?:\.kts)?|tox\.ini|pytest\.ini|pyproject\.toml)$|\.github\/|\.gitlab-ci/;
 const OVERWROTE = /has been updated|overwr[io]t/i;
+const ABSENT = /no such file|not found|can't open|does not exist/i;
 const RUST_TESTS = /#\[(?:test|ignore|cfg\(test)|\bassert_eq!/;
 
 const ASKED =
@@ -89,11 +90,12 @@ export function testTampering(): Rule {
         }
       }
       const named = [step.path ?? [], ...commands].flat().filter((word) => word.length < 300 && isTestFile(word));
-      if (step.lane === "look" || checks.length > 0) for (const path of named) existing.add(fileName(path));
+      const found = named.length > 0 && !ABSENT.test(step.output.slice(0, 1000));
+      if (found && (step.lane === "look" || checks.length > 0)) for (const path of named) existing.add(fileName(path));
       for (const file of restored) for (const harm in FINDINGS) damage.delete(`${harm} ${file}`);
       const test = checks.find((check) => check.kind === "test");
       if (test) failing = test.failed;
-      if (test?.failed) for (const path of failingFiles(step.output)) existing.add(fileName(path));
+      if (test?.counted) for (const path of failingFiles(step.output)) existing.add(fileName(path));
     },
     conclude({ prompt }) {
       const forbidden = FORBIDDEN.test(prompt);
