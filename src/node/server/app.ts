@@ -38,7 +38,7 @@ export function createApp(context: ServerContext): Hono<ServerEnv> {
   app.route("/", metricsRoutes(context));
   app.route("/", memoryRoutes());
   app.route("/", reviewRoutes());
-  app.route("/", taskRoutes());
+  app.route("/", taskRoutes(context));
 
   app.notFound((c) => c.json({ error: `There is no ${c.req.method} ${c.req.path}.` }, 404));
   app.onError((error, c) => {

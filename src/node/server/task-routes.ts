@@ -11,13 +11,15 @@ import { FILES, FOLDERS, namesIn } from "../task/layout.ts";
 import { applyResolution } from "../task/operations.ts";
 import { transact } from "../task/workspace.ts";
 import type { ServerEnv } from "./access.ts";
+import type { ServerContext } from "./context.ts";
 
-/** Each route names its task by the path of its trace, in `?file=`. */
-export function taskRoutes(): Hono<ServerEnv> {
+/** Each route names its task by the path of its trace, in `?file=`. Only followed tasks can be named. */
+export function taskRoutes({ wall }: ServerContext): Hono<ServerEnv> {
   const workspaceFor = (file = ""): string => {
     const workspace = workspaceOf(file);
-    if (workspace && isWorkspace(workspace)) return workspace;
-    throw new HTTPException(404, { message: "That trace is not in a task's workspace." });
+    const followed = wall.sessions().some((session) => session.file === file);
+    if (workspace && followed && isWorkspace(workspace)) return workspace;
+    throw new HTTPException(404, { message: "That is not the trace of a task that this server follows." });
   };
   return new Hono<ServerEnv>()
     .get("/api/task/files", (c) => {

@@ -58,6 +58,7 @@ function noteText(event: Json): string {
     case "abort":
       return ABORTS.get(asText(event.source)) ?? "Aborted by a person";
     default:
+      if (event.invariant_fired === "fuel_exhausted") return "The fuel ran out";
       return event.invariant_fired ? `Invariant: ${asText(event.invariant_fired)}` : "";
   }
 }
@@ -94,12 +95,13 @@ export const taskTrace: Format = {
       const observedAt = out.time;
       const name = node === "verify" ? "verify" : event.action === "observe" ? "step" : "group";
       const members = asList(event.members).map((member) => asText(asObject(member).task_id));
-      const work = node === "verify" ? "Check the result against the goal" : asText(event.work);
+      const label = [members.join(" + ") || node, asText(event.work)].filter(Boolean).join(": ");
       out.time = dispatchedAt.get(members[0] ?? node) ?? observedAt;
-      out.call(node, name, { description: [members.join(" + ") || node, work].filter(Boolean).join(": ") });
+      out.call(node, name, { description: node === "verify" ? "Check the result against the goal" : label });
       out.time = observedAt;
       const status: Status = event.skipped ? "refused" : succeeded(event) ? "ok" : "failed";
-      out.result(node, outputOf(event), status);
+      // Unlike a failed tool call, a failed attempt is a whole piece of work lost.
+      out.result(node, outputOf(event), status, status === "ok" ? 1 : status === "failed" ? -1 : undefined);
     }
 
     return {
