@@ -7,14 +7,11 @@ export type Input =
   | { name: string; handle: FileSystemFileHandle }
   | { name: string; url: string; headers: Record<string, string> };
 
-const RANGE_NOT_SATISFIABLE = 416;
-
 async function readInput(input: Input, offset: number, length: number): Promise<Uint8Array> {
   if ("blob" in input) return blobSource(input.name, input.blob).read(offset, length);
   if ("handle" in input) return blobSource(input.name, await input.handle.getFile()).read(offset, length);
   const headers = { ...input.headers, range: `bytes=${offset}-${offset + length - 1}` };
   const response = await fetch(input.url, { headers, cache: "no-store" });
-  if (response.status === RANGE_NOT_SATISFIABLE) return new Uint8Array(0);
   if (!response.ok) throw new Error(`the server answered ${response.status}`);
   return new Uint8Array(await response.arrayBuffer());
 }

@@ -1,3 +1,4 @@
+import { keyOf } from "../src/live/protocol.ts";
 import { Family, type Problem } from "../src/monitor/family.ts";
 import { type Session, type SessionSummary, summaryOf } from "../src/monitor/session.ts";
 import { DEFAULT_SETTINGS, type Settings } from "../src/monitor/settings.ts";
@@ -73,7 +74,7 @@ class OpenFamily {
     const version = ++latestVersion;
     for (const key of this.#keys) sessions.delete(key);
     const listed = family.sessions().map((session) => {
-      const key = session.file === session.id ? session.id : `${session.file}#${session.id}`;
+      const key = keyOf(session);
       sessions.set(key, session);
       return { ...summaryOf(session), key, version };
     });

@@ -1,6 +1,7 @@
 import { styleText } from "node:util";
 import { summarise } from "../monitor/assessment.ts";
 import type { Session, SessionIncident } from "../monitor/session.ts";
+import { verdictOf } from "../monitor/verdict.ts";
 import { counted, printable } from "./terminal.ts";
 
 const TITLE_LENGTH = 100;
@@ -25,13 +26,12 @@ function facts({ format, steps, statuses, tokens, cost }: Session): string {
     .join(" · ");
 }
 
-function verdict({ incidents, steps }: Session): string {
-  if (steps === 0) return "No tool calls to assess.";
-  if (incidents.length === 0) return styled("green", "Healthy: no sign of getting stuck.");
-  const open = incidents.findLast((incident) => incident.open && incident.kind !== "rule");
-  if (open) return styled("red", `Stuck since step ${open.from}.`);
-  if (incidents.some((incident) => incident.kind === "rule")) return styled("red", "Broke a rule.");
-  return styled("yellow", `Got past ${counted(incidents.length, "incident")}.`);
+const COLOURS = { neutral: "dim", good: "green", info: "bold", warn: "yellow", bad: "red" } as const;
+
+function verdict(session: Session): string {
+  const { word, tone, incident } = verdictOf(session);
+  const since = incident ? ` ${incident.kind === "rule" ? "at" : "since"} step ${incident.from}` : "";
+  return styled(COLOURS[tone], `${word}${since}.`);
 }
 
 function describeIncident(incident: SessionIncident): string[] {
