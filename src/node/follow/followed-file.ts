@@ -28,6 +28,7 @@ interface Activity {
 
 /** About a millisecond of analysis. Between slices of a large file, the server answers requests. */
 const SLICE_BYTES = 128 * 1024;
+const NOTHING = new Uint8Array(0);
 const GONE = ["ENOENT", "ENOTDIR", "ELOOP"];
 // Without O_NONBLOCK, opening a named pipe would wait for a writer.
 const OPEN_FLAGS = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
@@ -41,6 +42,8 @@ export class FollowedFile {
   /** Names this content in addresses. A rewritten file gets a new one. */
   id = newId();
   gone = false;
+  /** Its writer is known never to rewrite it. */
+  appendOnly = false;
   /** Why it could not be read to its end. */
   problem: string | undefined;
   readonly #settings: Settings;
@@ -124,7 +127,7 @@ export class FollowedFile {
   /** Bytes for the page, or none if the path now leads to some other file. */
   range(offset: number, length: number): Uint8Array<ArrayBuffer> {
     const opened = this.#open();
-    if (!opened) return new Uint8Array(0);
+    if (!opened) return NOTHING;
     try {
       const { ino, size } = opened.stats;
       return readAt(opened.descriptor, offset, ino === this.#inode ? Math.min(length, size - offset) : 0);
@@ -170,8 +173,9 @@ export class FollowedFile {
     if (sameFile && size === before?.size && modified === before.modified) return;
     this.#size = size;
     this.#inode = ino;
-    const grew = before !== undefined && sameFile && (await onlyGrew(this.#source, size, before));
-    this.#seen = await sight(this.#source, size, modified);
+    const longer = before !== undefined && sameFile && size > before.size;
+    const grew = longer && (this.appendOnly || (await onlyGrew(this.#source, size, before)));
+    this.#seen = this.appendOnly ? { size, modified, ends: NOTHING } : await sight(this.#source, size, modified);
     if (!before && digest?.size === size && digest.modified === modified) {
       this.#resting = digest.summaries;
       return;
@@ -200,7 +204,7 @@ export class FollowedFile {
 }
 
 function readAt(descriptor: number, offset: number, length: number): Uint8Array<ArrayBuffer> {
-  if (length <= 0) return new Uint8Array(0);
+  if (length <= 0) return NOTHING;
   const bytes = Buffer.allocUnsafe(length);
   return bytes.subarray(0, readSync(descriptor, bytes, 0, length, offset));
 }

@@ -39,7 +39,7 @@ export class Follower extends EventEmitter<{ change: [FollowedFile]; progress: [
     return this.#backlog.length + this.#scanning + Number(this.#working);
   }
 
-  /** Follows a root. One that only this process writes to needs no `watching`: its writer calls `refresh`. */
+  /** Follows a root. One that only this process writes to needs no `watching`: its writer calls `appended`. */
   follow({ path: top, files, skip }: Root, watching = true): void {
     const ignored = (path: string, stats?: Stats): boolean => {
       const below = path.slice(top.length).replaceAll(sep, "/");
@@ -64,9 +64,19 @@ export class Follower extends EventEmitter<{ change: [FollowedFile]; progress: [
   }
 
   /** Reads what a file has gained, following it from now on. */
-  async refresh(path: string): Promise<FollowedFile> {
+  refresh(path: string): Promise<FollowedFile> {
+    return this.#read(path, false);
+  }
+
+  /** As `refresh`, for a file that this process has just appended to, which need not be checked for a rewrite. */
+  appended(path: string): Promise<FollowedFile> {
+    return this.#read(path, true);
+  }
+
+  async #read(path: string, appendOnly: boolean): Promise<FollowedFile> {
     const file = this.files.get(path) ?? new FollowedFile(path, this.#settings, (changed) => this.#changed(changed));
     this.files.set(path, file);
+    file.appendOnly ||= appendOnly;
     await file.refresh(this.#digests.get(path));
     return file;
   }

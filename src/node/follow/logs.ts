@@ -1,16 +1,16 @@
 import { createHash } from "node:crypto";
-import { closeSync, fdatasync, openSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { promisify } from "node:util";
 import { appendLines } from "../storage.ts";
 import { ownRoot } from "./folders.ts";
 import type { FollowedFile } from "./followed-file.ts";
 import type { Follower } from "./follower.ts";
+import { Journal } from "./journal.ts";
 
 /** A folder of traces that the server writes itself. What is pushed becomes a growing file, followed like any other. */
 export class Logs {
   readonly folder: string;
   readonly #follower: Follower;
+  readonly #journal = new Journal();
 
   constructor(name: "pushed" | "hooks", follower: Follower) {
     const root = ownRoot(name);
@@ -32,25 +32,16 @@ export class Logs {
   /** Appends and analyses. The records then survive the death of this process. */
   append(path: string, records: readonly unknown[]): Promise<FollowedFile> {
     appendLines(path, records, { sync: false });
-    return this.#follower.refresh(path);
+    return this.#follower.appended(path);
   }
 
   /** As `append`, and waits until the records are on the disk, without holding up other requests. */
   async commit(path: string, records: readonly unknown[]): Promise<FollowedFile> {
-    const isNew = !this.has(path);
-    // A new file's name is part of its folder. Windows cannot open a folder, and does not need to.
-    const folder = isNew && process.platform !== "win32" ? this.folder : undefined;
-    const [file] = await Promise.all([this.append(path, records), flush(path, "r+"), folder && flush(folder, "r")]);
+    const [, file] = await Promise.all([this.#journal.append(path, records), this.#follower.appended(path)]);
     return file;
   }
 
   async remove(path: string): Promise<void> {
-    rmSync(path, { force: true });
-    await this.#follower.refresh(path);
+    await Promise.all([this.#journal.remove(path), this.#follower.refresh(path)]);
   }
-}
-
-async function flush(path: string, flags: string): Promise<void> {
-  const descriptor = openSync(path, flags);
-  await promisify(fdatasync)(descriptor).finally(() => closeSync(descriptor));
 }

@@ -10,6 +10,7 @@ import { InputError, messageOf } from "../../trace/input-error.ts";
 import { namedRoot, ownRoot, usualRoots } from "../follow/folders.ts";
 import type { FollowedFile } from "../follow/followed-file.ts";
 import { Follower } from "../follow/follower.ts";
+import { recover } from "../follow/journal.ts";
 import { Logs } from "../follow/logs.ts";
 import { followPipe } from "../follow/pipe.ts";
 import { toleratedIn } from "../follow/tolerance.ts";
@@ -42,6 +43,7 @@ export async function startServer(options: ServerOptions): Promise<{ url: string
   const tokens = await lastingTokens();
   const pageFolder = join(createRequire(import.meta.url).resolve("driftwatch"), "../../page");
   const told = webhook === undefined ? [] : alertsTold();
+  await recover();
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS });
   await listen(server, host, port);
 

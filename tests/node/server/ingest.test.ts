@@ -1,5 +1,7 @@
 import { once } from "node:events";
+import { readdirSync, readFileSync, truncateSync } from "node:fs";
 import { createServer } from "node:http";
+import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { gzipSync } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
@@ -80,6 +82,19 @@ test("kill -9 during ingest loses no acknowledged event", async () => {
     expect(acknowledged.get(id).filter((mark) => !stored.includes(mark))).toEqual([]);
     expect(steps).toBeGreaterThanOrEqual(acknowledged.get(id).length);
   }
+});
+
+test("what a power cut takes from a session's file comes back from the journal, once", async () => {
+  const first = await start();
+  await first.push(jsonl(times(3, fine)));
+  await first.push(jsonl([fine(4), fine(5)]));
+  const [{ file }] = await first.sessions();
+  await first.stop("SIGKILL");
+  const whole = readFileSync(file, "utf8");
+  truncateSync(file, whole.indexOf("module-2"));
+  await start([], { home: first.home });
+  expect(readFileSync(file, "utf8")).toBe(whole);
+  expect(readdirSync(join(first.home, ".driftwatch/journal"))).toEqual([]);
 });
 
 test("the webhook hears of each incident once, masked, also across a restart", async () => {
