@@ -21,8 +21,20 @@ export function asString(value: unknown): string | undefined {
   return typeof value === "string" ? value : undefined;
 }
 
+/** Shell scripts and 64-bit encoders write numbers as text. */
+const NUMERAL = /^-?\d{1,20}(?:\.\d+)?$/;
+
 export function asNumber(value: unknown): number | undefined {
-  return typeof value === "number" && Number.isFinite(value) ? value : undefined;
+  if (typeof value === "number") return Number.isFinite(value) ? value : undefined;
+  return typeof value === "string" && NUMERAL.test(value) ? Number(value) : undefined;
+}
+
+/** A flag as any language writes it: true, 1 or "True". */
+export function asBoolean(value: unknown): boolean | undefined {
+  if (typeof value === "boolean") return value;
+  const word = typeof value === "string" ? value.toLowerCase() : value;
+  if (word === "true" || word === 1 || word === "1") return true;
+  return word === "false" || word === 0 || word === "0" ? false : undefined;
 }
 
 /** A string as it is, nothing as "", and anything else as JSON. */
@@ -36,7 +48,8 @@ const LARGEST_IN_SECONDS = 1e11;
 
 /** Milliseconds since 1970 from an ISO date (UTC unless it names a zone), epoch seconds or epoch milliseconds. */
 export function asTime(value: unknown): number | undefined {
-  if (typeof value === "number") return asNumber(value < LARGEST_IN_SECONDS ? value * 1000 : value);
+  const count = asNumber(value);
+  if (count !== undefined) return asNumber(count < LARGEST_IN_SECONDS ? count * 1000 : count);
   if (typeof value !== "string") return undefined;
   const zoned = value.endsWith("Z") || !/:\d\d(\.\d+)?$/.test(value) || /[+-]\d\d:\d\d$/.test(value);
   return asNumber(Date.parse(zoned ? value : `${value}Z`));

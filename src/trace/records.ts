@@ -1,4 +1,4 @@
-import { InputError } from "./input-error.ts";
+import { InputError, messageOf } from "./input-error.ts";
 import { tryParse } from "./json.ts";
 import { MAX_RECORD_BYTES, megabytes } from "./limits.ts";
 import { concatenate } from "./source.ts";
@@ -151,7 +151,7 @@ export class RecordSplitter {
     const values = whole === undefined ? pieces.map(parseDocument) : [whole];
     if (!ended && values.at(-1) === undefined) return;
     if (values.every((value) => value === undefined)) {
-      throw new InputError(`the JSON that starts at line ${firstLine} is cut off or malformed; save the file again`);
+      throw new InputError(faultIn(text, firstLine));
     }
     this.#offset += this.#held.release().length;
     this.#opener = undefined;
@@ -168,4 +168,18 @@ export class RecordSplitter {
 /** Text after the closing bracket, such as a shell's prompt, is not part of the document. */
 function parseDocument(text: string): unknown {
   return parse(text.slice(0, Math.max(text.lastIndexOf("}"), text.lastIndexOf("]")) + 1));
+}
+
+function faultIn(text: string, firstLine: number): string {
+  if (/\}\r\{/.test(text)) return "its lines end in carriage returns alone; save it with Unix or Windows line ends";
+  let position: string | undefined;
+  try {
+    JSON.parse(text);
+  } catch (error) {
+    position = /at position (\d+)/.exec(messageOf(error))?.[1];
+  }
+  const before = text.slice(0, Number(position ?? 0));
+  const isInside = position !== undefined && text.slice(before.length).trim() !== "";
+  const fault = isInside ? `malformed at line ${firstLine + before.split("\n").length - 1}` : "cut off or malformed";
+  return `the JSON that starts at line ${firstLine} is ${fault}; mend it or save the file again`;
 }

@@ -1,4 +1,5 @@
 /** What is particular to one format. What all formats share is in conformance.test.ts. */
+import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { FORMATS } from "../../src/trace/formats/index.ts";
 import {
@@ -276,4 +277,29 @@ test("a step log may be a list of runs, and steps without content are no loop", 
     { id: "a", steps: 40, incidents: [] },
     { id: "7", steps: 40, incidents: [] },
   ]);
+});
+
+test("trace.jsonl from a shell script may spell its flags, numbers and types loosely", async () => {
+  const line = { type: "Tool", name: "ls", ok: "false", tokens: "12", time: "1772359200" };
+  expect(await seenInFile([line])).toMatchObject({
+    tokens: { total: 12 },
+    steps: [{ status: "failed", time: 1772359200000 }],
+  });
+});
+
+describe("docs/formats.md", () => {
+  const page = readFileSync("docs/formats.md", "utf8");
+
+  test("lists every format", () => {
+    expect(FORMATS.map(({ id }) => id).filter((id) => !page.includes(`| \`${id}\` |`))).toEqual([]);
+  });
+
+  test("has examples that read as it says", async () => {
+    const [short, full] = await Promise.all(
+      Array.from(page.matchAll(/```jsonl\n(.*?)```/gs), ([, text]) => seenInFile(text)),
+    );
+    expect(short).toMatchObject({ title: "Fix the failing test", steps: [{ label: "npm test", status: "failed" }] });
+    expect(full).toMatchObject({ id: "run-7", turn: "finished", tokens: { total: 1250 }, warnings: [] });
+    expect(full.steps).toMatchObject([{ status: "ok" }, { agent: "scout", launchedAt: 1 }]);
+  });
 });

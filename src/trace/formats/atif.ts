@@ -31,9 +31,7 @@ export const atif: Format = {
         }
         out.info({ cost: stepCosts ?? asNumber(totals.total_cost_usd) });
         if (steps.some((step) => step.source === "agent" && step.observation && !step.tool_calls)) {
-          warn(
-            "some of the agent's turns have results but no tool calls; their commands show as its words, not as steps",
-          );
+          warn("Some turns have results but no tool calls. Their commands show as the agent's words, not as steps.");
         }
       },
     };
@@ -54,7 +52,7 @@ function writeTrajectory(out: EventWriter, trajectory: Json, warn: (message: str
     const child = asObject(children.get(reference.trajectory_id));
     if (!children.delete(reference.trajectory_id)) {
       if (reference.trajectory_path)
-        warn(`a sub-agent's work is in ${textOf(reference.trajectory_path)}, a session of its own`);
+        warn(`A sub-agent's steps are in ${textOf(reference.trajectory_path)}, which opens as a session of its own.`);
       return;
     }
     const { agent } = out;

@@ -1,5 +1,5 @@
 import type { Emit, Format, Reader, ReaderContext } from "../format.ts";
-import { asList, asNumber, asObject, asTime, isObject, type Json } from "../json.ts";
+import { asList, asNumber, asObject, asText, asTime, isObject, type Json } from "../json.ts";
 import { Conversation, hasToolBlocks, writeResponseUsage } from "./conversation.ts";
 import { asMessage, replyOf } from "./message.ts";
 import { type EventWriter, runWriters } from "./writer.ts";
@@ -45,12 +45,14 @@ interface Thread {
 
 class ChatReader implements Reader {
   readonly #nextWriter: () => EventWriter;
+  readonly #warn: (message: string) => void;
   /** The conversation of a file that has one message a record. */
   #loose: Conversation | undefined;
   /** A request log repeats the history in every request, so conversations are found again by a digest of theirs. */
   readonly #threads = new Map<string, Thread>();
 
-  constructor(emit: Emit, { path }: ReaderContext) {
+  constructor(emit: Emit, { path, warn }: ReaderContext) {
+    this.#warn = warn;
     this.#nextWriter = runWriters(emit, path);
   }
 
@@ -83,7 +85,10 @@ class ChatReader implements Reader {
     // A first request's history is older than the request, by an unknown time.
     if (known >= 0) out.time = asTime(record.timestamp ?? response.created);
     out.model(record.model);
-    for (let at = known + 1; at < messages.length; at++) conversation.read(asObject(messages[at]));
+    for (const message of messages.slice(known + 1).map(asObject)) {
+      if (message.role === undefined || ROLES.has(message.role)) conversation.read(message);
+      else this.#warn(`Skipped messages with the unknown role ${asText(message.role).slice(0, 40)}.`);
+    }
     if (!isObject(record.response)) return;
     // The response's calls count once a later request shows that they ran.
     writeResponseUsage(out, response);

@@ -1,7 +1,7 @@
 /** Codex's reports of finished tool work, which its rollouts and `codex exec --json` spell almost alike. */
 import type { Status } from "../events.ts";
 import { asList, asObject, isObject, type Json } from "../json.ts";
-import { errorText, textOf, withExitCode } from "./content.ts";
+import { errorText, exitStatus, textOf, withExitCode } from "./content.ts";
 
 export function itemStatus(item: Json): Status {
   if (item.status === "declined") return "refused";
@@ -10,7 +10,7 @@ export function itemStatus(item: Json): Status {
   const failed =
     item.status === "failed" ||
     item.success === false ||
-    (typeof item.exit_code === "number" && item.exit_code !== 0) ||
+    exitStatus(item.exit_code) === "failed" ||
     result.Err !== undefined ||
     asObject(result.Ok).isError === true;
   return failed ? "failed" : "ok";

@@ -32,8 +32,9 @@ export function argumentsOf(value: unknown): unknown {
 }
 
 export function exitStatus(code: unknown): Status {
-  if (typeof code !== "number") return "unknown";
-  return code === 0 ? "ok" : "failed";
+  const number = asNumber(code);
+  if (number === undefined) return "unknown";
+  return number === 0 ? "ok" : "failed";
 }
 
 /** A command's output, headed by its exit code when that is not zero. */
@@ -44,7 +45,10 @@ export function withExitCode(output: string, code: unknown): string {
 /** The sum of those values that are numbers; unknown if none is. */
 export function sumOf(...values: unknown[]): number | undefined {
   let sum: number | undefined;
-  for (const value of values) if (asNumber(value) !== undefined) sum = (sum ?? 0) + (value as number);
+  for (const value of values) {
+    const number = asNumber(value);
+    if (number !== undefined) sum = (sum ?? 0) + number;
+  }
   return sum;
 }
 

@@ -1,5 +1,5 @@
 import type { Format } from "../format.ts";
-import { asList, asObject, asString, asTime, type Json } from "../json.ts";
+import { asList, asNumber, asObject, asString, asTime, type Json } from "../json.ts";
 import { argumentsOf, idOf, textOf } from "./content.ts";
 import { replyOf } from "./message.ts";
 import { requestOf, type Span } from "./span.ts";
@@ -74,7 +74,7 @@ function spanOf(run: Json): Span {
       asObject(usage.input_token_details).cache_read,
       run.completion_tokens || (usage.output_tokens ?? counted.completion_tokens),
     ];
-    span.cost = Number(textOf(run.total_cost)) || undefined;
+    span.cost = asNumber(run.total_cost);
     span.model = asObject(extra.metadata).ls_model_name ?? asObject(outputs.llm_output).model_name;
     span.request = requestOf(run.inputs);
     span.reply = replyOf(run.outputs);

@@ -1,11 +1,16 @@
 import { NOTE_KINDS, type Origin, STATUSES, type Status } from "../events.ts";
 import type { Emit, Format } from "../format.ts";
-import { asNumber, asObject, asString, asText, asTime, type Json } from "../json.ts";
+import { asBoolean, asNumber, asObject, asString, asText, asTime, type Json } from "../json.ts";
 import { inferStatus } from "../step.ts";
 
 /** Ids are often written as numbers. */
 function asId(value: unknown): string | undefined {
   return typeof value === "number" ? String(value) : asString(value) || undefined;
+}
+
+/** Programs write this format by hand, so a type's case and padding do not matter. */
+function typeOf(line: Json): string | undefined {
+  return asString(line.type)?.trim().toLowerCase();
 }
 
 function statedStatus(line: Json): Status | undefined {
@@ -14,7 +19,7 @@ function statedStatus(line: Json): Status | undefined {
 
 function readResult(line: Json, id: string, { session, agent }: Origin, time: number | undefined, emit: Emit): void {
   const output = asText(line.output);
-  const status = statedStatus(line) ?? inferStatus(line.ok, output);
+  const status = statedStatus(line) ?? inferStatus(asBoolean(line.ok), output);
   emit({ type: "result", session, agent, time, id, output, status, progress: asNumber(line.progress) });
 }
 
@@ -27,7 +32,8 @@ function readLine(line: Json, unnamedCall: string, emit: Emit): void {
     emit({ type: "usage", ...origin, ...parts, total: asNumber(total) });
   }
   const id = asId(line.id) ?? unnamedCall;
-  switch (line.type) {
+  const type = typeOf(line);
+  switch (type) {
     case "user":
       emit({ type: "prompt", session, agent, time, text: asText(line.text) });
       break;
@@ -37,7 +43,7 @@ function readLine(line: Json, unnamedCall: string, emit: Emit): void {
     case "call":
     case "tool":
       emit({ type: "call", session, agent, time, id, name: asText(line.name) || "tool", input: line.input });
-      if (line.type === "tool") {
+      if (type === "tool") {
         const duration = asNumber(line.duration);
         readResult(line, id, origin, time === undefined || duration === undefined ? undefined : time + duration, emit);
       }
@@ -50,8 +56,8 @@ function readLine(line: Json, unnamedCall: string, emit: Emit): void {
       break;
     case "note":
     case "review": {
-      const kind = NOTE_KINDS.find((known) => known === (line.type === "note" ? line.kind : line.type));
-      const data = line.type === "note" ? line.data : line;
+      const kind = NOTE_KINDS.find((known) => known === (type === "note" ? line.kind : type));
+      const data = type === "note" ? line.data : line;
       if (kind) emit({ type: "note", ...origin, kind, text: asText(line.text), status: statedStatus(line), data });
       break;
     }
@@ -76,7 +82,8 @@ export const native: Format = {
   label: "trace.jsonl",
   rereadable: true,
   recognises(record) {
-    const { type, text, name, version } = asObject(record);
+    const { text, name, version } = asObject(record);
+    const type = typeOf(asObject(record));
     if (type === "session") return version === 1;
     if (type === "tool" || type === "call") return typeof name === "string";
     return (

@@ -1,5 +1,5 @@
 import type { Format } from "../format.ts";
-import { asList, asNumber, asObject, asString, asTime, type Json } from "../json.ts";
+import { asBoolean, asList, asNumber, asObject, asString, asTime, type Json } from "../json.ts";
 import { idOf, textOf } from "./content.ts";
 import { type EventWriter, runWriters } from "./writer.ts";
 
@@ -40,10 +40,11 @@ function writeStep(out: EventWriter, step: Json): void {
   const output = textOf(step.output) || (newErrors > 0 ? `Error: the count of errors rose by ${newErrors}` : "");
   out.session = idOf(step.run_id) || out.session;
   out.time = asTime(step.timestamp);
-  if (step.has_user_msg) out.prompt("(The user spoke)");
+  if (asBoolean(step.has_user_msg)) out.prompt("(The user spoke)");
   out.words(asString(step.llm_text));
   out.usage(undefined, undefined, undefined, step.tokens);
   out.call("step", asString(step.tool_name ?? step.tool) ?? "step", step.input);
-  const status = step.tool_ok === null ? "unknown" : step.tool_ok ? "ok" : "failed";
+  const ok = asBoolean(step.tool_ok);
+  const status = ok === undefined ? "unknown" : ok ? "ok" : "failed";
   out.result("step", output, status, asNumber(step.progress_delta));
 }
