@@ -12,13 +12,17 @@ let search: Search | undefined;
 let view: { session: Session; filter: string; index: Promise<RowIndex> } | undefined;
 
 /** The list on screen has one filter at a time, so a new text cancels the search for the last one. */
+export function searchFor(text: string | undefined): void {
+  if (search?.text === text) return;
+  search?.cancel();
+  search = text ? new Search(text) : undefined;
+  view = undefined;
+}
+
 function indexFor(session: Session, filter: RowFilter): Promise<RowIndex> {
   const spelled = JSON.stringify(filter);
   if (view?.session === session && view.filter === spelled) return view.index;
-  if (search?.text !== filter.text) {
-    search?.cancel();
-    search = filter.text ? new Search(filter.text) : undefined;
-  }
+  searchFor(filter.text);
   const index = Promise.resolve(search?.run(session)).then((found) => indexRows(session, filter, found));
   view = { session, filter: spelled, index };
   return index;

@@ -106,6 +106,11 @@ export function familyOf(key: string): OpenFamily | undefined {
   return bySession.get(key);
 }
 
+/** Whether a session's files are still being read for the first time, so that any verdict would be premature. */
+export function isPartial(key: string): boolean {
+  return familyOf(key)?.update?.done === false;
+}
+
 /** Asks the worker that has the session `key` open or, without one, any worker. */
 export function ask<T>(key: string | undefined, request: (engine: RemoteEngine) => Promise<T>): Promise<T> {
   return (bySession.get(key!)?.worker ?? pool()[0]!).ask(request);

@@ -21,8 +21,7 @@ export async function keptFamilies(): Promise<Input[][]> {
   return (await values<KeptFamily>(store)).sort((a, b) => b.keptAt - a.keptAt).map(({ inputs }) => inputs);
 }
 
-/** Keeps as many of these families as fit, in place of the oldest if need be. */
-export async function keep(families: readonly Input[][]): Promise<void> {
+async function put(families: readonly Input[][]): Promise<void> {
   let room = KEPT_BYTES;
   const fits = (inputs: Input[]): boolean => {
     if (sizeOf(inputs) > room) return false;
@@ -31,16 +30,32 @@ export async function keep(families: readonly Input[][]): Promise<void> {
   };
   const fresh = new Map(families.filter(fits).map((inputs) => [inputs[0]!.name, { inputs, keptAt: Date.now() }]));
   const evicted = (await keptFamilies()).filter((inputs) => !fresh.has(inputs[0]!.name) && !fits(inputs));
-  await forget(evicted.map((inputs) => inputs[0]!.name));
+  await delMany(
+    evicted.map((inputs) => inputs[0]!.name),
+    store,
+  );
   const entries = [...fresh];
   // Storing clones each entry on the main thread, so a large folder goes in several tasks.
   while (entries.length > 0) await setMany(entries.splice(0, 100), store);
 }
 
+let latest: Promise<void> = Promise.resolve();
+
+/** Changes run in the order asked, so that a file closed while it is being stored stays gone. */
+function inOrder(change: () => Promise<void>): Promise<void> {
+  latest = latest.then(change, change);
+  return latest;
+}
+
+/** Keeps as many of these families as fit, in place of the oldest if need be. */
+export function keep(families: readonly Input[][]): Promise<void> {
+  return inOrder(() => put(families));
+}
+
 export function forget(families: string[]): Promise<void> {
-  return delMany(families, store);
+  return inOrder(() => delMany(families, store));
 }
 
 export function forgetAll(): Promise<void> {
-  return clear(store);
+  return inOrder(() => clear(store));
 }

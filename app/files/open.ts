@@ -123,7 +123,9 @@ export function openFiles(given: NamedFile[] | Promise<NamedFile[]>): Promise<vo
       const files = await snapshots(distinctNames(await withSizes(await given), open));
       if (files.length === 0) throw new Error("it holds no files.");
       const families = ask(undefined, (engine) => engine.group(files));
-      keep(await load(files, families, onSession)).catch(warnOfStorage);
+      const useful = await load(files, families, onSession);
+      const stillOpen = new Set(openFamilies().map(({ name }) => name));
+      keep(useful.filter((inputs) => stillOpen.has(inputs[0]!.name))).catch(warnOfStorage);
     } catch (error) {
       if (!(error instanceof CrashError)) reportProblems([{ file: "What you opened", message: messageOf(error) }]);
     }

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { familyOf } from "../engine/families.ts";
+import { isPartial } from "../engine/families.ts";
 import { pick } from "../shell/drop-zone.tsx";
 import { CusumPanel, PosturePanel, ReviewPanel, TaskGraphPanel, UsagePanel } from "../shell/slots.tsx";
 import { useActivity } from "../stores/activity.ts";
@@ -64,7 +64,7 @@ function Awaited(): ReactNode {
 export default function SessionView(): ReactNode {
   const session = useSession();
   if (!session) return <Missing />;
-  const partial = familyOf(session.key)?.update?.done === false;
+  const partial = isPartial(session.key);
   return (
     <div key={session.key} className={styles.session}>
       <Header session={session} partial={partial} />

@@ -1,5 +1,7 @@
+import { CircleDashed } from "lucide-react";
 import { standingOf } from "../../src/live/state.ts";
 import { isTolerated } from "../../src/posture/memory.ts";
+import { isPartial } from "../engine/families.ts";
 import { useLive } from "../live/store.ts";
 import { useMemory } from "../posture/memory.ts";
 import type { ListedSession } from "../stores/sessions.ts";
@@ -15,6 +17,7 @@ export function useStanding(session: ListedSession): SessionState & { tolerated:
     const standing = live && standingOf(live, now);
     return standing?.state === "silent" ? standing.reason : undefined;
   });
+  if (isPartial(session.key)) return { word: "Analysing", tone: "neutral", icon: CircleDashed, tolerated: false };
   if (silence && !state.incident) return { ...STATE_LOOKS.silent, silence, tolerated: false };
   const tolerated = state.incident !== undefined && isTolerated(memory, state.incident.fingerprint);
   return { ...state, tolerated, tone: tolerated ? "neutral" : state.tone };

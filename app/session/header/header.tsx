@@ -46,7 +46,7 @@ export function Header({ session, partial }: { session: ListedSession; partial: 
         <p title={[`${file} (${format})`, cwd].filter(Boolean).join("\n")}>{facts.filter(Boolean).join(" · ")}</p>
         <Row>
           <LiveControls />
-          <Button small variant="ghost" icon={Share} onClick={() => setExporting(true)}>
+          <Button small variant="ghost" icon={Share} disabled={partial} onClick={() => setExporting(true)}>
             Export
           </Button>
           {!followed && (

@@ -1,4 +1,3 @@
-import { CircleDashed } from "lucide-react";
 import type { ReactNode } from "react";
 import { ReviewFlag } from "../../review/review-flag.tsx";
 import { setStep } from "../../stores/place.ts";
@@ -74,10 +73,8 @@ function wording(
   };
 }
 
-/** `partial`: the file is still being read, so any verdict would be premature. */
 export function Verdict({ session, partial }: { session: ListedSession; partial: boolean }): ReactNode {
-  const standing = useStanding(session);
-  const state: SessionState = partial ? { word: "Analysing", tone: "neutral", icon: CircleDashed } : standing;
+  const state = useStanding(session);
   const { headline, detail } = partial
     ? {
         headline: "Analysing…",
@@ -88,11 +85,7 @@ export function Verdict({ session, partial }: { session: ListedSession; partial:
     <section aria-label="Verdict" className={styles.verdict} data-tone={state.tone}>
       <state.icon />
       <h2 aria-live="polite">{headline}</h2>
-      <p>
-        {standing.tolerated && !partial
-          ? "You marked this pattern as not a problem. Undo that under Incidents."
-          : detail}
-      </p>
+      <p>{state.tolerated ? "You marked this pattern as not a problem. Undo that under Incidents." : detail}</p>
       <Row>
         {!partial && <ReviewFlag />}
         {state.incident && <AdviceButtons session={session} incident={state.incident} />}

@@ -11,7 +11,7 @@ const POINTS = 160;
 function perStep(label: string, sum: (bucket: Bucket) => number | undefined, unit = 1): Series<Bucket>[] {
   const value = (bucket: Bucket): number | undefined => {
     const total = sum(bucket);
-    return total === undefined ? undefined : total / unit / (bucket.to - bucket.from + 1);
+    return total === undefined ? undefined : total / unit / bucket.steps;
   };
   return [{ label, mark: "area", value }];
 }

@@ -25,6 +25,8 @@ export interface Bucket {
   alarm: boolean;
   action: Action;
   risk: number;
+  /** How many steps it holds, which under one agent is fewer than it spans, and how many of those failed. */
+  steps: number;
   failed: number;
   /** Sums over the stretch; undefined where no step states them. */
   tokens: number | undefined;
@@ -60,10 +62,11 @@ function plus(sum: number, value: number): number {
 
 function bucket(session: Session, from: number, to: number, agent: number | undefined): Bucket | undefined {
   const { columns } = session;
-  let [worstRow, worst, cusum, action, risk, failed] = [-1, -1, 0, 0, 0, 0];
+  let [worstRow, worst, cusum, action, risk, steps, failed] = [-1, -1, 0, 0, 0, 0, 0];
   let [tokens, cachedTokens, outputTokens, duration] = [Number.NaN, Number.NaN, Number.NaN, Number.NaN];
   for (let row = from - 1; row < to; row++) {
     if (agent !== undefined && columns.agent[row] !== agent) continue;
+    steps += 1;
     const gravity = 2 * columns.alarm[row]! + columns.degraded[row]! + columns.broken[row]!;
     if (gravity > worst) [worst, worstRow] = [gravity, row];
     cusum = Math.max(cusum, columns.cusum[row]!);
@@ -86,6 +89,7 @@ function bucket(session: Session, from: number, to: number, agent: number | unde
     alarm: columns.alarm[worstRow] === 1,
     action: ACTIONS[action]!,
     risk,
+    steps,
     failed,
     tokens: known(tokens),
     cachedTokens: known(cachedTokens),
