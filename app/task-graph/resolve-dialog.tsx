@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useState } from "react";
 import type { Escalation } from "../../src/driver/model.ts";
-import { escalationText } from "../../src/trace/formats/task-trace.ts";
+import { escalationText } from "../../src/trace/formats/task-event.ts";
 import { FormDialog } from "../ui/form-dialog.tsx";
 import { Dialog, Field, messageOf, Notice } from "../ui/index.ts";
 import { getTask, postTask } from "./task-server.ts";

@@ -1,4 +1,4 @@
-import { isObservation } from "../trace/formats/task-trace.ts";
+import { isObservation } from "../trace/formats/task-event.ts";
 import { asNumber, asText } from "../trace/json.ts";
 import { type Dispatch, VERIFY } from "./model.ts";
 import type { Fetch } from "./observe.ts";

@@ -1,5 +1,5 @@
 /** What can be told from a task's past events. */
-import { isObservation, succeeded } from "../trace/formats/task-trace.ts";
+import { isObservation, succeeded } from "../trace/formats/task-event.ts";
 import { asList, asObject, asText, type Json } from "../trace/json.ts";
 import type { Task, TaskEvent } from "./model.ts";
 import { CONTRADICTION } from "./observation.ts";

@@ -1,4 +1,4 @@
-import { isObservation } from "../trace/formats/task-trace.ts";
+import { isObservation } from "../trace/formats/task-event.ts";
 import { InputError } from "../trace/input-error.ts";
 import type { Json } from "../trace/json.ts";
 import { nextNumber, openAttempt } from "./attempts.ts";

@@ -1,4 +1,4 @@
-import { isObservation, succeeded } from "../trace/formats/task-trace.ts";
+import { isObservation, succeeded } from "../trace/formats/task-event.ts";
 import { asNumber, asObject, asText } from "../trace/json.ts";
 import type { Task, TaskEvent } from "./model.ts";
 import { oneDecimal, oneLine } from "./protocol.ts";

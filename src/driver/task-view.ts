@@ -1,5 +1,5 @@
 /** A task as its trace tells it, for the Task graph panel. */
-import { escalationText, isObservation, succeeded } from "../trace/formats/task-trace.ts";
+import { escalationText, isObservation, succeeded } from "../trace/formats/task-event.ts";
 import { asNumber, asObject, asString, asText, type Json } from "../trace/json.ts";
 import type { OutlineNode } from "./graph.ts";
 import { DEFAULT_SETTINGS, VERIFY } from "./model.ts";

@@ -1,9 +1,11 @@
 import { readFileSync } from "node:fs";
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { readBackground } from "../../src/driver/background.ts";
 import { taskView } from "../../src/driver/task-view.ts";
 import { Analysis } from "../../src/monitor/analysis.ts";
 import { fileSource } from "../../src/node/sources.ts";
+import { taskTrace } from "../../src/trace/formats/task-trace.ts";
 import { gatherWorkspaces } from "../../src/trace/formats/task-workspace.ts";
 import { DATA, dataPath } from "../support/data.ts";
 import { FAIL, PASS, started } from "../support/task.ts";
@@ -49,6 +51,43 @@ test("a task's trace alone gives its session and its panel", async () => {
   await it.decide();
   const { session, view } = await opened(it.workspace);
   expect([session.turn, view.status, drawn(view.plans[1])]).toEqual(["finished", "done", "e:passed:1 verify:passed:1"]);
+});
+
+test("a trace with any of its values replaced is still read and drawn", async () => {
+  const it = await started("a+b c");
+  await it.work(PASS, { ...FAIL, conditions: { escalate: true } });
+  await it.decide();
+  await it.resume({ decision: "modify_graph", details: { action: "remove_task", node_id: "c" } });
+  const events = it.events();
+  let values = 0;
+  JSON.stringify(events, (_, value) => ++values && value);
+  const odd = fc.constantFrom(
+    null,
+    undefined,
+    "",
+    -1,
+    true,
+    [],
+    [null],
+    {},
+    { toString: 0 },
+    "__proto__",
+    "verify",
+    "a",
+  );
+  const property = fc.property(fc.array(fc.tuple(fc.integer({ min: 2, max: values }), odd)), (swaps) => {
+    const places = new Map(swaps);
+    let at = 0;
+    const damaged = JSON.parse(
+      JSON.stringify(events, (_, value) => (places.has(++at) ? structuredClone(places.get(at)) : value)),
+    );
+    const emitted = [];
+    const reader = taskTrace.open((event) => emitted.push(event), { path: "trace.jsonl" });
+    for (const record of damaged) reader.read(record);
+    const view = taskView(emitted.flatMap(({ data }) => data ?? []));
+    expect(view.steps).toBe(emitted.filter(({ type }) => type === "call").length);
+  });
+  fc.assert(property, { seed: 8, numRuns: 300 });
 });
 
 test("of a folder of workspaces, only the traces are opened", () => {

@@ -4,7 +4,7 @@ import { planInstruction, stepInstruction } from "../../driver/instructions.ts";
 import { type Decision, type Dispatch, type Task, VERIFY } from "../../driver/model.ts";
 import { observationLine } from "../../driver/protocol.ts";
 import { escalate } from "../../driver/turn.ts";
-import { escalationText } from "../../trace/formats/task-trace.ts";
+import { escalationText } from "../../trace/formats/task-event.ts";
 import { InputError } from "../../trace/input-error.ts";
 import type { Json } from "../../trace/json.ts";
 import { writeJson } from "../storage.ts";

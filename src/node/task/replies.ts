@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import type { Decision, Dispatch } from "../../driver/model.ts";
 import { decisionLine, observationLine, oneLine, statusLines } from "../../driver/protocol.ts";
 import { abort, addFuel } from "../../driver/turn.ts";
-import { succeeded } from "../../trace/formats/task-trace.ts";
+import { succeeded } from "../../trace/formats/task-event.ts";
 import { InputError } from "../../trace/input-error.ts";
 import type { Json } from "../../trace/json.ts";
 import { findWorkspace } from "./history.ts";

@@ -1,6 +1,7 @@
 import type { Status } from "../events.ts";
 import type { Format } from "../format.ts";
 import { asList, asObject, asString, asText, asTime, isObject, type Json } from "../json.ts";
+import { escalationText, isObservation, succeeded } from "./task-event.ts";
 import { workspaceOf } from "./task-workspace.ts";
 import { EventWriter } from "./writer.ts";
 
@@ -19,26 +20,6 @@ const ABORTS = new Map([
   ["fuel_exhausted", "Aborted: the fuel ran out"],
   ["verify_failed", "Aborted: verification failed"],
 ]);
-
-export function isObservation(event: Json): boolean {
-  return event.action === "observe" || event.action === "observe_parallel";
-}
-
-/** Traces from pymh have no `success`, but their repair made completeness agree with it. */
-export function succeeded(observed: Json): boolean {
-  return observed.success === undefined
-    ? asObject(observed.conditions).completeness === "full"
-    : observed.success === true;
-}
-
-/** Why a person is needed, in words that make sense away from the task. */
-export function escalationText({ source_task, reason, detail }: Json): string {
-  const [node, why] = [asText(source_task), asText(reason)];
-  const asked = why === "condition_triggered" || why === "verify escalation";
-  const plain = asked ? "asks for a person" : /max attempts/.test(why) ? "has used all its attempts" : undefined;
-  const what = node && plain ? `Step ${node} ${plain}` : node ? `At step ${node}, ${why}` : why;
-  return detail ? `${what}: ${asText(detail)}` : what;
-}
 
 /** Empty for events that only the Task graph panel shows. */
 function noteText(event: Json): string {
