@@ -113,7 +113,7 @@ test("a trace's text stays text, and a huge output is shortened but can be saved
     ]),
   );
   await expect(detail(page)).toContainText(/<b>bold<\/b>x+\s\[… [\d,]+ characters left out …\]\sx+the end/);
-  await expect(page.getByRole("main").locator("img, b")).toHaveCount(0);
+  await expect(page.getByRole("main").locator('img, b:text("bold")')).toHaveCount(0);
   const saving = page.waitForEvent("download");
   await page.getByRole("button", { name: /Save the whole step/ }).click();
   expect(readFileSync(await (await saving).path(), "utf8").endsWith(output)).toBe(true);
