@@ -6,6 +6,9 @@ import { closeLocal, openLocal } from "./local.ts";
 /** Each sample, with the milliseconds between its lines: unlike paces look like agents that run apart. */
 const SAMPLES = { loop: 230, cascade: 410, recovery: 520, healthy: 790 };
 
+/** The title and the prompt. */
+const OPENING_LINES = 2;
+
 const nameOf = (sample: string): string => `replay/${sample}.jsonl`;
 
 let playing = new AbortController();
@@ -15,10 +18,10 @@ async function play(sample: string, pace: number, signal: AbortSignal): Promise<
   if (!response.ok) throw new Error(`the host answered ${response.status}`);
   const lines = (await response.text()).split(/(?<=\n)/);
   const name = nameOf(sample);
-  for (let count = 1; count <= lines.length && !signal.aborted; count++) {
+  for (let count = OPENING_LINES; count <= lines.length && !signal.aborted; count++) {
     // A sample is small, so it is simply analysed again with each line.
     const inputs = [{ name, blob: new Blob(lines.slice(0, count)) }];
-    await (count === 1 ? openLocal(name, inputs, "replay", Date.now) : familyGrew(name, inputs));
+    await (count === OPENING_LINES ? openLocal(name, inputs, "replay", Date.now) : familyGrew(name, inputs));
     await new Promise((wake) => setTimeout(wake, pace));
   }
 }

@@ -1,4 +1,5 @@
 import { summarise } from "../monitor/assessment.ts";
+import { joinSummaries } from "../monitor/join.ts";
 import type { SessionIncident, SessionSummary } from "../monitor/session.ts";
 
 /** In the wall's order. The first three need a person. */
@@ -36,6 +37,17 @@ export function inWords(ms: number): string {
 
 export function openIncident({ incidents, tolerated }: Watched): SessionIncident | undefined {
   return incidents.findLast(({ open, fingerprint }) => open && !tolerated?.includes(fingerprint));
+}
+
+/** A session with its sub-agents' files. Those may be cut off in mid-work, or go on after their parent has replied. */
+export function joinLive(own: SessionSummary, children: readonly SessionSummary[]): SessionSummary {
+  const since = (child: SessionSummary): number => (child.updatedAt ?? 0) - (own.updatedAt ?? 0);
+  const joined = joinSummaries(
+    own,
+    children.map((child) => (since(child) < -SILENT_AFTER ? { ...child, turn: "finished" } : child)),
+  );
+  const busy = children.some((child) => child.steps > 0 && child.turn === "working" && since(child) > 0);
+  return own.turn === "ended" && busy ? { ...joined, turn: "working" } : joined;
 }
 
 /** How a session stands at the time `now`. The Monitor has no clock, so silence is judged here. */

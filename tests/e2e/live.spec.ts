@@ -255,6 +255,7 @@ test("the replay plays on a static host, and says that it is one", async ({ page
   await expect(card(page, "Healthy sample")).toContainText("Replay");
   await expect(card(page, "Loop sample")).toContainText("Stuck", { timeout: 40_000 });
   expect(await page.evaluate(() => window.notified[0])).toMatch(/^Replay: /);
+  await expect(page.getByRole("alert")).toHaveCount(0);
   await page.getByRole("button", { name: "End the replay" }).click();
   await expect(page.getByText("No agent is being followed yet")).toBeVisible();
   await expect(page).toHaveTitle("Driftwatch");

@@ -95,7 +95,9 @@ export class Follower extends EventEmitter<{ change: [FollowedFile]; progress: [
       this.#digests.delete(file.path);
     } else {
       this.files.set(file.path, file);
-      if (file.problem) this.emit("warning", `${file.path}: ${file.problem}`);
+      // A folder holds other JSON too, and that it is no trace is no news.
+      if (file.problem && (!file.active || file.summaries().length > 0))
+        this.emit("warning", `${file.path}: ${file.problem}`);
     }
     this.emit("change", file);
   }

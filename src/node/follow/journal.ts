@@ -92,7 +92,7 @@ export class Journal {
     this.#next = undefined;
     const changes = this.#waiting.splice(0);
     if (!this.#current) {
-      const path = dataPath("journal", `${Date.now()}-${randomUUID()}.jsonl`);
+      const path = dataPath("journal", `${Date.now()}-${randomUUID()}.log`);
       this.#current = { path, covers: new Set(), named: false };
       setTimeout(() => this.#checkpoint(), CHECKPOINT_MS).unref();
     }

@@ -1,8 +1,7 @@
 import { EventEmitter } from "node:events";
 import { type Changes, type FollowedSession, type HookStatus, keyOf } from "../../live/protocol.ts";
-import { OVER_AFTER } from "../../live/state.ts";
+import { joinLive, OVER_AFTER } from "../../live/state.ts";
 import { byAncestor } from "../../monitor/family.ts";
-import { joinSummaries } from "../../monitor/join.ts";
 import type { SessionSummary } from "../../monitor/session.ts";
 import type { FollowedFile } from "./followed-file.ts";
 import type { Follower } from "./follower.ts";
@@ -161,7 +160,10 @@ export class Wall extends EventEmitter<{ change: [] }> {
         else others.push(member);
       }
     }
-    const transcribed = new Set(others.flatMap(({ id, summary }) => (summary.format === "claude-code" ? id : [])));
+    const isTranscript = ({ summary }: Member): boolean => summary.format === "claude-code";
+    const transcribed = new Set(others.filter(isTranscript).map(({ id }) => id));
+    // Claude Code's telemetry has its transcript's id. Of two that share an id, the later gets the sub-agents and notes.
+    others.sort((a, b) => Number(isTranscript(a)) - Number(isTranscript(b)));
     const alone = [...hookLogs.values()].filter(({ id }) => !transcribed.has(id));
     const before = this.#groups;
     this.#groups = new Map();
@@ -184,11 +186,11 @@ export class Wall extends EventEmitter<{ change: [] }> {
 
   #describe(key: string, { members, hookLog }: Group): FollowedSession {
     const [own, ...children] = members.map(({ summary }) => summary);
-    const summary = joinSummaries(own!, children);
+    const summary = joinLive(own!, children);
     const byHook = hookLog?.summary;
     const hooked = byHook !== undefined && byHook.updatedAt! + HOOK_LAG_MS >= own!.updatedAt!;
     // Hooks know what a transcript cannot: that a permission prompt is up, or that the session has closed.
-    if (hooked && byHook.turn !== "working")
+    if (hooked && (byHook.turn === "waiting" || byHook.turn === "finished"))
       Object.assign(summary, { turn: byHook.turn, waitingFor: byHook.waitingFor });
     const files = [...new Set(members.map(({ file }) => file))];
     return {

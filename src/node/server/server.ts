@@ -1,5 +1,4 @@
 import { once } from "node:events";
-import { existsSync } from "node:fs";
 import { createServer, type Server } from "node:http";
 import { createRequire } from "node:module";
 import type { AddressInfo } from "node:net";
@@ -7,12 +6,10 @@ import { join } from "node:path";
 import { getRequestListener } from "@hono/node-server";
 import type { Settings } from "../../monitor/settings.ts";
 import { InputError, messageOf } from "../../trace/input-error.ts";
-import { namedRoot, ownRoot, usualRoots } from "../follow/folders.ts";
-import type { FollowedFile } from "../follow/followed-file.ts";
 import { Follower } from "../follow/follower.ts";
 import { recover } from "../follow/journal.ts";
 import { Logs } from "../follow/logs.ts";
-import { followPipe } from "../follow/pipe.ts";
+import { followTargets, namesOf, targetsOf } from "../follow/paths.ts";
 import { toleratedIn } from "../follow/tolerance.ts";
 import { Wall } from "../follow/wall.ts";
 import { HookedSessions } from "../hooks/hooked-sessions.ts";
@@ -38,8 +35,8 @@ export interface ServerOptions {
 /** Starts the server. `url` is its page, token included. Files are read afterwards, so that they never delay it. */
 export async function startServer(options: ServerOptions): Promise<{ url: string; following: string[] }> {
   const { paths, host, port, settings, webhook } = options;
-  const roots = paths.length === 0 ? usualRoots() : paths.filter((path) => path !== "-").map(namedRoot);
-  const following = [...roots.map(({ path }) => path), ...(paths.includes("-") ? ["standard input"] : [])];
+  const targets = targetsOf(paths);
+  const following = namesOf(targets);
   const tokens = await lastingTokens();
   const pageFolder = join(createRequire(import.meta.url).resolve("driftwatch"), "../../page");
   const told = webhook === undefined ? [] : alertsTold();
@@ -48,7 +45,7 @@ export async function startServer(options: ServerOptions): Promise<{ url: string
   await listen(server, host, port);
 
   const follower = new Follower(settings);
-  follower.on("warning", warn);
+  follower.on("warning", (message) => console.error(`driftwatch: ${printable(message)}`));
   const pushed = new Logs("pushed", follower);
   const hooked = new HookedSessions(follower);
   const wall = new Wall(follower, {
@@ -56,31 +53,12 @@ export async function startServer(options: ServerOptions): Promise<{ url: string
     hookStatus: (session) => hooked.status(session),
     tolerated: toleratedIn,
   });
-  for (const root of [...roots, ownRoot("traces")]) follower.follow(root);
-  const warnIfEmpty = (name: string, file: FollowedFile): void => {
-    if (file.size > 0 && !file.problem && file.summaries().length === 0) {
-      warn(`${name} holds no session so far. \`driftwatch analyze\` says why.`);
-    }
-  };
-  for (const { path } of paths.length > 0 ? roots : []) {
-    if (existsSync(path)) void follower.refresh(path).then((file) => warnIfEmpty(path, file));
-    else warn(`${path} does not exist yet. Waiting for it.`);
-  }
-  if (paths.includes("-")) {
-    followPipe(process.stdin, pushed.folder, follower).then(
-      (file) => warnIfEmpty("Standard input", file),
-      (error) => warn(`Standard input is no longer followed: ${messageOf(error)}`),
-    );
-  }
+  followTargets(targets, follower);
   if (webhook !== undefined) sendAlerts(webhook, wall, told);
 
   const context = { pageFolder, host, tokens, settings, following, wall, pushed, hooked, pushRate: pushRates() };
   server.on("request", getRequestListener(createApp(context).fetch));
   return { url: `${originOf(host, (server.address() as AddressInfo).port)}/?token=${tokens.person}`, following };
-}
-
-function warn(message: string): void {
-  console.error(`driftwatch: ${printable(message)}`);
 }
 
 async function listen(server: Server, host: string, port: number): Promise<void> {

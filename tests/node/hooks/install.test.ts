@@ -70,6 +70,22 @@ test("a file that git tracks gets a variable in place of the token", async () =>
   expect(stdout).toContain("export DRIFTWATCH_HOOK_TOKEN=");
 });
 
+test("rules outlast a change of mode, and go with the rest", async () => {
+  const { hooks, read, home } = project("{}\n");
+  const rules = join(home, "rules.json");
+  writeFileSync(rules, JSON.stringify({ states: ["a"], initial_state: "a", transitions: [["a", "Read", "a"]] }));
+  for (const args of [
+    ["--rules", rules],
+    ["--rules", rules],
+    ["--mode", "watch"],
+  ]) {
+    expect(await hooks("install", ...args)).toMatchObject({ code: 0 });
+    expect(read().match(/rules hook/g)).toHaveLength(3);
+  }
+  await hooks("uninstall");
+  expect(JSON.parse(read())).toEqual({});
+});
+
 test("--user edits the user's settings", async () => {
   const { hooks, home } = project();
   await hooks("install", "--user", "--mode", "watch");

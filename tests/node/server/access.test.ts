@@ -1,6 +1,8 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
+import { Hono } from "hono";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { identify, only } from "../../../src/node/server/access.ts";
 import { driftwatch } from "../../support/cli.ts";
 import { rawRequest, serve } from "../../support/server.ts";
 
@@ -51,4 +53,19 @@ test("a port in use gets a clear message", async () => {
   const { code, stderr } = await driftwatch(["--port", String(server.port), "--no-open"]);
   expect(code).toBe(2);
   expect(stderr).toMatch(new RegExp(`Port ${server.port} is in use.*--port`));
+});
+
+test("with --host, other machines need the token even to push, and foreign names are still refused", async () => {
+  const app = new Hono()
+    .use(identify({ person: "secret", hook: "other" }, "0.0.0.0"))
+    .get("/", only("person", "local"), (c) => c.text("ok"));
+  // No socket is involved: the connection is described to the middleware.
+  const status = async (remoteAddress, headers) =>
+    (await app.request("/", {}, { incoming: { headers, socket: { remoteAddress } } })).status;
+  const host = "192.0.2.1:7417";
+  expect(await status("::ffff:127.0.0.1", { host })).toBe(200);
+  expect(await status("192.0.2.2", { host })).toBe(401);
+  expect(await status("192.0.2.2", { host: "localhost" })).toBe(401);
+  expect(await status("192.0.2.2", { host, authorization: "Bearer secret" })).toBe(200);
+  expect(await status("192.0.2.2", { host: "other.example", authorization: "Bearer secret" })).toBe(403);
 });

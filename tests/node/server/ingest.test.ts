@@ -44,6 +44,14 @@ test("without the token the answer is only the action and numbers", async () => 
   ).toEqual(Array(6).fill("number"));
 });
 
+test("the documented example is answered as documented", async () => {
+  const page = readFileSync(new URL("../../../docs/live.md", import.meta.url), "utf8");
+  const [, body, shown] = /--data-binary '(.*?)'\n```.*?```json\n(.*?)```/s.exec(page);
+  const answer = await (await (await start()).push(body)).json();
+  expect(Object.keys(answer)).toEqual(Object.keys(JSON.parse(shown)));
+  expect(answer).toMatchObject({ step: 1, action: JSON.parse(shown).action });
+});
+
 test("a bad request stores nothing, and says why", async () => {
   const server = await start();
   const refusal = async (...args) => {

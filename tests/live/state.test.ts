@@ -1,0 +1,69 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { newAlerts } from "../../src/live/alerts.ts";
+import { onlyGrew, sight } from "../../src/live/growth.ts";
+import { joinLive, standingOf } from "../../src/live/state.ts";
+import { Analysis } from "../../src/monitor/analysis.ts";
+import { bytesSource } from "../../src/trace/source.ts";
+import { failing, fine, jsonl, prompt, times } from "../support/agents.ts";
+
+const START = Date.UTC(2026, 0, 1);
+const at = (minutes) => START + minutes * 60_000;
+
+async function session(records, minutes = 0) {
+  const lines = [prompt("Task"), ...records].map((record) => ({ ...record, time: at(minutes) }));
+  const analysis = new Analysis(bytesSource("trace.jsonl", jsonl(lines)), { keep: "summary" });
+  await analysis.readToEnd();
+  return { ...[...analysis.sessions.values()][0].summary(), key: "key" };
+}
+
+const LOOP = times(8, () => failing());
+const CALL = { type: "call", id: 1, name: "bash" };
+const END = { type: "end" };
+
+test.each([
+  [[fine(1)], 4, "working", ""],
+  [[fine(1)], 6, "silent", "No activity for 6 minutes"],
+  [[CALL], 12, "silent", "No result for 12 minutes"],
+  [[CALL], 180, "silent", "No result for 3 hours"],
+  [[CALL], 13 * 60, "finished", ""],
+  [[CALL, { type: "note", kind: "waiting", text: "May I?" }], 60, "waiting", "May I?"],
+  [[fine(1), END], 29, "waiting", "It has replied"],
+  [[fine(1), END], 31, "finished", ""],
+  [LOOP, 60, "stuck", "npm test"],
+  [[...LOOP, { ...END, final: true }], 0, "finished", "Ended while stuck"],
+])("the clock and the trace give the state, case %#", async (records, minutes, state, reason) => {
+  expect(standingOf(await session(records), at(minutes))).toMatchObject({
+    state,
+    reason: expect.stringContaining(reason),
+  });
+});
+
+test("an alert is given once, and not for what happened before anyone listened", async () => {
+  const first = newAlerts([await session(LOOP)], [], at(0), at(1));
+  expect(first.alerts).toHaveLength(1);
+  expect(newAlerts([await session([...LOOP, ...LOOP])], first.told, at(0), at(2)).alerts).toEqual([]);
+  expect(newAlerts([await session(LOOP)], [], at(1), at(2)).alerts).toEqual([]);
+  // The silence began before, but became too long afterwards.
+  expect(newAlerts([await session([CALL])], [], at(1), at(6)).alerts).toMatchObject([{ state: "silent" }]);
+});
+
+test("a sub-agent counts while it is at work, and not once it has been left behind", async () => {
+  const state = async (own, child, now) =>
+    standingOf({ ...joinLive(await own, [await child]), key: "" }, at(now)).state;
+  expect(await state(session([CALL]), session(LOOP, 1), 1)).toBe("stuck");
+  expect(await state(session([fine(1)], 10), session(LOOP, 1), 10)).toBe("working");
+  expect(await state(session([END]), session([fine(1)], 1), 1)).toBe("working");
+});
+
+test("an append is growth, and a change near either end is not", async () => {
+  const bytes = (minLength) => fc.uint8Array({ minLength, maxLength: 6000, size: "max" });
+  const property = fc.asyncProperty(bytes(1), bytes(1), fc.nat(1000), fc.boolean(), async (old, more, by, fromEnd) => {
+    const before = await sight(bytesSource("", old), old.length, 0);
+    const longer = Uint8Array.from([...old, ...more]);
+    expect(await onlyGrew(bytesSource("", longer), longer.length, before)).toBe(true);
+    longer[fromEnd ? old.length - 1 - (by % old.length) : by % old.length] ^= 1;
+    expect(await onlyGrew(bytesSource("", longer), longer.length, before)).toBe(false);
+  });
+  await fc.assert(property, { seed: 1, numRuns: 40 });
+});
