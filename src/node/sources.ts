@@ -4,6 +4,7 @@ import type { Problem } from "../monitor/family.ts";
 import { findTraces } from "../trace/find-traces.ts";
 import { messageOf, UnreadableError } from "../trace/input-error.ts";
 import { blobSource, type Source } from "../trace/source.ts";
+import { gunzip } from "./gunzip.ts";
 
 /** Node's message without its code and system call: "no such file or directory". */
 function causeOf(error: unknown): string {
@@ -14,6 +15,7 @@ function causeOf(error: unknown): string {
 export function fileSource(path: string): Source {
   return {
     name: path.replaceAll(sep, "/"),
+    gunzip,
     async read(offset, length) {
       try {
         const descriptor = openSync(path, "r");
@@ -41,7 +43,7 @@ export function readInput(path: string): string {
 
 export function pipeSource(name: string, stream: AsyncIterable<Uint8Array>): Source {
   const chunks = stream[Symbol.asyncIterator]();
-  return { name, piped: true, read: async () => (await chunks.next()).value ?? new Uint8Array(0) };
+  return { name, piped: true, gunzip, read: async () => (await chunks.next()).value ?? new Uint8Array(0) };
 }
 
 /** The files under a folder, by name. Symbolic links to folders are not entered. */

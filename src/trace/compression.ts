@@ -2,12 +2,13 @@ import { InputError, messageOf } from "./input-error.ts";
 import { MAX_DECOMPRESSED_BYTES, megabytes } from "./limits.ts";
 
 export interface Decoder {
-  push(chunk: Uint8Array, final?: boolean): void;
+  push(chunk: Uint8Array, final?: boolean): void | Promise<void>;
 }
 
-type Deliver = (bytes: Uint8Array) => void;
+export type Deliver = (bytes: Uint8Array) => void;
+export type OpenDecoder = (deliver: Deliver) => Promise<Decoder>;
 
-const CODECS: readonly { name: string; magic: number[]; open(deliver: Deliver): Promise<Decoder> }[] = [
+const CODECS: readonly { name: string; magic: number[]; open: OpenDecoder }[] = [
   { name: "gzip", magic: [0x1f, 0x8b], open: async (deliver) => new (await import("fflate")).Gunzip(deliver) },
   {
     name: "zstd",
@@ -28,11 +29,16 @@ export function isZip(head: Uint8Array): boolean {
 }
 
 /** A streaming decompressor for a file that starts with `head`, or undefined if it is not compressed. */
-export async function openDecoder(head: Uint8Array, deliver: Deliver): Promise<Decoder | undefined> {
+export async function openDecoder(
+  head: Uint8Array,
+  deliver: Deliver,
+  gunzip?: OpenDecoder,
+): Promise<Decoder | undefined> {
   const codec = CODECS.find(({ magic }) => startsWith(head, magic));
   if (!codec) return undefined;
   const count = withinLimit();
-  const decoder = await codec.open((bytes) => {
+  const open = (codec.name === "gzip" && gunzip) || codec.open;
+  const decoder = await open((bytes) => {
     count(bytes);
     deliver(bytes);
   });
@@ -53,10 +59,10 @@ export function withinLimit(): Deliver {
 /** Feeds a library's decoder in slices, and words its errors for the user. */
 export function guarded(name: string, decoder: Decoder): Decoder {
   return {
-    push(chunk, final = false): void {
+    async push(chunk, final = false): Promise<void> {
       try {
-        for (let at = 0; at < chunk.length; at += SLICE_BYTES) decoder.push(chunk.subarray(at, at + SLICE_BYTES));
-        if (final) decoder.push(new Uint8Array(0), true);
+        for (let at = 0; at < chunk.length; at += SLICE_BYTES) await decoder.push(chunk.subarray(at, at + SLICE_BYTES));
+        if (final) await decoder.push(new Uint8Array(0), true);
       } catch (error) {
         if (error instanceof InputError) throw error;
         throw new InputError(`its ${name} data is cut off or damaged (${messageOf(error)}); copy it again`);

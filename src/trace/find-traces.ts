@@ -95,10 +95,10 @@ async function unpack(source: Source): Promise<Map<string, Blob> | undefined> {
     return (bytes) => spool.write(bytes);
   });
   for await (const chunk of chunksOf(source)) {
-    zip.push(chunk);
+    await zip.push(chunk);
     if (isInspect) return undefined;
   }
-  zip.push(new Uint8Array(0), true);
+  await zip.push(new Uint8Array(0), true);
   return new Map([...spools.keys()].sort().map((name) => [name, spools.get(name)!.blob()]));
 }
 

@@ -22,8 +22,8 @@ export function openInspectArchive(sink: RecordSink): Decoder {
     };
   });
   return {
-    push(chunk, final): void {
-      zip.push(chunk, final);
+    async push(chunk, final): Promise<void> {
+      await zip.push(chunk, final);
       if (final && members === 0)
         throw new InputError("this zip is no Inspect log and cannot be read this way; unpack it first");
     },

@@ -1,3 +1,5 @@
+import type { OpenDecoder } from "./compression.ts";
+
 /** Bytes that can be read at any offset, and that may grow: a file on disk, a dropped file, a file on the server. */
 export interface Source {
   /** The path, with forward slashes. */
@@ -6,6 +8,8 @@ export interface Source {
   read(offset: number, length: number): Promise<Uint8Array>;
   /** A pipe: each byte can be read once, in order. */
   piped?: boolean;
+  /** The platform's own gzip decoder, where it has one that is faster than the portable one. */
+  gunzip?: OpenDecoder;
 }
 
 export function blobSource(name: string, blob: Blob): Source {

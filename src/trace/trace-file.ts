@@ -55,7 +55,7 @@ export class TraceFile {
   async readToEnd(options: ReadOptions = {}): Promise<void> {
     if (!(await this.#drain(options))) return;
     if (!this.#decoder) await this.#open();
-    this.#decoder?.push(new Uint8Array(0), true);
+    await this.#decoder?.push(new Uint8Array(0), true);
     await this.#content.settle(true);
     if (!this.format) throw this.#recogniser.refusal();
     this.#recogniser.flush();
@@ -71,7 +71,7 @@ export class TraceFile {
       // The next chunk is fetched while this one is parsed. If it fails, the `await` above reports that.
       next = this.source.read(this.#bytesRead, size);
       next.catch(() => undefined);
-      if (this.#decoder) this.#decoder.push(chunk);
+      if (this.#decoder) await this.#decoder.push(chunk);
       else {
         this.#head = this.#head.length > 0 ? concatenate([this.#head, chunk]) : chunk;
         if (this.#head.length >= MAGIC_BYTES) await this.#open();
@@ -89,10 +89,10 @@ export class TraceFile {
     };
     const decompressor = isZip(this.#head)
       ? (await import("./inspect-archive.ts")).openInspectArchive(this.#recogniser)
-      : await openDecoder(this.#head, deliver);
+      : await openDecoder(this.#head, deliver, this.source.gunzip);
     if (this.#keepLines && (decompressor || this.source.piped)) this.lines = spool = new Spool(this.source.name);
     this.#decoder = decompressor ?? { push: deliver };
-    this.#decoder.push(this.#head);
+    await this.#decoder.push(this.#head);
     this.#head = new Uint8Array(0);
   }
 }

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
-import { attributesOf, hexId, scopeSpansOf } from "../../trace/formats/otlp-json.ts";
-import { asList, asObject, asString, type Json, tryParse } from "../../trace/json.ts";
+import { attributesOf, hexId, scopeSpansOf, sessionNamedIn } from "../../trace/formats/otlp-json.ts";
+import { asList, asObject, type Json, tryParse } from "../../trace/json.ts";
 import { Recent } from "../../trace/recent.ts";
 import type { Logs } from "../follow/logs.ts";
 import { readText } from "../storage.ts";
@@ -13,8 +13,7 @@ interface Trace {
 }
 
 function sessionIn(holder: unknown): string | undefined {
-  const attributes = attributesOf(asObject(holder).attributes);
-  return asString(attributes["gen_ai.conversation.id"] ?? attributes["session.id"]) || undefined;
+  return sessionNamedIn(attributesOf(asObject(holder).attributes));
 }
 
 function byTrace(resourceSpans: readonly unknown[]): { traces: Map<string, Trace>; rejected: number } {

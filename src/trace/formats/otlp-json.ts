@@ -48,3 +48,7 @@ export function millisecondsOf(nanoseconds: unknown): number | undefined {
   const count = typeof nanoseconds === "string" || typeof nanoseconds === "number" ? Number(nanoseconds) : 0;
   return count > 0 && count < Infinity ? count / NANOSECONDS_PER_MILLISECOND : undefined;
 }
+
+export function sessionNamedIn(attributes: Json): string | undefined {
+  return asString(attributes["gen_ai.conversation.id"] ?? attributes["session.id"]) || undefined;
+}

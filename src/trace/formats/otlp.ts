@@ -3,14 +3,13 @@ import { asList, asNumber, asObject, asString, type Json } from "../json.ts";
 import { typedText } from "./anthropic.ts";
 import { argumentsOf, textOf } from "./content.ts";
 import { asMessage, type Message, replyOf } from "./message.ts";
-import { attributesOf, hexId, millisecondsOf, resourceSpansOf, scopeSpansOf } from "./otlp-json.ts";
+import { attributesOf, hexId, millisecondsOf, resourceSpansOf, scopeSpansOf, sessionNamedIn } from "./otlp-json.ts";
 import { requestOf, type Span, type SpanKind } from "./span.ts";
 import { SpanStore } from "./span-store.ts";
 
 /** Where the GenAI conventions, OpenInference, the AI SDK, OpenLLMetry and Claude Code keep each fact. The first found wins. */
 const KEYS = {
   kind: ["gen_ai.operation.name", "openinference.span.kind", "ai.operationId", "traceloop.span.kind", "span.type"],
-  session: ["gen_ai.conversation.id", "session.id"],
   tool: ["gen_ai.tool.name", "tool.name", "ai.toolCall.name", "tool_name", "traceloop.entity.name"],
   callId: ["gen_ai.tool.call.id", "tool.id", "ai.toolCall.id", "tool_use_id"],
   input: [
@@ -63,7 +62,7 @@ export const otlp: Format = {
           const resource = attributesOf(asObject(asObject(group).resource).attributes);
           for (const raw of scopeSpansOf(group).flatMap((scope) => asList(asObject(scope).spans).map(asObject))) {
             const attributes = attributesOf(raw.attributes);
-            const session = asString(first(attributes, KEYS.session) ?? first(resource, KEYS.session));
+            const session = sessionNamedIn(attributes) ?? sessionNamedIn(resource);
             store.add(hexId(raw.traceId ?? raw.trace_id) ?? "", session, spanOf(raw, attributes));
           }
         }
