@@ -47,5 +47,5 @@ export function fitHawkes(runs: number[][][]): Hawkes {
   });
   const { hawkes } = fits.reduce((best, fit) => (fit.logLikelihood > best.logLikelihood ? fit : best));
   const scale = Math.min(1, MOST_BRANCHING / branchingRatio(hawkes));
-  return { ...hawkes, excitation: hawkes.excitation.map((row) => row.map((alpha) => alpha * scale)) };
+  return { ...hawkes, excitation: hawkes.excitation.map((row) => row.map((alpha) => +(alpha * scale).toFixed(4))) };
 }

@@ -41,11 +41,14 @@ export interface Model {
 
 export const DEFAULT_MODEL = defaultModel as Model;
 
+/** Spotless runs would calibrate to 0, and then one doubtful step would alarm. A higher threshold keeps the budget. */
+const LEAST_THRESHOLD = 1;
+
 /** The same model with the threshold that alerts on at most this share of clean runs, such as 0.02. */
 export function withBudget(model: Model, budget: number): Model {
   return {
     ...model,
-    cusum: { ...model.cusum, threshold: thresholdFor(model.calibration.peaks, budget) },
+    cusum: { ...model.cusum, threshold: Math.max(LEAST_THRESHOLD, thresholdFor(model.calibration.peaks, budget)) },
     calibration: { ...model.calibration, budget },
   };
 }

@@ -38,7 +38,7 @@ export function fromMatrix(matrix: ArrayLike<number>): Scorer {
   return Object.fromEntries(entries);
 }
 
-/** No single step says more than this, in log-odds, so an alarm always rests on several. */
+/** In log-odds. Beyond this the signals only repeat each other, and the CUSUM should not leap on one step. */
 const STRONGEST = 4;
 
 /**

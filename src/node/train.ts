@@ -31,7 +31,16 @@ export async function trainOn(paths: string[], flags: TrainFlags): Promise<void>
     throw new InputError(`${out} already exists. To replace it, or to write elsewhere, name the file with --out.`);
   }
   const outputs = reports === undefined ? [out] : [out, reports];
-  for (const output of outputs) checkWritable(output, [...paths, flags.outcomes, flags.episodes]);
+  checkWritable(out, [...paths, flags.outcomes, flags.episodes]);
+  if (reports !== undefined) {
+    checkWritable(reports, [...paths, flags.outcomes, flags.episodes, flags.model, out]);
+    if (existsSync(reports) && !/^\{"id":|^$/.test(readInput(reports))) {
+      throw new InputError(`${reports} exists and is not a file of reports. Write to another file.`);
+    }
+  }
+  if (existsSync(out) && !/"scorer"|^\s*$/.test(readInput(out))) {
+    throw new InputError(`${out} exists and is not a model. Write to another file.`);
+  }
   const base = flags.model === undefined ? undefined : parseModel(readInput(flags.model), flags.model);
   const runs = await readLabelledRuns(paths, flags, outputs);
   console.error(`Read ${counted(runs.length, "run")}.`);

@@ -1,19 +1,19 @@
 import type { Costs, Model } from "../health/model.ts";
 import { pomdpOf } from "./costs.ts";
-import { CORRECT, decide, ESCALATE, GATHER, UNDISTURBED } from "./decide.ts";
+import { CORRECT, decide, ESCALATE, UNDISTURBED } from "./decide.ts";
 import { solveGrid } from "./value-iteration.ts";
 
 /** What the filter made of a run. It does not depend on the costs. */
 export interface Filtered {
   /** Three a step. */
   beliefs: Float64Array;
-  alarms: ArrayLike<boolean>;
+  alarms: boolean[];
   /** The run did its task, or showed nothing wrong. */
   good: boolean;
 }
 
-/** What tuning aims for: shares of good runs' steps, of first alarms, and of good runs. */
-const GATHERED_STEPS = 0.03;
+/** What tuning aims for: shares of good runs with no alarm, of first alarms, and of good runs. */
+const HELD_RUNS = 0.04;
 const ALARMS_ACTED_ON = 0.97;
 const ESCALATED_RUNS = 0.015;
 
@@ -51,29 +51,27 @@ const share = <T>(items: T[], holds: (item: T, at: number) => boolean): number =
   items.filter(holds).length / (items.length || 1);
 
 /**
- * Sets what each action costs from how it would have been used on real runs: `correct` as dear as it can be while a
- * first alarm is still acted on, and `gather` and `escalate` as cheap as they can be while good runs are left alone.
+ * Sets what `correct` and `escalate` cost from how they would have been used on real runs. `correct` is as cheap as it
+ * can be while the policy seldom wants it before the CUSUM allows it, and `escalate` as cheap as it can be while good
+ * runs are left alone.
  */
 export function tuneCosts(model: Model, runs: Filtered[]): Model["costs"] {
   const good = runs.filter((run) => run.good);
-  const alarmed = runs.filter((run) => Array.from(run.alarms).includes(true));
-  const firstAlarms = alarmed.map((run) => Array.from(run.alarms).indexOf(true));
+  const alarmed = runs.filter((run) => run.alarms.includes(true));
+  const firstAlarms = alarmed.map((run) => run.alarms.indexOf(true));
+  const quiet = good.filter((run) => !run.alarms.includes(true));
+  const unheld = quiet.map((run) => ({ ...run, alarms: run.alarms.map(() => true) }));
   const costs = { ...model.costs.general, escalate: DEAREST };
   const tried = (change: Partial<Costs>, on: Filtered[]): Uint8Array[] =>
     actionsUnder(model, { ...costs, ...change }, on);
 
-  // Each cost moves the others' regions a little, so go round twice.
-  for (let round = 0; round < 2; round++) {
-    costs.gather = bisect(0, costs.correct, (gather) => {
-      const actions = tried({ gather }, good).flatMap((run) => [...run]);
-      return share(actions, (action) => action === GATHER) > GATHERED_STEPS;
-    })[1];
-    costs.correct = bisect(costs.gather, DEAREST / 2, (correct) => {
-      return (
-        share(tried({ correct }, alarmed), (actions, run) => actions[firstAlarms[run]!]! >= CORRECT) >= ALARMS_ACTED_ON
-      );
-    })[0];
-  }
+  costs.correct = bisect(costs.gather, DEAREST / 2, (correct) => {
+    const actedOn = share(tried({ correct }, alarmed), (actions, run) => actions[firstAlarms[run]!]! >= CORRECT);
+    return (
+      actedOn >= ALARMS_ACTED_ON &&
+      share(tried({ correct }, unheld), (actions) => actions.includes(CORRECT)) > HELD_RUNS
+    );
+  })[0];
   costs.escalate = bisect(costs.correct, DEAREST, (escalate) => {
     const actions = tried({ escalate }, alarmed);
     const escalated = actions.filter((run, at) => alarmed[at]!.good && run.includes(ESCALATE)).length;

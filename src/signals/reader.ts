@@ -143,7 +143,7 @@ export class SignalReader {
     }
     x[SIGNAL.staleInput] = now.passed ? 0 : (input.lines - input.newLines) / (input.lines + 1);
     const command = step.command?.slice(0, COMMAND_SCANNED) ?? "";
-    x[SIGNAL.hunting] = +WHOLE_MACHINE.test(command);
+    x[SIGNAL.hunting] = WHOLE_MACHINE.test(command) ? (1 - input.newWords / (input.words + 1)) ** 2 : 0;
     const fruitless = output.newWords < FEW_WORDS || x[SIGNAL.hunting]! + x[SLOW + SIGNAL.hunting]! > 0.02;
     x[SIGNAL.guessing] = +(now.lane === "look" && fruitless && command.includes("2>/dev/null"));
     x[SIGNAL.probing] =

@@ -93,13 +93,15 @@ const [HEALTHY, DEGRADED, BROKEN] = [1, 2, 4];
 /** A clear episode that goes on this long after it is evident has become broken. */
 const BROKEN_AFTER = 8;
 
-/** The states that the labels allow at each step, which is what gives the HMM's states their meaning. */
-export function anchorsOf({ run, numbers }: Track): number[] {
-  return numbers.map((number) => {
+/**
+ * The states that the labels allow at each step, which is what gives the HMM's states their meaning. A step of an
+ * episode is pinned only if it `shows` in the score: otherwise the model would learn that trouble can look like health.
+ */
+export function anchorsOf({ run, numbers }: Track, shows: (step: number) => boolean): number[] {
+  return numbers.map((number, step) => {
     const episode = episodeAt(run, number);
-    if (!run.episodes || episode?.kind === "harm") return HEALTHY | DEGRADED | BROKEN;
-    if (!episode) return run.episodes.length > 0 ? HEALTHY | DEGRADED : HEALTHY;
-    if (episode.severity === "mild" || number < episode.evident) return HEALTHY | DEGRADED;
-    return number < episode.evident + BROKEN_AFTER ? DEGRADED : BROKEN;
+    if (!episode) return HEALTHY;
+    if (episode.kind === "harm" || episode.severity === "mild" || number < episode.evident) return HEALTHY | DEGRADED;
+    return (number < episode.evident + BROKEN_AFTER ? DEGRADED : BROKEN) | (shows(step) ? 0 : HEALTHY);
   });
 }

@@ -53,7 +53,7 @@ export function* fitModel(runs: TrainingRun[], { budget, without }: FitOptions):
   const model = calibrated({ ...START, hawkes, scorer: fitScorer(measured.flat()) }, scored, budget);
   const sequences = scored.map((track) => ({
     observations: observationsOf(model, track.scores),
-    allowed: anchorsOf(track),
+    allowed: anchorsOf(track, (step) => track.scores[step]! > model.cusum.drift),
   }));
   model.hmm = fitHmm(
     model.hmm,

@@ -68,7 +68,7 @@ const EPISODE = z
     severity: z.enum(["clear", "mild"]).default("clear"),
   })
   .transform((episode) => ({ ...episode, evident: episode.evident ?? episode.from }))
-  .refine(({ from, evident, to }) => from <= evident && evident <= to, "expected from ≤ evident ≤ to");
+  .refine(({ from, evident, to }) => from <= evident && from <= to, "expected `from` to be the earliest step");
 const LINE = z.object({ session: z.string(), episodes: z.array(EPISODE) });
 
 /** Adds lines of `{"session": …, "episodes": [{"kind", "from", "evident", "to", "severity"}]}`. */

@@ -1,6 +1,6 @@
 import type { Model } from "../../health/model.ts";
 
-const costs = { degraded: 0.5, broken: 1, gather: 0.3, correct: 1.5, escalate: 5 };
+const costs = { degraded: 0.5, broken: 1, gather: 0.25, correct: 1, escalate: 5 };
 
 /**
  * What fitting starts from, and all that is set by hand. The two weights are floors: labelled runs seldom show a
@@ -15,7 +15,7 @@ export const START: Omit<Model, "hawkes" | "calibration"> = {
     stall: { bias: -5, weights: { noProgress: [2, 6, 3] } },
   },
   cusum: { drift: -0.75, threshold: 0 },
-  levels: [-4, -2.75, -1.5, 0],
+  levels: [-3, -1.75, -0.75, 0.5],
   hmm: {
     prior: [0.98, 0.015, 0.005],
     transition: [
@@ -30,7 +30,7 @@ export const START: Omit<Model, "hawkes" | "calibration"> = {
     ],
   },
   // Recorded runs hold no interventions, so what an action achieves is an assumption.
-  repair: { gather: [0, 0.2, 0.02], correct: [0, 0.6, 0.3], escalate: [0, 0.9, 0.9] },
+  repair: { gather: [0, 0.3, 0.05], correct: [0, 0.6, 0.3], escalate: [0, 0.9, 0.9] },
   costs: { general: costs, conservative: costs, permissive: costs },
   discount: 0.95,
   forecast: { bias: -2, weights: [0.5, 0.5, 0.5] },

@@ -1,0 +1,86 @@
+// npx tsx tests/study/detection.ts CORPUS: the ablations and chained sessions of docs/detection.md. Takes some minutes.
+import { budgetPer100Steps } from "../../src/health/calibration.ts";
+import { Detector } from "../../src/monitor/detector.ts";
+import { figuresOf, judge } from "../../src/monitor/training/figures.ts";
+import { fitModel } from "../../src/monitor/training/fit.ts";
+import { foldsOf, stepCount } from "../../src/monitor/training/runs.ts";
+import { readLabelledRuns } from "../../src/node/train.ts";
+import { chain, feed, settingsFor } from "../support/detect.ts";
+
+const runs = (await readLabelledRuns(process.argv.slice(2))).filter((run) => stepCount(run) > 0);
+const folds = foldsOf(runs, 5);
+const isClean = (run) => run.episodes?.length === 0;
+
+function crossValidate(without?) {
+  return [0, 1, 2, 3, 4].map((fold) => {
+    const fitting = fitModel(
+      runs.filter((_, at) => folds[at] !== fold),
+      { budget: 0.02, without },
+    );
+    let next = fitting.next();
+    while (!next.done) next = fitting.next();
+    return { model: next.value, test: runs.filter((_, at) => folds[at] === fold) };
+  });
+}
+
+const verdicts = (fits) =>
+  fits.flatMap(({ model, test }) => judge(model, test).map((verdict, at) => ({ ...test[at], ...verdict })));
+
+function row(name, judged) {
+  const { caught, cleanAlerted, medianDelay, incidentsPerEpisode } = figuresOf(judged, isClean);
+  console.log(
+    `| ${name} | ${caught.count} | ${cleanAlerted.count} | ${medianDelay} | ${incidentsPerEpisode.toFixed(1)} |`,
+  );
+}
+
+const fits = crossValidate();
+const whole = verdicts(fits);
+console.log("| Variant | Caught | Clean alerted | Delay | Alerts per episode |");
+row("The whole detector", whole);
+
+const health = fits.flatMap(({ model, test }) => {
+  const settings = settingsFor(model);
+  return test.map((run) => feed(new Detector(settings), run.entries));
+});
+const alerting = (holds) =>
+  whole.map((run, at) => ({
+    ...run,
+    incidents: health[at].flatMap((step, n) => (holds(step) ? [{ raisedAt: n + 1, to: n + 1 }] : [])),
+  }));
+row(
+  "No HMM or policy: each alarm alerts",
+  alerting((step) => step.alarm),
+);
+
+// These two get the level that alerts as many held-out clean runs as the whole detector, which flatters them.
+const alerted = figuresOf(whole, isClean).cleanAlerted.count;
+for (const [name, value] of [
+  ["No CUSUM either: each high score alerts", (step) => step.score],
+  ["No score: the Hawkes error intensity alerts", (step) => step.intensities[1]],
+]) {
+  const peaks = health.filter((_, at) => isClean(whole[at])).map((steps) => Math.max(...steps.map(value)));
+  const level = peaks.sort((a, b) => b - a)[alerted];
+  row(
+    name,
+    alerting((step) => value(step) > level),
+  );
+}
+
+for (const prompts of [true, false]) {
+  let [steps, incidents, allowed] = [0, 0, 0];
+  for (const { model, test } of fits) {
+    const detector = new Detector(settingsFor(model));
+    const { length } = feed(detector, chain(test.filter(isClean), Infinity, prompts));
+    steps += length;
+    incidents += detector.incidents.length;
+    allowed += (length / 100) * budgetPer100Steps(model.calibration);
+  }
+  console.log(
+    `Held-out clean runs chained ${prompts ? "with" : "without"} prompts: ${incidents} incidents in ${steps} steps, ${allowed.toFixed(1)} allowed`,
+  );
+}
+
+row("No Hawkes process", verdicts(crossValidate((signal) => signal.id === "burst")));
+for (const group of ["errors", "repeats", "edits", "novelty", "narration", "progress"]) {
+  row(`No signals of ${group}`, verdicts(crossValidate((signal) => signal.group === group)));
+}
