@@ -2,7 +2,7 @@ import type { Kind } from "../health/scorer.ts";
 import { fingerprint } from "../signals/fingerprint.ts";
 import type { Footprint } from "../signals/footprint.ts";
 import type { Incident } from "./assessment.ts";
-import { type Diagnosis, diagnose, PATTERNS, type PatternName } from "./incident-patterns.ts";
+import { type Diagnosis, diagnose, LEAST_CASES, PATTERNS, type PatternName } from "./incident-patterns.ts";
 
 const EVIDENCE_KEPT = 12;
 /** The pattern of an incident is looked for this far back, or as far as the CUSUM's change point. */
@@ -78,7 +78,7 @@ export class IncidentLog {
     ) {
       const span = recent.slice(-Math.min(LOOK_BACK, state.tally.stepsSinceCase + 1));
       const next = diagnose(span, likeliest);
-      if (next.kind !== open.kind && next.cases.length >= 3) {
+      if (next.kind !== open.kind && next.cases.length >= LEAST_CASES) {
         open.open = false;
         return this.#raise(next, span, step);
       }

@@ -141,7 +141,7 @@ export interface Diagnosis {
 }
 
 /** Fewer cases than this are no pattern. */
-const LEAST_CASES = 3;
+export const LEAST_CASES = 3;
 /** A pattern must be going on: its example is one of this many latest steps. */
 const LATEST = 5;
 
@@ -160,10 +160,10 @@ function strongest(pattern: PatternName, recent: Footprint[]): Omit<Diagnosis, "
 }
 
 /** The most specific true description of the recent steps. `likeliest` is the kind that the scorer favours. */
-export function diagnose(recent: Footprint[], likeliest: Kind): Diagnosis {
+export function diagnose(recent: Footprint[], likeliest: Kind, least = LEAST_CASES): Diagnosis {
   const [narrow] = (["sameFailure", "sameResult", "sameError"] as const)
     .map((pattern) => strongest(pattern, recent))
-    .filter(({ cases }) => cases.length >= LEAST_CASES)
+    .filter(({ cases }) => cases.length >= least)
     .sort((a, b) => b.cases.length - a.cases.length);
   if (narrow) {
     const between = recent.slice(recent.indexOf(narrow.cases[0]!));
@@ -176,8 +176,10 @@ export function diagnose(recent: Footprint[], likeliest: Kind): Diagnosis {
   }
   for (const kind of [likeliest, "errors", "thrash", "loop"] as const) {
     const broad = strongest(BROAD[kind], recent);
-    if (broad.cases.length >= LEAST_CASES) return { ...broad, kind };
+    if (broad.cases.length >= least) return { ...broad, kind };
   }
+  // A generous budget raises incidents before any pattern is plain.
+  if (least > 2) return diagnose(recent, likeliest, 2);
   const idle = strongest("idle", recent);
   return { ...idle, kind: "stall", cases: idle.cases.length > 0 ? idle.cases : [idle.example] };
 }

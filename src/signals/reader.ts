@@ -126,7 +126,7 @@ export class SignalReader {
 
     x[SIGNAL.sameError] = Math.min(past.sameErrors, 4) / 4;
     x[SIGNAL.sameErrorKind] = +past.sameErrorKind;
-    x[SIGNAL.sameFailure] = bad ? Math.min(repeats, 3) / 3 : 0;
+    x[SIGNAL.sameFailure] = bad && !past.changedSince ? Math.min(repeats, 4) / 4 : 0;
     // A trace may leave outputs out, and an image has no text.
     const unseen = step.output === "" && !(now.shell && this.recent.some(({ output }) => output !== 0));
     now.empty &&= !unseen;

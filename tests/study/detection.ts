@@ -3,11 +3,11 @@ import { budgetPer100Steps } from "../../src/health/calibration.ts";
 import { Detector } from "../../src/monitor/detector.ts";
 import { figuresOf, judge } from "../../src/monitor/training/figures.ts";
 import { fitModel } from "../../src/monitor/training/fit.ts";
-import { foldsOf, stepCount } from "../../src/monitor/training/runs.ts";
+import { foldsOf, inOrder } from "../../src/monitor/training/runs.ts";
 import { readLabelledRuns } from "../../src/node/train.ts";
 import { chain, feed, settingsFor } from "../support/detect.ts";
 
-const runs = (await readLabelledRuns(process.argv.slice(2))).filter((run) => stepCount(run) > 0);
+const runs = inOrder(await readLabelledRuns(process.argv.slice(2)));
 const folds = foldsOf(runs, 5);
 const isClean = (run) => run.episodes?.length === 0;
 

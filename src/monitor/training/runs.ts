@@ -39,6 +39,11 @@ export function stepCount(run: Run): number {
   return run.entries.reduce((count, entry) => count + +(entry.type === "step"), 0);
 }
 
+/** The runs that have steps, by id, so that a model does not depend on the order of its files. */
+export function inOrder(runs: readonly TrainingRun[]): TrainingRun[] {
+  return runs.filter((run) => stepCount(run) > 0).sort((a, b) => (a.id < b.id ? -1 : +(a.id > b.id)));
+}
+
 /** Deals whole tasks into folds in the order of their names, and gives each run's fold. */
 export function foldsOf(runs: readonly TrainingRun[], folds: number): number[] {
   const taskOf = (run: TrainingRun): string => run.task ?? run.id;

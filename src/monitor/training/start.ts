@@ -3,13 +3,13 @@ import type { Model } from "../../health/model.ts";
 const costs = { degraded: 0.5, broken: 1, gather: 0.25, correct: 1, escalate: 5 };
 
 /**
- * What fitting starts from, and all that is set by hand. The two weights are floors: labelled runs seldom show a
- * reported lack of progress or a plain run of failures, and either must still raise an incident.
+ * What fitting starts from. The weights here are floors, set by hand: labelled runs seldom show a failure repeated
+ * across prompts, a plain run of failures or a reported lack of progress, and each must still raise an incident.
  */
 export const START: Omit<Model, "hawkes" | "calibration"> = {
   version: 1,
   scorer: {
-    loop: { bias: -5, weights: {} },
+    loop: { bias: -5, weights: { sameFailure: [4, 0, 0] } },
     errors: { bias: -5, weights: { mostlyErrors: [2, 1, 0] } },
     thrash: { bias: -5, weights: {} },
     stall: { bias: -5, weights: { noProgress: [2, 6, 3] } },

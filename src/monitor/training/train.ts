@@ -3,7 +3,7 @@ import { DEFAULT_MODEL, type Model } from "../../health/model.ts";
 import { InputError } from "../../trace/input-error.ts";
 import { type Figures, figuresOf, type Judged, judge, type Verdict } from "./figures.ts";
 import { type FitOptions, fitModel, recalibrate } from "./fit.ts";
-import { type CleanBasis, cleanRule, foldsOf, stepCount, type TrainingRun } from "./runs.ts";
+import { type CleanBasis, cleanRule, foldsOf, inOrder, type TrainingRun } from "./runs.ts";
 
 const FOLDS = 5;
 const DEFAULT_BUDGET = 0.02;
@@ -35,7 +35,7 @@ export interface Training {
 /** Makes a model from runs, and measures by cross-validation how such a model does on runs that it has not seen. */
 export async function train(given: readonly TrainingRun[], options: TrainOptions = {}): Promise<Training> {
   const { budget = DEFAULT_BUDGET, base = DEFAULT_MODEL, holdOut = "task", without, onProgress } = options;
-  const runs = given.filter((run) => stepCount(run) > 0);
+  const runs = inOrder(given);
   const needed = runsNeeded(budget);
   const { basis, isClean } = cleanRule(runs, needed);
   // Refuses a bad budget, or too few runs, before any work is done.
