@@ -2,7 +2,7 @@
 import { isZip, MAGIC_BYTES } from "./compression.ts";
 import { gatherWorkspaces } from "./formats/task-workspace.ts";
 import { InputError } from "./input-error.ts";
-import { HeldBytes, parseLine } from "./records.ts";
+import { HeldBytes } from "./records.ts";
 import { chunksOf, type Source, Spool } from "./source.ts";
 
 /** Claude Code's note about a sub-agent. */
@@ -115,17 +115,16 @@ async function joinConversations<File extends { name: string }>(files: File[], s
   for (const [folder, parts] of folders) {
     const lines: string[] = [];
     for (const { file } of parts.sort((a, b) => a.place - b.place)) {
-      const record = await unlessUnreadable(readDocument(shelf.sourceOf(file)));
-      // A part that is not JSON stays a bad line, and is counted as one.
-      lines.push(record === undefined ? file.name : JSON.stringify(record), "\n");
+      // A part that cannot be read stays a bad line, and is counted as one.
+      lines.push((await unlessUnreadable(readAsOneLine(shelf.sourceOf(file)))) ?? "unreadable", "\n");
     }
     joined.push(shelf.fileOf(folder || "conversation", new Blob(lines)));
   }
   return joined;
 }
 
-async function readDocument(source: Source): Promise<unknown> {
+async function readAsOneLine(source: Source): Promise<string> {
   const held = new HeldBytes(() => source.name);
   for await (const chunk of chunksOf(source)) held.add(chunk);
-  return parseLine(held.release());
+  return new TextDecoder().decode(held.release()).replaceAll("\n", " ");
 }

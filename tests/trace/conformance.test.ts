@@ -111,6 +111,15 @@ describe.each(Object.entries(FIXTURES))("%s", (format, text) => {
     await fc.assert(fc.asyncProperty(edits.map(damage), expectResultsOrError), { seed: 4, numRuns: RUNS });
   });
 
+  test("gives results or a clear error when a text is a deeply nested list", async () => {
+    const deep = "[".repeat(1e4) + "]".repeat(1e4);
+    for (const { 0: value, index } of text.matchAll(
+      /(?<="(?:content|output|text|command|input|llm_text|stringValue|observation)": ?)"[^"\\]*"/g,
+    )) {
+      await expectResultsOrError(text.slice(0, index) + deep + text.slice(index + value.length));
+    }
+  });
+
   test("gives results or a clear error when any of its values is replaced", async () => {
     const values = [];
     JSON.stringify(records, (_, value) => values[values.push(value) - 1]);

@@ -1,5 +1,5 @@
 import type { Format } from "../format.ts";
-import { asObject, asString, asTime } from "../json.ts";
+import { asNumber, asObject, asString, asTime } from "../json.ts";
 import { errorText, idOf, textOf } from "./content.ts";
 import { EventWriter } from "./writer.ts";
 
@@ -41,8 +41,10 @@ export const geminiStream: Format = {
           else out.result(id, textOf(line.output), unstated ? "unknown" : "ok");
         } else if (line.type === "error") out.note("error", errorText(line));
         else if (line.type === "result") {
-          const { input_tokens, cached, output_tokens } = asObject(line.stats);
-          out.usage(undefined, input_tokens, cached, output_tokens);
+          const { input_tokens, cached, output_tokens, total_tokens } = asObject(line.stats);
+          // Thinking is in the total but not in `output_tokens`.
+          const rest = asNumber((asNumber(total_tokens) ?? Number.NaN) - (asNumber(input_tokens) ?? Number.NaN));
+          out.usage(undefined, input_tokens, cached, rest ?? output_tokens);
           if (line.status === "error") out.note("error", `The run failed: ${errorText(line.error)}`, "failed");
           out.turnEnd(true);
         }

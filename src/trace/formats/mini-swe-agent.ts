@@ -17,7 +17,10 @@ export const miniSweAgent: Format = {
     if (asString(asObject(record).trajectory_format)?.startsWith("mini-swe-agent")) return true;
     return (messagesIn(record) ?? []).some((message) => {
       const { role, content, extra } = asObject(message);
-      return "actions" in asObject(extra) || (role === "user" && RETURN_CODE.test(textOf(content)));
+      return (
+        "actions" in asObject(extra) ||
+        (role === "user" && RETURN_CODE.test(asString(asObject(asList(content)[0]).text ?? content) ?? ""))
+      );
     });
   },
   open(emit, { path }) {

@@ -1,5 +1,5 @@
 /** OTLP's JSON encoding, with the departures from it that real exporters make. */
-import { asList, asObject, asString, isObject, type Json } from "../json.ts";
+import { asList, asNumber, asObject, asString, isObject, type Json } from "../json.ts";
 
 const NANOSECONDS_PER_MILLISECOND = 1e6;
 
@@ -29,7 +29,7 @@ function plain(value: unknown): unknown {
   if (!isObject(value)) return value;
   for (const key in value) {
     const held = value[key];
-    if (key.startsWith("int") || key.startsWith("double")) return Number(held);
+    if (key.startsWith("int") || key.startsWith("double")) return asNumber(held);
     if (key.startsWith("array")) return asList(asObject(held).values).map(plain);
     if (key.startsWith("kvlist")) return attributesOf(asObject(held).values);
     return key.startsWith("bytes") ? "[bytes]" : held;
@@ -45,8 +45,8 @@ export function hexId(value: unknown): string | undefined {
 }
 
 export function millisecondsOf(nanoseconds: unknown): number | undefined {
-  const count = typeof nanoseconds === "string" || typeof nanoseconds === "number" ? Number(nanoseconds) : 0;
-  return count > 0 && count < Infinity ? count / NANOSECONDS_PER_MILLISECOND : undefined;
+  const count = asNumber(nanoseconds) ?? 0;
+  return count > 0 ? count / NANOSECONDS_PER_MILLISECOND : undefined;
 }
 
 export function sessionNamedIn(attributes: Json): string | undefined {
