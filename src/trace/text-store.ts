@@ -84,7 +84,12 @@ export class TextStore {
     const events: TraceEvent[] = [];
     const context = { path: this.#file.source.name, warn: (): void => undefined };
     const record = parseLine(block.bytes.subarray(offset - block.offset, offset - block.offset + length));
-    this.#file.format?.open((event) => events.push(event), context).read(record);
+    try {
+      this.#file.format?.open((event) => events.push(event), context).read(record);
+    } catch (error) {
+      // A line nested too deeply was reported when it was first read. Its events up to that point are still wanted.
+      if (!(error instanceof RangeError)) throw error;
+    }
     this.#line = { offset, events };
     return events;
   }
