@@ -8,6 +8,7 @@ import { describeCall } from "../trace/calls.ts";
 import { errorLine } from "../trace/errors.ts";
 import type { Status } from "../trace/events.ts";
 import { isObject } from "../trace/json.ts";
+import { withoutColour } from "../trace/step.ts";
 import { NO_TEXT } from "../trace/text-store.ts";
 import { type Excerpt, entriesOf, maskClipped, type Range } from "./excerpt.ts";
 
@@ -59,7 +60,9 @@ const count = (value: number): string => value.toLocaleString("en");
 
 /** Control characters would act on a terminal, and those for direction would reorder what a reader sees. */
 function visible(text: string): string {
-  return text.replaceAll("\r\n", "\n").replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, "\uFFFD");
+  return withoutColour(text)
+    .replaceAll("\r\n", "\n")
+    .replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, "\uFFFD");
 }
 
 /** Keeps both ends, since a command's outcome is usually its last line. */

@@ -21,9 +21,9 @@ interface Rule {
 }
 
 const raw = String.raw;
-/** The start of a word, also after the `\n` of text that is itself JSON and the `%3D` of a URL. */
+/** The start of a word, also after the `\n` of text that is itself JSON, a terminal colour code and the `%3D` of a URL. */
 const startsWord = (_: string, { input, index }: RegExpExecArray): boolean =>
-  /(?:^|[^\w-]|\\[nrt]|%3D|%20|:-|(?:^|\n)-)$/.test(input.slice(Math.max(0, index - 3), index));
+  /(?:^|[^\w-]|\\[nrt]|[\d[]m|%3D|%20|:-|(?:^|\n)-)$/.test(input.slice(Math.max(0, index - 3), index));
 const TAIL = raw`[\w-]`;
 
 /** Prefixes and lengths as each provider issues them. */

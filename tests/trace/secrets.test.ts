@@ -20,7 +20,7 @@ test.each([
   ["package registry token", `npm_${fake(36)}`],
   ["JSON web token", `eyJ${fake(20)}.eyJ${fake(40)}.${fake(43)}`],
 ])("knows a %s by its format", (kind, token) => {
-  for (const before of ["", "use ", "KEY=", "line\\n"]) {
+  for (const before of ["", "use ", "KEY=", "\u001b[32m", "line\\n"]) {
     const start = before.length;
     expect(findSecrets(`${before}${token} now`)).toEqual([{ kind, start, end: start + token.length, certain: true }]);
   }
