@@ -18,7 +18,7 @@ interface Convergence {
   search: Checkpoint[];
 }
 
-const AXIS = { axisLine: false, tickLine: false, tickSize: 0, tickMargin: 6 } as const;
+const AXIS = { axisLine: false, tickLine: false, tickSize: 0, tickMargin: 6, tick: { fill: "var(--text-3)" } } as const;
 const LEGEND = [
   { label: "POMCP, by number of simulations", mark: "line" },
   { label: "Grid", mark: "dashed" },
@@ -50,7 +50,7 @@ const Chart = memo(function Chart({ grid, search }: Convergence): ReactNode {
           ticks={[100, 1e3, 1e4, 1e5]}
           tickFormatter={formatCompact}
         />
-        <YAxis {...AXIS} width={34} domain={["auto", "auto"]} tickFormatter={formatCompact} />
+        <YAxis {...AXIS} width={40} domain={["auto", "auto"]} />
         {ACTIONS.map((action, at) => {
           const stroke = `var(--${ACTION_TONES[action]}-fill)`;
           return [
