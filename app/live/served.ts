@@ -4,7 +4,7 @@ import type { Input } from "../../workers/inputs.ts";
 import { changeSettings, closeFamily, familyGrew, openFamily, publishNow } from "../engine/families.ts";
 import { CrashError } from "../engine/pool.ts";
 import { useActivity, whileBusy } from "../stores/activity.ts";
-import { go, usePlace } from "../stores/place.ts";
+import { go, showSession, usePlace } from "../stores/place.ts";
 import { watchForAttention } from "./attention.ts";
 import { authorisation } from "./server.ts";
 import { changeSessions, useLive } from "./store.ts";
@@ -90,13 +90,40 @@ function take({ sessions, grown, keys, unread, server }: Changes): void {
   );
   openShown();
   const idle = location.hash === "" && useActivity.getState().jobs === 0;
-  if (justArrived && idle && sessions.length > 0) go({ view: "wall" });
+  if (justArrived && idle && sessions.length > 0) arrive();
   justArrived &&= unread > 0 && sessions.length === 0;
+}
+
+/** Someone who named one file came for its session; anyone else, for the wall. */
+function arrive(): void {
+  const { following, sessions } = useLive.getState();
+  const named = [...sessions.values()].filter(({ file }) => file === following[0]?.replaceAll("\\", "/"));
+  if (following.length === 1 && named.length === 1) showSession(named[0]!.key);
+  else go({ view: "wall" });
+}
+
+/**
+ * A part of the page that was asked for while the server was away, or that a new build has renamed, stays broken:
+ * browsers remember a failed import. The address holds the user's place, so a reload loses little.
+ */
+function reloadAfterFailedImports(): void {
+  let [failed, wasLost] = [false, false];
+  const review = (): void => {
+    const { connection } = useLive.getState();
+    wasLost ||= connection === "lost";
+    if (failed && wasLost && connection === "open") location.reload();
+  };
+  useLive.subscribe(review);
+  addEventListener("vite:preloadError", () => {
+    failed = true;
+    review();
+  });
 }
 
 /** Lists the sessions that the server follows, and opens the one that is shown. */
 export function followServer(): void {
   watchForAttention();
+  reloadAfterFailedImports();
   usePlace.subscribe(({ session }, before) => session !== before.session && openShown());
   listen(take);
 }

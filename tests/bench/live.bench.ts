@@ -58,7 +58,6 @@ async function appendToScreen({ report }) {
     try {
       const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
       await page.goto(server.url);
-      await page.getByRole("main").getByRole("link", { name: "Benchmark" }).click();
       await page.getByRole("listbox").waitFor();
       await sleep(2000);
       const delays = [];

@@ -46,8 +46,8 @@ test("an appended step appears, and the tail is followed unless the user has mov
   const server = await start([file]);
   await page.goto(server.url);
   expect(page.url()).not.toContain(server.token);
-  await show(page, "Tidy the modules");
   const steps = region(page, "Steps").getByRole("listbox");
+  await expect(steps.getByText("src/module-60.ts")).toBeInViewport();
   append(file, [fine(61)]);
   await expect(steps.getByText("src/module-61.ts")).toBeInViewport();
 
@@ -73,7 +73,7 @@ test("a restart midway ends with exactly the results of a replay", async ({ page
   write(0, third);
   const first = await start([file]);
   await page.goto(first.url);
-  await show(page, "Cascade sample");
+  await expect(region(page, "Posture")).toContainText("Threat");
   await first.stop("SIGKILL");
   await expect(page.getByText("No connection to the server")).toBeVisible();
   write(third, 2 * third);
@@ -93,6 +93,20 @@ test("a restart midway ends with exactly the results of a replay", async ({ page
   await expect(region(replayed, "Incidents")).toContainText(`${report.incidents[0].from}`);
   await expect(async () => expect(await screen(page)).toEqual(await screen(replayed))).toPass();
   await expect(page.getByRole("alert")).toHaveCount(0);
+});
+
+test("a view opened while the server was away works once it is back", async ({ context, start }) => {
+  // Not `page`, in which the failed import would fail the test.
+  const tab = await context.newPage();
+  const first = await start();
+  await tab.goto(`${first.url}#view=wall`);
+  await expect(tab.getByText("Driftwatch is watching")).toBeVisible();
+  await first.stop();
+  await expect(tab.getByText("The server is not answering")).toBeVisible();
+  await tab.getByRole("link", { name: "Lab" }).click();
+  await expect(tab.getByRole("alert")).toBeVisible();
+  await start([], { home: first.home, port: first.port });
+  await expect(tab.getByRole("heading", { level: 1, name: "Lab" })).toBeVisible();
 });
 
 test("the wall puts those that need a person first, notifies once, and can be searched", async ({ page, start }) => {

@@ -31,11 +31,11 @@ async function flushFolder(path: string): Promise<void> {
   if (process.platform !== "win32") await flush(path, "r");
 }
 
-/** Deletes a journal, once the files that it speaks of are on the disk themselves. */
-async function retire(journal: string, paths: ReadonlySet<string>): Promise<void> {
+/** Deletes journals, once the files that they speak of are on the disk themselves. */
+async function retire(journals: string[], paths: ReadonlySet<string>): Promise<void> {
   for (const path of paths) await flush(path);
   for (const folder of new Set([...paths].map(dirname))) await flushFolder(folder);
-  rmSync(journal, { force: true });
+  for (const journal of journals) rmSync(journal, { force: true });
 }
 
 function redo(change: Change): void {
@@ -52,12 +52,21 @@ function redo(change: Change): void {
 /** Puts back whatever a power cut took from files after it had been acknowledged. */
 export async function recover(): Promise<void> {
   const folder = makeFolder(dataPath("journal"));
-  for (const name of readdirSync(folder).sort()) {
-    const lines = (readText(join(folder, name)) ?? "").split("\n").map(tryParse);
-    const changes = lines.filter((line) => asObject(line).version === 1) as Change[];
-    changes.forEach(redo);
-    await retire(join(folder, name), new Set(changes.map(({ path }) => path)));
+  const journals = readdirSync(folder)
+    .sort()
+    .map((name) => join(folder, name));
+  const byFile = new Map<string, Change[]>();
+  for (const journal of journals) {
+    for (const line of (readText(journal) ?? "").split("\n").map(tryParse)) {
+      if (asObject(line).version !== 1) continue;
+      const change = line as Change;
+      // Once a file has been removed or begun again, what went into it before must stay out.
+      if (!("from" in change && change.from > 0 && byFile.has(change.path))) byFile.set(change.path, []);
+      byFile.get(change.path)!.push(change);
+    }
   }
+  for (const changes of byFile.values()) changes.forEach(redo);
+  await retire(journals, new Set(byFile.keys()));
 }
 
 export class Journal {
@@ -111,6 +120,6 @@ export class Journal {
   #checkpoint(): void {
     const { path, covers } = this.#current!;
     this.#current = undefined;
-    retire(path, covers).catch((error) => console.error(`driftwatch: ${path} was kept: ${messageOf(error)}`));
+    retire([path], covers).catch((error) => console.error(`driftwatch: ${path} was kept: ${messageOf(error)}`));
   }
 }

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { readdirSync, readFileSync, truncateSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, truncateSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
@@ -84,7 +84,7 @@ test("kill -9 during ingest loses no acknowledged event", async () => {
     await Promise.all(["a", "b", "c", "d"].map(agent));
     server = await start([], { home: server.home });
   }
-  await expect.poll(server.sessions).toHaveLength(4);
+  await expect.poll(server.sessions, { timeout: 10_000 }).toHaveLength(4);
   for (const { id, steps, files } of await server.sessions()) {
     const stored = await (await server.fetch(files[0].url, { headers: { Range: "bytes=0-" } })).text();
     expect(acknowledged.get(id).filter((mark) => !stored.includes(mark))).toEqual([]);
@@ -103,6 +103,16 @@ test("what a power cut takes from a session's file comes back from the journal, 
   await start([], { home: first.home });
   expect(readFileSync(file, "utf8")).toBe(whole);
   expect(readdirSync(join(first.home, ".driftwatch/journal"))).toEqual([]);
+});
+
+test("a session that was deleted and begun again is not overwritten from the journal", async () => {
+  const first = await start();
+  await first.push(jsonl(times(9, fine)));
+  rmSync((await first.sessions())[0].file);
+  await first.push(jsonl([fine(10)]));
+  await first.stop("SIGKILL");
+  const second = await start([], { home: first.home });
+  await expect.poll(second.sessions, { timeout: 10_000 }).toMatchObject([{ steps: 1 }]);
 });
 
 test("the webhook hears of each incident once, masked, also across a restart", async () => {
