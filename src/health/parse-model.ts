@@ -53,7 +53,11 @@ const MODEL = z.object({
   repair: z.object({ gather: repair, correct: repair, escalate: repair }),
   costs: z.object({ general: costs, conservative: costs, permissive: costs }),
   discount: size.max(0.995),
-  forecast: z.object({ bias: number, weights: z.array(number).length(NO_WORK.length) }),
+  forecast: z.object({
+    bias: number,
+    weights: z.array(number).length(NO_WORK.length),
+    states: z.array(number).length(STATES.length),
+  }),
 }) satisfies z.ZodType<Model>;
 
 /** Reads and checks the text of a model file. */

@@ -2,18 +2,20 @@ import { SIGNAL } from "../signals/signals.ts";
 
 /**
  * The forecast of a bad ending is a logistic regression on ln(1 + total) of three running totals: what the agent has
- * written, what it wrote while unhealthy, and its searches of the whole machine.
+ * written, what it wrote while broken, and its searches of the whole machine. The present belief adds to it.
  */
 export interface Forecast {
   bias: number;
   weights: number[];
+  /** The log-odds that being in each state adds. */
+  states: number[];
 }
 
 export const NO_WORK: readonly number[] = [0, 0, 0];
 
 /** Characters in a typical call, and the scales that put the other totals in the same range. */
 const TYPICAL_CALL = 500;
-const UNHEALTHY_SCALE = 10;
+const BROKEN_SCALE = 10;
 const HUNTING_SCALE = 5;
 /** Earlier requests count for less with each new one, so a long conversation is not doomed by its length. */
 export const WORK_KEPT = 0.9;
@@ -22,17 +24,22 @@ export const WORK_KEPT = 0.9;
 export function addWork(
   work: number[],
   written: number,
-  unhealthy: number,
+  broken: number,
   signals: ArrayLike<number>,
   offset: number,
 ): void {
   work[0]! += written / TYPICAL_CALL;
-  work[1]! += (unhealthy * written) / TYPICAL_CALL / UNHEALTHY_SCALE;
+  work[1]! += (broken * written) / TYPICAL_CALL / BROKEN_SCALE;
   work[2]! += signals[offset + SIGNAL.hunting]! / HUNTING_SCALE;
 }
 
-export function riskOf({ bias, weights }: Forecast, work: readonly number[]): number {
+export function riskOf(
+  { bias, weights, states }: Forecast,
+  work: readonly number[],
+  belief: readonly number[],
+): number {
   let logOdds = bias;
+  for (let state = 0; state < states.length; state++) logOdds += states[state]! * belief[state]!;
   for (let at = 0; at < work.length; at++) if (work[at]) logOdds += weights[at]! * Math.log(1 + work[at]!);
   return 1 / (1 + Math.exp(-logOdds));
 }

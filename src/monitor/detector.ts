@@ -112,7 +112,7 @@ export class Detector {
       changePoint: now.changePoint,
       belief: belief as unknown as Belief,
       action: ACTIONS[action]!,
-      risk: riskOf(model.forecast, now.work),
+      risk: riskOf(model.forecast, now.work, belief),
       incident: this.#log.open,
     };
   }

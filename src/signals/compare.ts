@@ -3,7 +3,7 @@ import type { Footprint } from "./footprint.ts";
 
 /** A step is compared with this many before it, which shows a cycle of up to that length. */
 export const COMPARED = 16;
-/** The span over which errors and empty results are counted, this step included. */
+/** The span over which errors are counted, this step included. */
 export const LATEST = 8;
 
 const STEM = /[A-Za-z]{3,}/;
@@ -27,13 +27,17 @@ export interface Comparison {
   latestEmpty: number;
   sameErrors: number;
   sameErrorKind: boolean;
-  /** The last time that this call was made, it went wrong, as it had before. */
+  /** The last time that this call was made, it went wrong, with another output. */
   wasFailing: boolean;
   checkWasFailing: boolean;
   /** Earlier edits of this file that were followed by something going wrong or a run that did not pass. */
   reEdits: number;
+  /** As `reEdits`, but for another file whose name starts with the same word. */
   variant: boolean;
+  /** How many steps in a row, just before this one, reported no progress; and how many were not wasted. */
   flatStreak: number;
+  usefulStreak: number;
+  anyOutput: boolean;
 }
 
 export function compare(now: Footprint, recent: Footprint[]): Comparison {
@@ -55,8 +59,11 @@ export function compare(now: Footprint, recent: Footprint[]): Comparison {
     reEdits: 0,
     variant: false,
     flatStreak: 0,
+    usefulStreak: 0,
+    anyOutput: false,
   };
   const stem = now.lane === "change" && now.path !== undefined ? stemOf(now.path) : undefined;
+  // Walking back in time, each of these says what lies between the old step and this one.
   let changed = false;
   let checked = false;
   let tried = now.error !== 0;
@@ -66,6 +73,8 @@ export function compare(now: Footprint, recent: Footprint[]): Comparison {
     const old = recent[recent.length - age]!;
     if (old.flat && past.flatStreak === age - 1) past.flatStreak++;
     if (old.error !== 0 && age < LATEST) past.latestErrors++;
+    if (!old.wasted && past.usefulStreak === age - 1) past.usefulStreak++;
+    past.anyOutput ||= old.output !== 0;
     if (old.empty) past.latestEmpty++;
     if (old.superseded && old.error === 0) continue;
     if (old.shape === now.shape && old.lane === now.lane && !past.sameShape) {
@@ -97,15 +106,17 @@ export function compare(now: Footprint, recent: Footprint[]): Comparison {
     if (old.lane !== "change") continue;
     changed ||= old.error === 0;
     if (now.lane !== "change" || settled || !tried) continue;
-    if (
-      old.path === now.path &&
-      (now.path !== undefined || !now.shell || (old.name === now.name && toolKind(now.name) === "change"))
-    )
-      past.reEdits++;
+    if (editsSameFile(old, now)) past.reEdits++;
     else if (stem !== undefined && old.path !== undefined && stemOf(old.path) === stem) past.variant = true;
   }
   past.variant &&= past.reEdits === 0;
   return past;
+}
+
+/** An editing tool that names no file works on the open one; a shell command that names none could touch any. */
+function editsSameFile(old: Footprint, now: Footprint): boolean {
+  if (old.path !== now.path) return false;
+  return now.path !== undefined || !now.shell || (old.name === now.name && toolKind(now.name) === "change");
 }
 
 function stemOf(path: string): string | undefined {

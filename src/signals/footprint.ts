@@ -75,6 +75,7 @@ export function footprintOf(step: Step, { input, output, ends, inputLength }: Te
   const saysPassed =
     (output.cues & OUTPUT.passing) !== 0 || (output.cues & (OUTPUT.success | OUTPUT.failure)) === OUTPUT.success;
   const failures = bad && lane === "check" ? FAILURE_COUNT.exec(ends.slice(-SUMMARY_LENGTH)) : null;
+  const flat = step.progress !== undefined && step.progress <= LEAST_PROGRESS;
   const name = shapeOf(step.name);
   return {
     number: step.number,
@@ -94,8 +95,8 @@ export function footprintOf(step: Step, { input, output, ends, inputLength }: Te
     failures: Number(failures?.[1] ?? failures?.[2] ?? 0),
     passed: lane === "check" && status === "ok" && !bad && (blank ? QUIET_CHECKER.test(step.label) : saysPassed),
     empty: answered && !bad && lane === "look" && ((blank && step.command !== undefined) || FOUND_NOTHING.test(ends)),
-    wasted: bad,
-    flat: step.progress !== undefined && step.progress <= LEAST_PROGRESS,
+    wasted: bad || flat,
+    flat,
     superseded: false,
     written: inputLength + step.said.length / 2,
     tokens: step.tokens ?? null,

@@ -28,11 +28,12 @@ const OTHER_APPROACH = /(?:different|another|alternative|simpler|direct|new|our|
 export const INPUT = { debugging: 1 } as const;
 const INPUT_CUES = new Cues(["debug"]);
 
-export const OUTPUT = { passing: 1, success: 2, failure: 4 } as const;
+export const OUTPUT = { passing: 1, success: 2, failure: 4, waiting: 8 } as const;
 const OUTPUT_CUES = new Cues([
   "pass passed passing",
   "success successful successfully succeeded built compiled valid",
   "fail failed incorrect mismatch wrong error expected",
+  "pending running waiting queued progress complete remaining ready",
 ]);
 
 /** Inputs, outputs and narration each have a memory of their own. */

@@ -33,6 +33,12 @@ describe("raises one incident", () => {
       7,
       times(8, (at) => [`That is not what I meant by ${word(at)}, fix it`, run("test fail")]),
     ],
+    [
+      "a failure whose numbers differ",
+      "loop",
+      6,
+      times(8, (at) => shell("./deploy", `request ${at} rejected`, { ok: false })),
+    ],
     ["a poll that never moves", "loop", 20, times(30, () => shell("sleep 10; cat status", "state: pending"))],
     ["edits that change nothing", "thrash", 11, run("(edit a.ts, test fail) ×8")],
     [
@@ -148,6 +154,13 @@ test.each([
 
 test("advice comes first, and a person is called only if the trouble goes on", () => {
   expect([...new Set(watch(run("test fail ×14")).actions)].slice(-2)).toEqual(["correct", "escalate"]);
+});
+
+test("risk is higher for a stuck agent than for one that has worked as long, and falls when it recovers", () => {
+  const risks = (script) => watch(run(script)).health.map(({ risk }) => risk);
+  const stuck = risks("test fail ×14, edit, test, read ×6");
+  expect(stuck[13]).toBeGreaterThan(2 * risks("read ×14")[13]);
+  expect(stuck.at(-1)).toBeLessThan(stuck[13]);
 });
 
 test("an incident closes on recovery, and its return is a new one with the same fingerprint", () => {

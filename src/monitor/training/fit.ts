@@ -161,5 +161,9 @@ function fitForecast(model: Model, tracks: Scored[]): Forecast {
     },
   );
   const intercepts = [...theta.subarray(NO_WORK.length, width)].sort((a, b) => a - b);
-  return { bias: theta[width]! + intercepts[intercepts.length >> 1]!, weights: [...theta.subarray(0, NO_WORK.length)] };
+  return {
+    ...model.forecast,
+    bias: theta[width]! + intercepts[intercepts.length >> 1]!,
+    weights: [...theta.subarray(0, NO_WORK.length)],
+  };
 }

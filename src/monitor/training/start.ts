@@ -33,5 +33,5 @@ export const START: Omit<Model, "hawkes" | "calibration"> = {
   repair: { gather: [0, 0.3, 0.05], correct: [0, 0.6, 0.3], escalate: [0, 0.9, 0.9] },
   costs: { general: costs, conservative: costs, permissive: costs },
   discount: 0.95,
-  forecast: { bias: -2, weights: [0.5, 0.5, 0.5] },
+  forecast: { bias: -2, weights: [0.5, 0.5, 0.5], states: [0, 0.3, 1] },
 };
