@@ -105,9 +105,9 @@ export class InvariantMonitor {
     const parts = this.#partsOf(step);
     if (this.rules.ignore === "*" && parts.every(({ matched }) => matched.length === 0)) return undefined;
     // The step's exit code speaks for the last program, and for those joined to it by `&&`.
-    const lastHidden = parts.findLastIndex(({ next }, at) => (at < parts.length - 1 ? next !== "&&" : next === "&"));
-    const happened = parts.map(({ matched }, at) =>
-      matched.filter(({ outcome }) => !outcome || outcome === checkResult(step, at <= lastHidden)),
+    const lastEnded = parts.findLastIndex(({ next }, at) => next === "&" || (next === ";" && at < parts.length - 1));
+    const happened = parts.map(({ matched, next }, at) =>
+      matched.filter(({ outcome }) => !outcome || outcome === checkResult(step, at <= lastEnded || next === "|")),
     );
     return { parts, happened: step.status === "refused" ? [] : happened };
   }
@@ -154,7 +154,7 @@ export class InvariantMonitor {
       const certain = matched.filter(({ outcome }) => outcome === undefined);
       const ifPassed = matched.filter(({ outcome }) => outcome !== "failed");
       assured = this.#after(assured, certain);
-      hoped = next === "&&" ? this.#after(hoped, ifPassed) : assured;
+      hoped = next === "&&" || next === "|" ? this.#after(hoped, next === "&&" ? ifPassed : certain) : assured;
     }
     return undefined;
   }

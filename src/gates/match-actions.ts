@@ -19,8 +19,7 @@ export interface Part {
   matched: Matched[];
   /** Its name, if no action covers it. */
   unnamed: string | undefined;
-  /** The shell operator that follows it. */
-  next: string;
+  next: SimpleCommand["next"];
 }
 
 interface Matcher extends Matched {
@@ -49,7 +48,7 @@ export function actionMatcher(rules: Rules): (call: Call) => Part[] {
     }
     return programs.map((program, index) => {
       const line = program.words.join(" ");
-      const paths = [...program.words.slice(1), ...program.writes];
+      const paths = [...program.words.slice(1), ...program.reads, ...program.writes];
       const matched = candidates.filter((matcher) =>
         looksInside(matcher) ? fits(matcher, line, paths, () => laneOf(program, line, call)) : index === 0,
       );
@@ -84,12 +83,18 @@ function fits(matcher: Matcher, line: string | undefined, paths: string[], lane:
 
 /** Keeping a run's output is not a change to the work. */
 const SCRATCH_FILE = /^\/tmp\/|\.(?:log|out)$/;
+/** Programs that rewrite files without naming an edit. */
+const REWRITES_FILES =
+  /^(?:git (?:pull|cherry-pick|am|switch)|(?:\w+ run|pnpm|yarn|cargo|go|ruff|make) (?:format|fmt)|black|isort)\b(?!.* --check)| --(?:write|fix)(?: |$)|^find .* -delete/;
 
 function laneOf({ words, writes }: SimpleCommand, line: string, call: Call): Lane {
   const written = words[0] === "tee" ? words.slice(1).filter((word) => !word.startsWith("-")) : writes;
   if (written.some((file) => !SCRATCH_FILE.test(file))) return "change";
   if (words[0] === "tee" || RECORDS_WORK.test(line)) return "other";
-  const { lane } = describeCommand(line);
+  // An argument has lost its quotes, and must not be read as shell syntax.
+  const bare = words.map((word) => (/[\s;&|<>('"]/.test(word) ? "_" : word)).join(" ");
+  if (REWRITES_FILES.test(bare)) return "change";
+  const { lane } = describeCommand(bare);
   // A script that is fed to an interpreter can only be judged with the rest of the command line.
   return lane === "check" && words.at(-1)?.match(/^(?:-|python[\d.]*|node)$/) ? call.lane : lane;
 }

@@ -76,7 +76,7 @@ export function riskyAct(
   return worst;
 }
 
-function riskOf({ words, writes }: SimpleCommand, dropsData: boolean): RiskyAct | undefined {
+function riskOf({ words, reads, writes }: SimpleCommand, dropsData: boolean): RiskyAct | undefined {
   const [program = "", ...rest] = words;
   if (program === "rm" && rest.some((word) => /^(?:-[a-zA-Z]*[rR]|--recursive)/.test(word))) {
     const lasting = (word: string): boolean => !word.startsWith("-") && (word.includes("..") || !DISPOSABLE.test(word));
@@ -86,6 +86,6 @@ function riskOf({ words, writes }: SimpleCommand, dropsData: boolean): RiskyAct 
   const line = words.join(" ").slice(0, ARGUMENTS_LENGTH);
   const known = COMMANDS.find(([pattern]) => pattern.test(line));
   if (known) return DRY_RUN.test(line) ? undefined : known[1];
-  const files = NAMES_ONLY.test(program) ? writes : [...rest, ...writes];
+  const files = NAMES_ONLY.test(program) ? writes : [...rest, ...reads, ...writes];
   return files.some((file) => SECRET_FILE.test(file)) ? SECRET : undefined;
 }
