@@ -13,12 +13,21 @@ import type { Settings } from "./settings.ts";
 import { Sparkline } from "./sparkline.ts";
 import { clip, type Note, Timeline } from "./timeline.ts";
 
+export interface Words {
+  kind: "prompt" | "reply";
+  text: string;
+  /** How many calls came before. */
+  after: number;
+}
+
 export interface RecorderOptions {
   settings?: Settings | undefined;
   /** How much stays in memory: `summary` is flat, `steps` adds the columns, `text` can also show each step. */
   keep: "summary" | "steps" | "text";
   /** Told of each step as it is assessed. `agent` is undefined for the main agent. */
   onStep?: ((step: Step, assessment: Assessment, session: Recorder, agent: string | undefined) => void) | undefined;
+  /** Told of each prompt to the main agent and each reply of it, whole. */
+  onWords?: ((words: Words, session: Recorder) => void) | undefined;
 }
 
 interface Watched {
@@ -100,10 +109,13 @@ export class Recorder implements StepListener {
     this.#resume(agent);
     const after = this.#assembler.steps;
     this.#addNote({ kind: "prompt", after, agent: agent.index, time, text, textId });
+    if (agent.index === 0) this.#options.onWords?.({ kind: "prompt", text, after }, this);
   }
 
   replied(agent: AgentState): void {
     this.#addNote(replyOf(agent));
+    const { text, spoken = text, after } = agent.words!;
+    if (agent.index === 0) this.#options.onWords?.({ kind: "reply", text: spoken, after }, this);
   }
 
   noted(agent: AgentState, { kind, text, time, status, data }: NoteEvent): void {

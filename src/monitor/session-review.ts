@@ -11,7 +11,7 @@ type Listener = Pick<EvidenceReviewer, "prompt" | "step" | "reply">;
 const SLICE_MS = 40;
 
 /** Sub-agents' steps count as the session's work; their briefs and reports are not its prompts and replies. */
-async function walk(session: Session, listener: Listener, from = 1): Promise<void> {
+export async function walk(session: Session, listener: Listener, from = 1): Promise<void> {
   let pauseAt = performance.now() + SLICE_MS;
   for await (const entry of readEntries(session, from)) {
     if (performance.now() > pauseAt) {

@@ -11,8 +11,8 @@ import { addTokens, type Tokens, tokensGained } from "./tokens.ts";
 export interface AgentState {
   index: number;
   id: string | undefined;
-  /** Words since its last call: they will lead to the next one, or be its reply. */
-  words: { text: string; id: TextId; time: number | undefined; after: number } | undefined;
+  /** Words since its last call: they will lead to the next one, or be its reply. `spoken` leaves out reasoning. */
+  words: { text: string; spoken: string | undefined; id: TextId; time: number | undefined; after: number } | undefined;
   unspent: Tokens | undefined;
   open: Set<Call>;
 }
@@ -88,7 +88,9 @@ export class StepAssembler {
         const before = agent.words;
         const text = before ? `${before.text.slice(-SAID_LENGTH)}\n${event.text}` : event.text;
         const id = this.#texts?.remember(event, span, before?.id) ?? NO_TEXT;
-        agent.words = { text, id, time: event.time, after: this.steps };
+        const earlier = before?.spoken === undefined ? "" : `${before.spoken}\n`;
+        const spoken = event.thinking ? before?.spoken : earlier + event.text;
+        agent.words = { text, spoken, id, time: event.time, after: this.steps };
         break;
       }
       case "call":

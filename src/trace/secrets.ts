@@ -141,6 +141,16 @@ const RULES: Rule[] = [
   placed("password", raw`\bpassword is:? ["'\x60]?([^\s"'\x60]{6,200})`, "i", (value) => /\d/.test(value)),
 ];
 
+/** Whatever is known by its format starts with one of these, and one search is far quicker than one for each. */
+const ANY_FORMAT = new RegExp(
+  ["PRIVATE KEY", "eyJ", raw`hooks\.slack`, "/api/webhooks", ...TOKEN_FORMATS.map(([, format]) => format)].join("|"),
+);
+
+/** The kind of the first secret that is known by its format: `password = "dummy"` is none. */
+export function certainSecretIn(text: string): string | undefined {
+  return ANY_FORMAT.test(text) ? findSecrets(text).find(({ certain }) => certain)?.kind : undefined;
+}
+
 /** Likely secrets, in order and without overlaps. */
 export function findSecrets(text: string): Secret[] {
   const found: Secret[] = [];

@@ -1,2 +1,0 @@
-export { maskDeep, maskText } from "../trace/mask.ts";
-export { type Export, type ExportFormat, type ExportOptions, exportSession } from "./export.ts";
