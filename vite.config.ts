@@ -21,6 +21,10 @@ export default defineConfig({
           input: {
             cli: "src/node/cli.ts",
             index: "src/index.ts",
+            gates: "src/entries/gates.ts",
+            posture: "src/entries/posture.ts",
+            review: "src/entries/review.ts",
+            share: "src/entries/share.ts",
             harness: "src/node/adapters/harness.ts",
             langgraph: "src/node/adapters/langgraph.ts",
             "ai-sdk": "src/node/adapters/ai-sdk.ts",

@@ -19,6 +19,7 @@ const LAYERS = [
     "live",
   ].map((folder) => `src/${folder}/`),
   "src/index.ts",
+  "src/entries/",
   "src/node/",
   "workers/",
   "app/",

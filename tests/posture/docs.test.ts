@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import * as library from "../../src/index.ts";
+import * as gates from "../../src/entries/gates.ts";
+import * as posture from "../../src/entries/posture.ts";
 import { triageTable } from "../bench/triage-table.ts";
 
 const page = (name) => readFileSync(`docs/${name}.md`, "utf8");
@@ -11,7 +12,7 @@ async function runExamples(name, given = {}) {
   expect.assertions(blocks.length);
   for (const [, code] of blocks) {
     const checked = code.replace(/^(.*); \/\/ (.*)$/gm, "expect($1).toEqual($2);");
-    const scope = { ...library, ...given, expect };
+    const scope = { ...gates, ...posture, ...given, expect };
     await new (async () => {}).constructor(...Object.keys(scope), checked)(...Object.values(scope));
   }
 }

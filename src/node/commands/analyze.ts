@@ -6,8 +6,8 @@ import { type SettingsFlags, settingsFrom, withSettingsFlags } from "../settings
 
 export function define(command: Command): void {
   command
-    .summary("Say whether each session went off the rails, where, and what to do")
-    .description("Say whether each session went off the rails, where, and what to do. Exits 2 if a file is no trace.")
+    .description("Say whether each session went off the rails, where, and what to do")
+    .addHelpText("after", "\nExit codes: 0 whatever it finds, 2 bad input.")
     .argument("<path...>", "trace files or folders, or - for standard input")
     .option("--json", "print one JSON line per session")
     .option(

@@ -23,7 +23,7 @@ export function define(command: Command): void {
     .description(
       "Have a model do a task under the Monitor, and review its result. The task and whatever the tools read go to " +
         "the model: set ANTHROPIC_API_KEY or OPENAI_API_KEY (LLM_MODEL names the model), or OPENAI_BASE_URL for a " +
-        "local one. Exits 0 if the review passed, 1 if it did not or the Monitor stepped in, and 3 if unfinished.",
+        "local one.",
     )
     .argument("[task]", "what to do")
     .option("--dir <folder>", "the working folder, which file tools cannot leave (default: the current one)")
@@ -33,7 +33,8 @@ export function define(command: Command): void {
     .option("--fuel <count>", "with --plan: how many attempts the task may take (default: 30)", parseCount)
     .option("--workspace <id>", "carry on with a task that --plan began")
     .option("--demo", "run a scripted task in a temporary folder; needs no key")
-    .option("--json", "print the result as JSON");
+    .option("--json", "print the result as JSON")
+    .addHelpText("after", "\nExit codes: 0 passed review, 1 unverified or escalated, 2 bad input, 3 unfinished.");
   withSettingsFlags(command).action(async (task: string | undefined, flags: RunFlags) => {
     if (flags.plan !== undefined || flags.workspace !== undefined)
       await (await import("../task/run-plan.ts")).runPlan(task, flags);

@@ -15,9 +15,9 @@ function someText(text: string): string {
 
 export function define(command: Command): void {
   command
-    .summary("drive a long task: plan, execute, verify")
+    .summary("Drive a long task: plan, execute, verify")
     .description(
-      "Drives a long task through plan, execute and verify. Your agent asks `decide` what to do, does it, saves an " +
+      "Drive a long task through plan, execute and verify. Your agent asks `decide` what to do, does it, saves an " +
         "observation and reports it with `observe`. No model is called; all state is in ~/.mh.",
     )
     .option("--workspace <path>", "the task's folder or id (default: the last running task)")

@@ -1,8 +1,6 @@
 import { once } from "node:events";
 import { createServer, type Server } from "node:http";
-import { createRequire } from "node:module";
 import type { AddressInfo } from "node:net";
-import { join } from "node:path";
 import { getRequestListener } from "@hono/node-server";
 import type { Settings } from "../../monitor/settings.ts";
 import { InputError, messageOf } from "../../trace/input-error.ts";
@@ -13,6 +11,7 @@ import { followTargets, namesOf, targetsOf } from "../follow/paths.ts";
 import { toleratedIn } from "../follow/tolerance.ts";
 import { Wall } from "../follow/wall.ts";
 import { HookedSessions } from "../hooks/hooked-sessions.ts";
+import { packagePath } from "../package-path.ts";
 import { errorCode } from "../storage.ts";
 import { printable } from "../terminal.ts";
 import { originOf } from "./address.ts";
@@ -38,7 +37,7 @@ export async function startServer(options: ServerOptions): Promise<{ url: string
   const targets = targetsOf(paths);
   const following = namesOf(targets);
   const tokens = await lastingTokens();
-  const pageFolder = join(createRequire(import.meta.url).resolve("driftwatch"), "../../page");
+  const pageFolder = packagePath("dist/page");
   const told = webhook === undefined ? [] : alertsTold();
   await recover();
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS });

@@ -1,0 +1,1 @@
+export { type Export, type ExportFormat, type ExportOptions, exportSession } from "../share/export.ts";

@@ -1,0 +1,69 @@
+import { spawnSync } from "node:child_process";
+import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { build } from "vite";
+import { expect, test } from "vitest";
+import manifest from "../package.json";
+import { driftwatch, scratch } from "./support/cli.ts";
+
+const ENTRIES = Object.keys(manifest.exports).map((path) => `driftwatch${path.slice(1)}`);
+
+/** A project that holds what the package ships, and none of its development dependencies. */
+function project(dependencies = Object.keys(manifest.dependencies)) {
+  const folder = scratch();
+  for (const name of ["package.json", "dist/node", "dist/types"])
+    cpSync(name, join(folder, "node_modules/driftwatch", name), { recursive: true });
+  for (const name of dependencies) {
+    mkdirSync(dirname(join(folder, "node_modules", name)), { recursive: true });
+    symlinkSync(resolve("node_modules", name), join(folder, "node_modules", name));
+  }
+  return folder;
+}
+
+function run(cwd, ...args) {
+  const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd, env: {}, encoding: "utf8" });
+  return { status, output: stdout + stderr };
+}
+
+test("every entry imports", () => {
+  const code = ENTRIES.map((entry) => `import "${entry}";`).join("");
+  expect(run(project(), "--input-type=module", "-e", code)).toEqual({ status: 0, output: "" });
+});
+
+test("the main entry loads no other package", () => {
+  expect(run(project([]), "--input-type=module", "-e", 'import "driftwatch"')).toEqual({ status: 0, output: "" });
+});
+
+test("every entry has types that a strict project accepts", () => {
+  const folder = project([...Object.keys(manifest.dependencies), "@types/node"]);
+  // The AI SDK's own declarations need types that it does not install, so that entry is checked without them.
+  const check = (entries, ...flags) => {
+    const imports = entries.map((entry, n) => `export * as entry${n} from "${entry}";`);
+    const misuse = 'import { Monitor } from "driftwatch";\n// @ts-expect-error\nnew Monitor().observe({ name: 1 });';
+    writeFileSync(join(folder, "use.mts"), [...imports, misuse].join("\n"));
+    const options = ["--strict", "--noEmit", "--module", "nodenext", "--types", "node", ...flags];
+    return run(folder, resolve("node_modules/typescript/bin/tsc"), ...options, "use.mts");
+  };
+  expect(check(ENTRIES.filter((entry) => entry !== "driftwatch/ai-sdk"))).toEqual({ status: 0, output: "" });
+  expect(check(["driftwatch/ai-sdk"], "--skipLibCheck")).toEqual({ status: 0, output: "" });
+});
+
+test("a browser bundle of the Monitor leaves out the readers and the reviewers", async () => {
+  const root = project();
+  writeFileSync(join(root, "main.js"), 'import { Monitor } from "driftwatch"; console.log(new Monitor());');
+  const { output } = await build({
+    root,
+    configFile: false,
+    logLevel: "silent",
+    build: { write: false, rolldownOptions: { input: join(root, "main.js") } },
+  });
+  expect(output[0].code).toContain("escalate");
+  expect(output[0].code).not.toMatch(/node:|claude-code|false-claim/);
+});
+
+test("--version is the package's, and --help leads to the manual that ships", async () => {
+  expect((await driftwatch(["--version"])).stdout).toBe(`${manifest.version}\n`);
+  const manual = /manual is in (.*)/.exec((await driftwatch(["--help"])).stdout)[1];
+  expect(readFileSync(join(manual, "library.md"), "utf8")).toContain("driftwatch/gates");
+  expect(manifest.files).toContain("docs");
+});
