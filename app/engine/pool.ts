@@ -69,6 +69,11 @@ const areas = new WeakMap<RemoteEngine, Map<string, Promise<unknown>>>();
 export function area<Queries>(engine: RemoteEngine, name: string): Promise<Remote<Queries>> {
   if (!areas.has(engine)) areas.set(engine, new Map());
   const loaded = areas.get(engine)!;
-  if (!loaded.has(name)) loaded.set(name, engine.area(name));
+  if (!loaded.has(name)) {
+    const loading = engine.area(name);
+    // Vite announces the page's own failed imports by this event, but not a worker's.
+    loading.catch(() => dispatchEvent(new Event("vite:preloadError")));
+    loaded.set(name, loading);
+  }
   return loaded.get(name) as Promise<Remote<Queries>>;
 }

@@ -1,6 +1,7 @@
-import { type DependencyList, useEffect, useRef, useState } from "react";
+import { type DependencyList, startTransition, useEffect, useRef, useState } from "react";
 import { useActivity } from "../stores/activity.ts";
-import { useSession } from "../stores/sessions.ts";
+import { usePlace } from "../stores/place.ts";
+import { useSession, useSessions } from "../stores/sessions.ts";
 import { useSettings } from "../stores/settings.ts";
 import { messageOf } from "../ui/format.ts";
 import { ask } from "./families.ts";
@@ -27,7 +28,12 @@ export async function answered(): Promise<void> {
  * Runs `request` whenever `deps` change, one at a time: of the requests that pile up meanwhile, only the newest is
  * sent. An answer about another `subject` is never shown.
  */
-function useNewest<T>(subject: string, request: (() => Promise<T>) | undefined, deps: DependencyList): Answer<T> {
+function useNewest<T>(
+  subject: string,
+  request: (() => Promise<T>) | undefined,
+  deps: DependencyList,
+  canWait = false,
+): Answer<T> {
   const [answer, setAnswer] = useState<Answer<T> & { subject: string }>();
   const line = useRef<{ busy: boolean; next?: (() => Promise<void>) | undefined }>({ busy: false }).current;
   // biome-ignore lint/correctness/useExhaustiveDependencies: the caller names what the request depends on
@@ -35,7 +41,7 @@ function useNewest<T>(subject: string, request: (() => Promise<T>) | undefined, 
     if (!request) return;
     line.next = () =>
       request().then(
-        (data) => setAnswer({ subject, data }),
+        (data) => (canWait ? startTransition(() => setAnswer({ subject, data })) : setAnswer({ subject, data })),
         (error: unknown) => {
           if (!line.next) setAnswer({ subject, error: messageOf(error) });
         },
@@ -66,10 +72,13 @@ function useNewest<T>(subject: string, request: (() => Promise<T>) | undefined, 
 export function useQuery<T>(
   request: ((engine: RemoteEngine, key: string) => Promise<T>) | false,
   deps: DependencyList,
+  { urgent = false } = {},
 ): Answer<T> {
   const session = useSession();
   const send = session && request ? () => ask(session.key, (engine) => request(engine, session.key)) : undefined;
-  return useNewest(session?.key ?? "", send, [session, ...deps]);
+  // At the tail of a live session, a new step's row is painted before the charts take it in.
+  const atTail = useSessions.getState().followed.has(session?.key ?? "") && usePlace.getState().step === undefined;
+  return useNewest(session?.key ?? "", send, [session, ...deps], atTail && !urgent);
 }
 
 /** Asks something that concerns no one session. */

@@ -16,14 +16,19 @@ interface Sessions {
 
 export const useSessions = create<Sessions>(() => ({ opened: new Map(), followed: new Map(), list: [] }));
 
+/** Sessions active this recently go by their start, or the list would reshuffle at every step. */
+const ACTIVE_MS = 5 * 60_000;
+
 /** Replaces the sessions of one origin. */
 export function listSessions(origin: "opened" | "followed", sessions: readonly ListedSession[]): void {
   useSessions.setState((before) => {
     const after = { ...before, [origin]: new Map(sessions.map((session) => [session.key, session])) };
     const list = [...new Map([...after.followed, ...after.opened]).values()];
     // A follower knows when a file last grew, even if its trace states no times.
-    const active = (session: ListedSession): number => (after.followed.get(session.key) ?? session).updatedAt ?? 0;
-    return { ...after, list: list.sort((a, b) => active(b) - active(a)) };
+    const latest = Date.now() - ACTIVE_MS;
+    const active = (session: ListedSession): number =>
+      Math.min(latest, (after.followed.get(session.key) ?? session).updatedAt ?? 0);
+    return { ...after, list: list.sort((a, b) => active(b) - active(a) || (b.startedAt ?? 0) - (a.startedAt ?? 0)) };
   });
 }
 

@@ -1,6 +1,7 @@
 import { BellRing, CornerDownRight, Hand, Info, type LucideIcon, MessageSquare, Repeat2, User } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import type { NoteRow, Row, StepRow } from "../../../src/monitor/queries/rows.ts";
+import type { Status } from "../../../src/trace/events.ts";
 import { setStep } from "../../stores/place.ts";
 import { formatDuration, type Tone } from "../../ui/index.ts";
 import { useViewing } from "../viewing.ts";
@@ -32,8 +33,12 @@ export function choose(row: Row): void {
   useViewing.setState({ note: row.type === "note" ? { index: row.note, title: noteTitle(row) } : undefined });
 }
 
+function StatusSign({ status }: { status: Status }): ReactNode {
+  const { word, tone, icon: Icon } = STATUS_SIGNS[status];
+  return <Icon className={styles.sign} data-tone={tone} role="img" aria-label={word} />;
+}
+
 function StepCells({ row, cwd }: { row: StepRow; cwd: string | undefined }): ReactNode {
-  const { word, tone, icon: Icon } = STATUS_SIGNS[row.status];
   return (
     <>
       <span className={styles.number}>{row.step}</span>
@@ -46,7 +51,7 @@ function StepCells({ row, cwd }: { row: StepRow; cwd: string | undefined }): Rea
       )}
       {row.alarm && <BellRing className={styles.sign} data-tone="bad" role="img" aria-label="Alarm" />}
       <span className={styles.duration}>{row.duration !== undefined && formatDuration(row.duration)}</span>
-      <Icon className={styles.sign} data-tone={tone} role="img" aria-label={word} />
+      <StatusSign status={row.status} />
     </>
   );
 }
@@ -60,6 +65,7 @@ function NoteCells({ row }: { row: NoteRow }): ReactNode {
       </span>
       <span className={styles.name}>{noteTitle(row)}</span>
       <span className={styles.label}>{row.text}</span>
+      {row.status && <StatusSign status={row.status} />}
     </>
   );
 }

@@ -22,6 +22,7 @@ export function StepList({ session, filter }: { session: ListedSession; filter: 
   const { data: around, error } = useQuery(
     async (engine, key) => ({ ...(await engine.rowsAround(key, filter, step, BLOCK)), step, moves, filter }),
     [filter, step, moves],
+    { urgent: true },
   );
   // Those requests wait for each other. This one does not, and makes the worker drop a search that is no longer wanted.
   useQuery((engine) => engine.searchFor(filter.text), [filter.text]);
