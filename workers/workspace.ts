@@ -19,6 +19,8 @@ export interface Update {
 
 /** While loading, updates are this far apart, or ten times what the last one cost if that is longer. */
 const UPDATE_INTERVAL_MS = 250;
+/** A file shorter than this is whole in a few milliseconds, so a part of it is not worth showing. */
+const FIRST_UPDATE_BYTES = 100_000;
 
 let settings: Settings = DEFAULT_SETTINGS;
 let latestVersion = 0;
@@ -65,7 +67,7 @@ class OpenFamily {
 
   #progress(family: Family): boolean {
     if (family !== this.#family) return false;
-    if (performance.now() >= this.#nextUpdate) this.#publish(family, false);
+    if (family.bytesRead > FIRST_UPDATE_BYTES && performance.now() >= this.#nextUpdate) this.#publish(family, false);
     return true;
   }
 

@@ -1,4 +1,13 @@
-import { closeSync, createReadStream, openSync, readdirSync, readFileSync, readSync, statSync } from "node:fs";
+import {
+  closeSync,
+  createReadStream,
+  fstatSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readSync,
+  statSync,
+} from "node:fs";
 import { join, resolve, sep } from "node:path";
 import type { Problem } from "../monitor/family.ts";
 import { findTraces } from "../trace/find-traces.ts";
@@ -20,8 +29,8 @@ export function fileSource(path: string): Source {
       try {
         const descriptor = openSync(path, "r");
         try {
-          const bytes = Buffer.allocUnsafe(length);
-          return bytes.subarray(0, readSync(descriptor, bytes, 0, length, offset));
+          const bytes = Buffer.allocUnsafe(Math.max(0, Math.min(length, fstatSync(descriptor).size - offset)));
+          return bytes.subarray(0, readSync(descriptor, bytes, 0, bytes.length, offset));
         } finally {
           closeSync(descriptor);
         }

@@ -1,10 +1,16 @@
-/** Ids recur within a few records, if at all. A thousand is generous, and keeps memory flat in an endless session. */
-const GENERATION = 1024;
+/** Ids recur within a few records, if at all. Hundreds are generous, and keep memory flat in an endless session. */
+const GENERATION = 200;
 
 /** A map that forgets its oldest entries. */
 export class Recent<Value> {
   #young = new Map<string, Value>();
   #old: Map<string, Value> | undefined;
+  readonly #generation: number;
+
+  /** It keeps at least the last `generation` entries, and at most twice as many. */
+  constructor(generation = GENERATION) {
+    this.#generation = generation;
+  }
 
   get(key: string): Value | undefined {
     return this.#young.get(key) ?? this.#old?.get(key);
@@ -12,7 +18,7 @@ export class Recent<Value> {
 
   set(key: string, value: Value): void {
     this.#young.set(key, value);
-    if (this.#young.size < GENERATION) return;
+    if (this.#young.size < this.#generation) return;
     this.#old = this.#young;
     this.#young = new Map();
   }

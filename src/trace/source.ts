@@ -15,7 +15,12 @@ export interface Source {
 export function blobSource(name: string, blob: Blob): Source {
   return {
     name,
-    read: async (offset, length) => new Uint8Array(await blob.slice(offset, offset + length).arrayBuffer()),
+    // Each slice and each read is a round trip to the browser's own process, so needless ones are spared.
+    async read(offset, length) {
+      if (offset > 0 && offset >= blob.size) return new Uint8Array(0);
+      const part = offset === 0 && length >= blob.size ? blob : blob.slice(offset, offset + length);
+      return new Uint8Array(await part.arrayBuffer());
+    },
   };
 }
 

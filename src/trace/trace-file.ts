@@ -5,11 +5,13 @@ import { type EventSink, Recogniser } from "./recogniser.ts";
 import { concatenate, type Source, Spool } from "./source.ts";
 
 /** Reads start small, so that the first steps show at once, and grow to a size that keeps the disk busy. */
-const FIRST_READ_BYTES = 16 * 1024;
-const LARGEST_READ_BYTES = 1024 * 1024;
+const FIRST_READ_BYTES = 128 * 1024;
+const LARGEST_READ_BYTES = 4 * 1024 * 1024;
+/** The start of a file is parsed apart, so that whoever asks only whose file it is can stop there. */
+const HEAD_BYTES = 4 * 1024;
 
 export interface ReadOptions {
-  /** Called after each chunk with the bytes read so far. Returning false stops the reading there. */
+  /** Called after each piece with the bytes read so far. Returning false stops the reading there. */
   onProgress?: ((bytes: number) => unknown) | undefined;
 }
 
@@ -62,23 +64,31 @@ export class TraceFile {
   }
 
   /** Whether it reached the end of the source. */
-  async #drain({ onProgress }: ReadOptions): Promise<boolean> {
+  async #drain(options: ReadOptions): Promise<boolean> {
     let size = FIRST_READ_BYTES;
     let next = this.source.read(this.#bytesRead, size);
     for (let chunk = await next; chunk.length > 0; chunk = await next) {
-      this.#bytesRead += chunk.length;
       if (chunk.length === size) size = Math.min(4 * size, LARGEST_READ_BYTES);
+      const end = this.#bytesRead + chunk.length;
+      const headLength = Math.min(chunk.length, HEAD_BYTES - this.#bytesRead);
+      if (headLength > 0 && !(await this.#push(chunk.subarray(0, headLength), options))) return false;
       // The next chunk is fetched while this one is parsed. If it fails, the `await` above reports that.
-      next = this.source.read(this.#bytesRead, size);
+      next = this.source.read(end, size);
       next.catch(() => undefined);
-      if (this.#decoder) await this.#decoder.push(chunk);
-      else {
-        this.#head = this.#head.length > 0 ? concatenate([this.#head, chunk]) : chunk;
-        if (this.#head.length >= MAGIC_BYTES) await this.#open();
-      }
-      if (onProgress?.(this.#bytesRead) === false) return false;
+      if (end > this.#bytesRead && !(await this.#push(chunk.subarray(Math.max(0, headLength)), options))) return false;
     }
     return true;
+  }
+
+  /** Whether the reading is to go on. */
+  async #push(bytes: Uint8Array, { onProgress }: ReadOptions): Promise<boolean> {
+    this.#bytesRead += bytes.length;
+    if (this.#decoder) await this.#decoder.push(bytes);
+    else {
+      this.#head = this.#head.length > 0 ? concatenate([this.#head, bytes]) : bytes;
+      if (this.#head.length >= MAGIC_BYTES) await this.#open();
+    }
+    return onProgress?.(this.#bytesRead) !== false;
   }
 
   async #open(): Promise<void> {

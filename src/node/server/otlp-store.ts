@@ -6,6 +6,9 @@ import type { Logs } from "../follow/logs.ts";
 import { readText } from "../storage.ts";
 import type { Rate } from "./limits.ts";
 
+/** The traces of every session together, among which a late span may still find its own. */
+const TRACES_REMEMBERED = 10_000;
+
 /** The spans of one trace in one request, under copies of their resources and scopes. */
 interface Trace {
   session: string | undefined;
@@ -51,7 +54,7 @@ function byTrace(resourceSpans: readonly unknown[]): { traces: Map<string, Trace
 export class OtlpStore {
   readonly #logs: Logs;
   readonly #newSessions: Rate;
-  readonly #sessionOfTrace = new Recent<string>();
+  readonly #sessionOfTrace = new Recent<string>(TRACES_REMEMBERED);
 
   constructor(logs: Logs, newSessions: Rate) {
     this.#logs = logs;
