@@ -208,7 +208,7 @@ describe("a shell line", () => {
       for (const { words, writes } of simpleCommands(line)) expect(words.length + writes.length).toBeGreaterThan(0);
     });
     fc.assert(property, { seed: 1, numRuns: 1000 });
-    expect(programs(`${"( $(".repeat(20_000)}git push`)).toContain("git·push |");
+    expect(programs(`${"( $( ".repeat(20_000)}git push`)).toContain("git·push |");
   });
 
   test("gives back any words that were quoted", () => {
