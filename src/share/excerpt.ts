@@ -1,6 +1,7 @@
 import { type Entry, readEntries, readNote } from "../monitor/queries/text.ts";
 import type { Session, SessionIncident } from "../monitor/session.ts";
 import type { Masker } from "../trace/mask.ts";
+import { withoutColour } from "../trace/step.ts";
 
 export type Range = [from: number, to: number];
 
@@ -43,5 +44,6 @@ export async function* entriesOf({ session, incident, range }: Excerpt, [from, t
 
 /** Masks a short text that the analysis has clipped. A word that was cut may be half a secret, and goes too. */
 export function maskClipped({ masker }: Excerpt, text: string): string {
-  return masker ? masker.quoting(text.replace(/(?<![^\s`])[^\s`]+…/g, "…")) : text;
+  const plain = withoutColour(text);
+  return masker ? masker.quoting(plain.replace(/(?<![^\s`])[^\s`]+…/g, "…")) : plain;
 }

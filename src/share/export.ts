@@ -60,8 +60,7 @@ async function maskerFor(session: Session, signal: AbortSignal | undefined): Pro
   const masker = new Masker();
   for await (const entry of readEntries(session)) {
     signal?.throwIfAborted();
-    masker.deep(entry.type === "step" ? [entry.step.input, entry.step.output, entry.step.said] : entry.text);
+    masker.learn(entry.type === "step" ? [entry.step.input, entry.step.output, entry.step.said] : entry.text);
   }
-  masker.counts.clear();
   return masker;
 }

@@ -59,7 +59,8 @@ class TraceWriter {
     this.#overtaken = overtakenSteps(session);
     if (incident) return;
     session.agents.forEach(({ launchedAt = 0 }, index) => {
-      if (index > 0) this.#launches.set(launchedAt, [...(this.#launches.get(launchedAt) ?? []), index]);
+      if (!this.#launches.has(launchedAt)) this.#launches.set(launchedAt, []);
+      if (index > 0) this.#launches.get(launchedAt)!.push(index);
     });
   }
 
@@ -160,7 +161,7 @@ class TraceWriter {
     const total = known(columns.tokens[row]);
     if (total === undefined) return undefined;
     const output = known(columns.outputTokens[row]);
-    const input = all?.input === undefined ? undefined : total - (output ?? 0);
+    const input = all?.input === undefined || total === output ? undefined : total - (output ?? 0);
     const tokens = { input, cached: known(columns.cachedTokens[row]), output, total };
     this.#spent = addTokens(this.#spent, tokens);
     return tokens;

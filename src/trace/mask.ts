@@ -1,5 +1,5 @@
 import { isObject } from "./json.ts";
-import { findSecrets, isSecretField, MASKS, maskOf, maskSecrets } from "./secrets.ts";
+import { findPlacedSecrets, findSecrets, isSecretField, MASKS, maskOf, maskSecrets } from "./secrets.ts";
 
 const USER = String.raw`[\p{L}\p{N}_](?:[\p{L}\p{N}_.@-]{0,62}[\p{L}\p{N}_])?`;
 /** Not within a longer path or a URL, but after an escape, a compiler's flag or a diff's `a`. */
@@ -19,6 +19,11 @@ const MEMORABLE = /^(?=.*\d)(?=.*[A-Za-z])\S{8,200}$/;
 /** A word with the punctuation of base64 and of paths inside it, and then one without. */
 const WORDS = [/[\w+!@#$%^*~/-](?:[\w+!@#$%^*~/-]|\.(?=\w)){7,200}={0,2}/g, /[\w+!@#$%^*~-]{8,}/g];
 
+/** Up to about this many, searching for each remembered secret is quicker than looking up every word. */
+const MOST_SOUGHT_SINGLY = 40;
+/** Lists and maps whose values are all secrets, whatever their own names: `passwords`, `secrets`, `api_keys`. */
+const HOLDS_SECRETS = /(?:password|secret|credential|api_?key)s$/i;
+
 /** A shorter value would match inside ordinary words. */
 const SHORTEST_QUOTED = 4;
 
@@ -32,32 +37,32 @@ const NAMED_SECRET = "password or key";
 export class Masker {
   /** How many were masked, by kind. */
   readonly counts = new Map<string, number>();
-  private readonly known = new Map<string, string>();
-  private readonly fieldValues = new Set<string>();
+  readonly #known = new Map<string, string>();
+  readonly #fieldValues = new Set<string>();
 
   text(text: string): string {
     const secrets = findSecrets(text);
-    for (const { kind, start, end } of secrets) this.found(kind, text.slice(start, end));
+    for (const { kind, start, end } of secrets) this.#found(kind, text.slice(start, end));
     let masked = maskSecrets(text, secrets);
-    for (const pattern of this.known.size > 0 ? WORDS : []) {
+    for (const pattern of this.#mayRepeat(masked) ? WORDS : []) {
       masked = masked.replace(pattern, (word) => {
-        const kind = this.known.get(word);
-        return kind ? this.found(kind, word) : word;
+        const kind = this.#known.get(word);
+        return kind ? this.#found(kind, word) : word;
       });
     }
-    if (!/home|[Uu]sers|root/.test(masked)) return masked;
+    if (!/[/-](?:home|root)|[/\\-][Uu]sers/.test(masked)) return masked;
     return masked.replace(HOME, () => {
-      this.count(HOME_PATH);
+      this.#count(HOME_PATH);
       return "~";
     });
   }
 
-  /** Masks a short text that may quote a field of an input, already seen by `deep`, without the field's name. */
+  /** Masks a short text that may quote a field of an input, already seen by `deep` or `learn`, without the field's name. */
   quoting(text: string): string {
     let masked = this.text(text);
-    for (const value of this.fieldValues) {
+    for (const value of this.#fieldValues) {
       if (!masked.includes(value)) continue;
-      const hide = (part: string): string => part.replaceAll(value, () => this.found(NAMED_SECRET, value));
+      const hide = (part: string): string => part.replaceAll(value, () => this.#found(NAMED_SECRET, value));
       masked = masked
         .split(MASKS)
         .map((part, at) => (at % 2 === 1 ? part : hide(part)))
@@ -66,38 +71,63 @@ export class Masker {
     return masked;
   }
 
-  /** A copy of parsed JSON with every string and key masked. `name` is the field or flag that holds the value. */
-  deep<Value>(value: Value, name = ""): Value {
+  /** A copy of parsed JSON with every string and key masked. */
+  deep<Value>(value: Value): Value {
+    return this.#walk(value, "", (text) => this.text(text));
+  }
+
+  /** Remembers the secrets in parsed JSON that only their place gives away, for texts that are yet to be masked. */
+  learn(value: unknown): void {
+    this.#walk(value, "", (text) => {
+      for (const { kind, start, end } of findPlacedSecrets(text)) this.#found(kind, text.slice(start, end));
+      return text;
+    });
+    this.counts.clear();
+  }
+
+  /** `name` is the field or flag that holds the value. */
+  #walk<Value>(value: Value, name: string, mask: (text: string) => string): Value {
     if (typeof value === "string" || typeof value === "number") {
       const secret = isSecretField(name, String(value)) && (typeof value === "string" || /pass/i.test(name));
       if (secret) {
-        if (String(value).length >= SHORTEST_QUOTED) this.fieldValues.add(String(value));
-        return this.found(NAMED_SECRET, String(value)) as Value;
+        if (String(value).length >= SHORTEST_QUOTED) this.#fieldValues.add(String(value));
+        return this.#found(NAMED_SECRET, String(value)) as Value;
       }
-      return typeof value === "string" ? (this.text(value) as Value) : value;
+      return typeof value === "string" ? (mask(value) as Value) : value;
     }
     if (Array.isArray(value)) {
       const flagBefore = (index: number): string | undefined => /^--[\w-]{1,60}$/.exec(value[index - 1])?.[0];
+      const itemName = HOLDS_SECRETS.test(name) ? name.slice(0, -1) : name;
       return value.map((item, index) =>
-        this.deep(item, (typeof value[index - 1] === "string" && flagBefore(index)) || name),
+        this.#walk(item, (typeof value[index - 1] === "string" && flagBefore(index)) || itemName, mask),
       ) as Value;
     }
     if (!isObject(value)) return value;
     // Headers and environments often come as lists of {name, value}.
     const label = value.name ?? value.key;
-    const nameOf = (key: string): string => (key === "value" && typeof label === "string" ? label : key);
+    const holdsSecrets = HOLDS_SECRETS.test(name);
+    const nameOf = (key: string): string => {
+      if (key === "value" && typeof label === "string") return label;
+      return holdsSecrets ? (/^pass|^pw/i.test(key) ? "password" : name.slice(0, -1)) : key;
+    };
     return Object.fromEntries(
-      Object.entries(value).map(([key, item]) => [this.text(key), this.deep(item, nameOf(key))]),
+      Object.entries(value).map(([key, item]) => [mask(key), this.#walk(item, nameOf(key), mask)]),
     ) as Value;
   }
 
-  private found(kind: string, secret: string): string {
-    if (MEMORABLE.test(secret)) this.known.set(secret, kind);
-    this.count(kind);
+  #mayRepeat(text: string): boolean {
+    if (this.#known.size > MOST_SOUGHT_SINGLY) return true;
+    for (const secret of this.#known.keys()) if (text.includes(secret)) return true;
+    return false;
+  }
+
+  #found(kind: string, secret: string): string {
+    if (MEMORABLE.test(secret)) this.#known.set(secret, kind);
+    this.#count(kind);
     return maskOf(kind);
   }
 
-  private count(kind: string): void {
+  #count(kind: string): void {
     this.counts.set(kind, (this.counts.get(kind) ?? 0) + 1);
   }
 }

@@ -97,7 +97,7 @@ const formatted = (kind: string, pattern: string): Rule => ({
   pattern: new RegExp(pattern, "dg"),
 });
 
-const RULES: Rule[] = [
+const BY_FORMAT: Rule[] = [
   formatted("private key", raw`-----BEGIN${PEM}(?=[^]{0,200}?${BASE64}{32})((?:(?!-----)[^]){1,16000})`),
   // Output that was cut at its head keeps only the end of a key.
   formatted("private key", raw`-----END${PEM}(?<=\b((?:${BASE64}{1,80}\r?\n){1,200})-----END${PEM})`),
@@ -107,6 +107,9 @@ const RULES: Rule[] = [
     accept: (value, match) => value.includes(".") && startsWord(value, match),
   },
   formatted("webhook address", raw`(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/([\w/-]{20,200})`),
+];
+
+const BY_PLACE: Rule[] = [
   placed("password in a URL", raw`://[^\s:/@"']{0,200}:([^\s/"']{1,400})@(?=[\w[])`),
   placed("token in a URL", raw`://([\w-]{20,200})@`, "", looksGenerated),
   placed("token in a URL", raw`[?&](?:key|sig|signature|x-amz-signature|code)=([\w%+/=.~-]{16,2000})`, "i"),
@@ -124,6 +127,21 @@ const RULES: Rule[] = [
     "i",
     isAssigned,
   ),
+  // A name and its value side by side: a default in `getenv`, PHP's `define`, an entry of a Kubernetes `env`.
+  placed(
+    "password or key",
+    raw`(?:\( ?["'](?<name>\w{1,60})["'], ?(?=["'])|\bname: ["']?(?<entry>\w{1,60})["']?\s{1,80}value: )${VALUE}`,
+    "",
+    (value, { groups }) => {
+      const name = groups!.entry ?? groups!.name!;
+      return (
+        isSecretField(name, value) &&
+        (groups!.entry !== undefined || /^[A-Z\d_]+$/.test(name)) &&
+        !SECRET_NAME.test(value.slice(-60))
+      );
+    },
+  ),
+  placed("password", raw`\becho (?:-n )?${VALUE} ?\|[^\n|]{0,200}(?:--password-stdin|--with-token|sudo -S)`),
   placed("password or key", raw`<(?:\w{0,30}(?:password|secret|token|apikey))>([^<\n]{4,400})</`, "i"),
   placed(
     "password or key",
@@ -145,6 +163,9 @@ const RULES: Rule[] = [
 const ANY_FORMAT = new RegExp(
   ["PRIVATE KEY", "eyJ", raw`hooks\.slack`, "/api/webhooks", ...TOKEN_FORMATS.map(([, format]) => format)].join("|"),
 );
+/** Likewise, whatever is known by its place has one of these beside it. */
+const ANY_PLACE =
+  /pass|pw|secret|token|credential|auth|key|cookie|bearer|:\/\/|[?&](?:sig|code|x-amz)|curl|mysql|mariadb|docker login|mongosh|redis-cli|identified by|sudo -S/i;
 
 /** The kind of the first secret that is known by its format: `password = "dummy"` is none. */
 export function certainSecretIn(text: string): string | undefined {
@@ -153,8 +174,17 @@ export function certainSecretIn(text: string): string | undefined {
 
 /** Likely secrets, in order and without overlaps. */
 export function findSecrets(text: string): Secret[] {
+  return search(text, ANY_FORMAT.test(text) ? [...BY_FORMAT, ...BY_PLACE] : ANY_PLACE.test(text) ? BY_PLACE : []);
+}
+
+/** Only those that are not known by their format, which takes half the time. */
+export function findPlacedSecrets(text: string): Secret[] {
+  return ANY_PLACE.test(text) ? search(text, BY_PLACE) : [];
+}
+
+function search(text: string, rules: readonly Rule[]): Secret[] {
   const found: Secret[] = [];
-  for (const { kind, certain, pattern, accept } of RULES) {
+  for (const { kind, certain, pattern, accept } of rules) {
     pattern.lastIndex = 0;
     for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
       const [start, end] = match.indices!.findLast((range) => range !== undefined)!;

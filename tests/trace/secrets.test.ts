@@ -54,6 +54,18 @@ test.each([
   "machine example.test login me password §",
   "the password is §",
   'password: "§',
+  "- name: DB_PASSWORD\n  value: §",
+  "os.getenv('API_KEY', '§')",
+  "define('DB_PASSWORD', '§');",
+  "echo § | docker login -u me --password-stdin",
+  "echo '§' | sudo -S ls",
+  "GET /blob?sig=§0123456789",
+  "sent Bearer §0123456789",
+  "mariadb -p§",
+  "docker login -p §",
+  "mongosh -p §",
+  "redis-cli -a §",
+  "CREATE USER app IDENTIFIED BY '§';",
 ])("masks the secret in %s", (template) => {
   const masked = maskSecrets(template.replace("§", "hunter2Xq9z"));
   expect(masked).not.toMatch(/hunter|Xq9z/);
@@ -92,6 +104,9 @@ test.each([
   "SyntaxError: Unexpected token: punctuation",
   "--- PASS: TestLogin2 (0.00s)",
   "PWD=/srv/app",
+  'fields = ("password", "email")',
+  "os.getenv('API_KEY', '')",
+  'echo "$TOKEN" | docker login --password-stdin',
   "sort_key=column12",
   "  --token TOKEN   The token to use",
   "git checkout 3f786850e387550fdab836ed7e6dc881de23001b",
@@ -126,6 +141,20 @@ test("masks deep in a tool's input, by content and by name", () => {
     env: [{ name: "API_TOKEN", value: mask }],
     headers: { Authorization: mask },
     "~/a.txt": { password: mask, max_tokens: 100, nothing: null },
+  });
+});
+
+test("masks the values in a list or a map of secrets", () => {
+  const input = {
+    passwords: ["swordfish"],
+    secrets: { shop: "hunter2Xq9z" },
+    credentials: { user: "ada", pass: "tuna" },
+  };
+  const mask = "[masked password or key]";
+  expect(maskDeep(input)).toEqual({
+    passwords: [mask],
+    secrets: { shop: mask },
+    credentials: { user: "ada", pass: mask },
   });
 });
 
