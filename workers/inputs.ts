@@ -2,10 +2,12 @@ import { messageOf, UnreadableError } from "../src/trace/input-error.ts";
 import { blobSource, type Source } from "../src/trace/source.ts";
 
 /** A file as the page hands it over. One with a `handle` or a `url` may still be growing. */
-export type Input =
-  | { name: string; blob: Blob }
-  | { name: string; handle: FileSystemFileHandle }
-  | { name: string; url: string; headers: Record<string, string> };
+export type Input = Pick<Source, "launch"> &
+  (
+    | { name: string; blob: Blob }
+    | { name: string; handle: FileSystemFileHandle }
+    | { name: string; url: string; headers: Record<string, string> }
+  );
 
 async function readInput(input: Input, offset: number, length: number): Promise<Uint8Array> {
   if ("blob" in input) return blobSource(input.name, input.blob).read(offset, length);
@@ -19,6 +21,7 @@ async function readInput(input: Input, offset: number, length: number): Promise<
 export function sourceOf(input: Input): Source {
   return {
     name: input.name,
+    launch: input.launch,
     read: (offset, length) =>
       readInput(input, offset, length).catch((error: unknown) => {
         throw new UnreadableError(`it could not be read (${messageOf(error)})`);

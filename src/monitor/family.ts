@@ -1,5 +1,5 @@
 import { InputError, UnreadableError } from "../trace/input-error.ts";
-import { baseName, type Source } from "../trace/source.ts";
+import { baseName, type Launch, type Source } from "../trace/source.ts";
 import { TraceFile } from "../trace/trace-file.ts";
 import { Analysis } from "./analysis.ts";
 import { joinSessions } from "./join.ts";
@@ -73,14 +73,16 @@ export async function findFamilies<File extends Source>(sources: readonly File[]
 export class Family {
   readonly #options: RecorderOptions;
   readonly #members = new Map<string, { analysis: Analysis; problem?: InputError }>();
+  readonly #launches = new Map<string, Launch>();
 
   constructor(sources: readonly Source[], options: RecorderOptions) {
-    this.#options = options;
+    this.#options = { ...options, launches: this.#launches };
     for (const source of sources) this.add(source);
   }
 
   /** Adds a file, or starts one again that was rewritten. */
   add(source: Source): void {
+    if (source.launch) this.#launches.set(source.launch.call, source.launch);
     this.#members.set(source.name, { analysis: new Analysis(source, this.#options) });
   }
 

@@ -2,6 +2,7 @@ import { ACTIONS } from "../policy/pomdp.ts";
 import { type AgentState, type Call, StepAssembler, type StepListener } from "../trace/assembler.ts";
 import type { InfoEvent, NoteEvent, Status, TraceEvent } from "../trace/events.ts";
 import type { Span } from "../trace/records.ts";
+import type { Launch } from "../trace/source.ts";
 import type { Step } from "../trace/step.ts";
 import { NO_TEXT, type TextId, TextStore } from "../trace/text-store.ts";
 import type { Tokens } from "../trace/tokens.ts";
@@ -24,6 +25,8 @@ export interface RecorderOptions {
   settings?: Settings | undefined;
   /** How much stays in memory: `summary` is flat, `steps` adds the columns, `text` can also show each step. */
   keep: "summary" | "steps" | "text";
+  /** Sub-agents known from other files, by the id of the call that started each. */
+  launches?: ReadonlyMap<string, Launch> | undefined;
   /** Told of each step as it is assessed. `agent` is undefined for the main agent. */
   onStep?: ((step: Step, assessment: Assessment, session: Recorder, agent: string | undefined) => void) | undefined;
   /** Told of each prompt to the main agent and each reply of it, whole. */
@@ -133,6 +136,8 @@ export class Recorder implements StepListener {
     this.#current = { step: call.number, name, label: call.facts.label, status: "pending", time };
     this.#resume(call.agent);
     this.#timeline?.addCall(call);
+    const launch = this.#options.launches?.get(call.event.id);
+    if (launch) this.#learn({ type: "info", agent: launch.agent, title: launch.title, launchedBy: launch.call });
   }
 
   completed(call: Call, step: Step, tokens: Tokens | undefined): void {

@@ -2,11 +2,12 @@
 import { isZip, MAGIC_BYTES } from "./compression.ts";
 import { gatherWorkspaces } from "./formats/task-workspace.ts";
 import { InputError } from "./input-error.ts";
+import { asObject, asString, tryParse } from "./json.ts";
 import { HeldBytes } from "./records.ts";
-import { chunksOf, type Source, Spool } from "./source.ts";
+import { chunksOf, type Launch, type Source, Spool } from "./source.ts";
 
 /** Claude Code's note about a sub-agent. */
-const AGENT_NOTE = /(?:^|\/)agent-[^/]*\.meta\.json$/;
+const AGENT_NOTE = /(?:^|\/)agent-([^/]*)\.meta\.json$/;
 /** What agents and operating systems keep beside traces. */
 const SIDECARS = [
   /(?:^|\/)(?:\.DS_Store|Thumbs\.db|desktop\.ini|\._[^/]*|\.project_root|sessions-index\.json|session_index\.jsonl)$/,
@@ -31,6 +32,9 @@ export interface Shelf<File> {
   wasFound(file: File): boolean;
 }
 
+/** A trace, with what the files beside it add. */
+type Found<File> = File & { companions?: File[]; launch?: Launch | undefined };
+
 /**
  * Unpacks zips, joins each OpenHands conversation folder into one file, and leaves out sidecars and compressed twins.
  * A file that cannot be read stays in the list, so that reading it reports the fault under its name.
@@ -38,7 +42,7 @@ export interface Shelf<File> {
 export async function findTraces<File extends { name: string }>(
   given: readonly File[],
   shelf: Shelf<File>,
-): Promise<(File & { companions?: File[] })[]> {
+): Promise<Found<File>[]> {
   const files: File[] = [];
   const unpacked = new Set<File>();
   for (const file of given) {
@@ -57,13 +61,15 @@ export async function findTraces<File extends { name: string }>(
       ...(GEMINI_CHAT.test(name) ? [name.replace(GEMINI_CHAT, "logs.json")] : []),
     ]),
   );
-  const traces: (File & { companions?: File[] })[] = [];
+  const notes = new Map(files.filter(({ name }) => AGENT_NOTE.test(name)).map((file) => [file.name, file]));
+  const traces: Found<File>[] = [];
   for (const file of gatherWorkspaces(files)) {
     const { name } = file;
     const found = unpacked.has(file) || shelf.wasFound(file);
-    if (AGENT_NOTE.test(name) || (found && (needless.has(name) || SIDECARS.some((one) => one.test(name))))) continue;
+    if (notes.has(name) || (found && (needless.has(name) || SIDECARS.some((one) => one.test(name))))) continue;
     if (found && FOREIGN.test(name) && !(await unlessUnreadable(startsAsJson(shelf.sourceOf(file))))) continue;
-    traces.push(file);
+    const note = notes.get(name.replace(/\.jsonl(?:\.\w+)?$/, ".meta.json"));
+    traces.push(note ? { ...file, launch: await unlessUnreadable(launchIn(shelf.sourceOf(note))) } : file);
   }
   // If nothing is left, each file is owed the message that says why it is no trace.
   return traces.length > 0 ? joinConversations(traces, shelf) : files;
@@ -76,6 +82,12 @@ async function unlessUnreadable<Value>(work: Promise<Value>): Promise<Value | un
     if (error instanceof InputError) return undefined;
     throw error;
   }
+}
+
+async function launchIn(note: Source): Promise<Launch | undefined> {
+  const { toolUseId: call, description } = asObject(tryParse(await readAsOneLine(note)));
+  if (typeof call !== "string") return undefined;
+  return { agent: AGENT_NOTE.exec(note.name)![1]!, call, title: asString(description) };
 }
 
 async function startsAsJson(source: Source): Promise<boolean> {

@@ -8,8 +8,17 @@ export interface Source {
   read(offset: number, length: number): Promise<Uint8Array>;
   /** A pipe: each byte can be read once, in order. */
   piped?: boolean;
+  /** For a sub-agent's file, what a note beside it says about its start. */
+  launch?: Launch | undefined;
   /** The platform's own gzip decoder, where it has one that is faster than the portable one. */
   gunzip?: OpenDecoder;
+}
+
+export interface Launch {
+  agent: string;
+  /** The id of the call that started it. */
+  call: string;
+  title: string | undefined;
 }
 
 export function blobSource(name: string, blob: Blob): Source {

@@ -99,6 +99,15 @@ describe("Claude Code", () => {
     expect((await seenInFile(parent)).warnings).toEqual([expect.stringContaining("1 sub-agent keeps its steps")]);
   });
 
+  test("a sub-agent that has not returned hangs from the call that its note names", async () => {
+    const { steps } = await seenIn({
+      "s.jsonl": [claudeReply([toolUse("other", "Agent"), toolUse("t", "Agent")])],
+      "s/subagents/agent-k1.jsonl": [claudeReply([toolUse("inner")], { isSidechain: true, agentId: "k1" })],
+      "s/subagents/agent-k1.meta.json": [{ toolUseId: "t" }],
+    });
+    expect(steps).toMatchObject([{}, {}, { agent: "k1", launchedAt: 2 }]);
+  });
+
   test("a stream's result that is a success and an error is a failed run", async () => {
     const result = { type: "result", subtype: "success", is_error: true, result: "Overloaded", session_id: "s" };
     expect((await seenInFile([result])).notes).toEqual(["error: The run failed: Overloaded"]);
