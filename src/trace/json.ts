@@ -48,10 +48,11 @@ const LARGEST_IN_SECONDS = 1e11;
 
 /** Milliseconds since 1970 from an ISO date (UTC unless it names a zone), epoch seconds or epoch milliseconds. */
 export function asTime(value: unknown): number | undefined {
+  if (typeof value === "string" && value.endsWith("Z")) return asNumber(Date.parse(value));
   const count = asNumber(value);
   if (count !== undefined) return asNumber(count < LARGEST_IN_SECONDS ? count * 1000 : count);
   if (typeof value !== "string") return undefined;
-  const zoned = value.endsWith("Z") || !/:\d\d(\.\d+)?$/.test(value) || /[+-]\d\d:\d\d$/.test(value);
+  const zoned = !/:\d\d(\.\d+)?$/.test(value) || /[+-]\d\d:\d\d$/.test(value);
   return asNumber(Date.parse(zoned ? value : `${value}Z`));
 }
 

@@ -131,6 +131,8 @@ const STATUSES = new Map<unknown, Status>([
   ["cancelled", "refused"],
 ]);
 
+const WRAPPER = /^<untrusted_context>\n|\n<\/untrusted_context>\s*$/g;
+
 function writeResult(out: EventWriter, call: Json): void {
   const status = STATUSES.get(call.status);
   if (call.status === "awaiting_approval") out.note("waiting", `Waiting for permission to use ${textOf(call.name)}`);
@@ -139,7 +141,8 @@ function writeResult(out: EventWriter, call: Json): void {
     const { response } = asObject(asObject(part).functionResponse);
     return asObject(response).error ?? asObject(response).output ?? response ?? part;
   });
-  const output = textOf(outputs).replace(/^<untrusted_context>\n|\n<\/untrusted_context>\s*$/g, "");
+  const text = textOf(outputs);
+  const output = text.includes("untrusted_context>") ? text.replace(WRAPPER, "") : text;
   const shell = call.name === "run_shell_command" && status === "ok" ? shellOutcome(output) : undefined;
   out.time = asTime(call.timestamp) ?? out.time;
   out.result(idOf(call.id), shell ? withExitCode(shell.output, shell.code) : output, shell?.code ? "failed" : status);

@@ -40,7 +40,8 @@ function plain(value: unknown): unknown {
 /** An id in lower-case hex, whether it came as hex or as base64. */
 export function hexId(value: unknown): string | undefined {
   const id = asString(value);
-  if (!id || !/^(?:[A-Za-z0-9+/]{11}=|[A-Za-z0-9+/]{22}==)$/.test(id)) return id?.toLowerCase() || undefined;
+  if (!id?.endsWith("=") || !/^(?:[A-Za-z0-9+/]{11}=|[A-Za-z0-9+/]{22}==)$/.test(id))
+    return id?.toLowerCase() || undefined;
   return Array.from(atob(id), (byte) => byte.charCodeAt(0).toString(16).padStart(2, "0")).join("");
 }
 

@@ -79,7 +79,8 @@ function first(attributes: Json, keys: readonly string[]): unknown {
 
 function kindOf(attributes: Json): SpanKind {
   for (const key of KEYS.kind) {
-    const kind = asString(attributes[key]) ?? "";
+    const kind = asString(attributes[key]);
+    if (kind === undefined) continue;
     if (MODEL_KIND.test(kind)) return "model";
     if (TOOL_KIND.test(kind)) return "tool";
     if (AGENT_KIND.test(kind)) return "agent";
@@ -149,7 +150,7 @@ const DEEPEST_KEY = 8;
 /** Rebuilds the list of messages that was spread over keys such as `llm.input_messages.0.message.role`. */
 function unflatten(attributes: Json, ...prefixes: string[]): unknown[] {
   const root: Json = Object.create(null);
-  for (const key in attributes) {
+  for (const key of Object.keys(attributes)) {
     const prefix = prefixes.find((one) => key.startsWith(one));
     if (!prefix) continue;
     const path = key
