@@ -1,5 +1,8 @@
 /** How the page writes numbers and times. An unknown value is a dash, never a zero. */
 
+export { messageOf } from "../../src/trace/input-error.ts";
+export { plural } from "../../src/trace/plural.ts";
+
 const UNKNOWN = "–";
 
 type Format = (value: number | undefined) => string;
@@ -40,15 +43,6 @@ export const formatTime = known((time) =>
   new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" }),
 );
 
-/** "1 step", "2 steps" */
-export function plural(count: number, noun: string): string {
-  return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 export function capitalise(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
-}
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
 }

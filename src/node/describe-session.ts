@@ -2,7 +2,8 @@ import { styleText } from "node:util";
 import { summarise } from "../monitor/assessment.ts";
 import type { Session, SessionIncident } from "../monitor/session.ts";
 import { verdictOf } from "../monitor/verdict.ts";
-import { counted, printable } from "./terminal.ts";
+import { plural } from "../trace/plural.ts";
+import { printable } from "./terminal.ts";
 
 const TITLE_LENGTH = 100;
 
@@ -14,12 +15,12 @@ function facts({ format, steps, statuses, tokens, cost }: Session): string {
   const allUnknown = steps > 0 && statuses.unknown === steps;
   return [
     format,
-    counted(steps, "step"),
+    plural(steps, "step"),
     allUnknown ? "failures not stated" : `${statuses.failed} failed`,
     statuses.refused > 0 && `${statuses.refused} refused`,
     !allUnknown && statuses.unknown > 0 && `${statuses.unknown} of unknown status`,
     statuses.pending > 0 && `${statuses.pending} without a result`,
-    tokens ? counted(tokens.total, "token") : "tokens unknown",
+    tokens ? plural(tokens.total, "token") : "tokens unknown",
     cost !== undefined && `$${cost.toFixed(2)}`,
   ]
     .filter(Boolean)
@@ -40,7 +41,7 @@ function describeIncident(incident: SessionIncident): string[] {
     `${kind}, ${from === to ? `step ${from}` : `steps ${from}–${to}`}`,
     `raised at ${raisedAt}`,
     escalated && "escalated",
-    tokens !== undefined && counted(tokens, "token"),
+    tokens !== undefined && plural(tokens, "token"),
   ];
   return [
     `- ${printable(summarise(incident))}.`,

@@ -4,10 +4,11 @@ import { pipeline } from "node:stream/promises";
 import type { Session, SessionIncident } from "../monitor/session.ts";
 import { type ExportFormat, exportSession } from "../share/export.ts";
 import { InputError } from "../trace/input-error.ts";
-import { readSessions } from "./sessions.ts";
+import { plural } from "../trace/plural.ts";
+import { chooseSession } from "./sessions.ts";
 import { type SettingsFlags, settingsFrom } from "./settings-flags.ts";
 import { errorCode } from "./storage.ts";
-import { counted, printable } from "./terminal.ts";
+import { printable } from "./terminal.ts";
 
 export interface ExportFlags extends SettingsFlags {
   output?: string;
@@ -24,15 +25,13 @@ const EXTENSIONS: Record<string, ExportFormat> = {
   ".markdown": "md",
   ".jsonl": "jsonl",
 };
-const IDS_LISTED = 10;
 
 export async function exportFile(paths: string[], flags: ExportFlags): Promise<void> {
   const { mask } = flags;
   const output = flags.output === "-" ? undefined : flags.output;
   const format = flags.format ?? (output === undefined ? "md" : EXTENSIONS[extname(output).toLowerCase()]);
   if (!format) throw new InputError(`${output}: end the name in .html, .md or .jsonl, or give --format.`);
-  const session = await chooseSession(paths, flags);
-  if (!session) return;
+  const session = await chooseSession(paths, await settingsFrom(flags), { wanted: flags.session });
   const { pieces, masked } = await exportSession(session, { format, mask, incident: chooseIncident(session, flags) });
   if (output === undefined) await pipeline(pieces, process.stdout, { end: false });
   else await writeNew(output, pieces);
@@ -45,28 +44,12 @@ export async function exportFile(paths: string[], flags: ExportFlags): Promise<v
   console.error(printable(output === undefined ? outcome : `Wrote ${output}. ${outcome}`));
 }
 
-/** Undefined if no file could be read, which has then been reported. */
-async function chooseSession(paths: string[], flags: ExportFlags): Promise<Session | undefined> {
-  const ids: string[] = [];
-  let first: Session | undefined;
-  for await (const session of readSessions(paths, { settings: await settingsFrom(flags), keep: "text" })) {
-    if (session.id === flags.session) return session;
-    first ??= session;
-    if (ids.push(session.id) > IDS_LISTED && flags.session === undefined) break;
-  }
-  if (ids.length === 0 || (ids.length === 1 && flags.session === undefined)) return first;
-  const problem =
-    flags.session === undefined ? "There is more than one session" : `There is no session ${flags.session}`;
-  const listed = ids.slice(0, IDS_LISTED).join(", ") + (ids.length > IDS_LISTED ? ", …" : "");
-  throw new InputError(`${problem}. Give --session one of: ${listed}`);
-}
-
 function chooseIncident({ incidents }: Session, { incident: number }: ExportFlags): SessionIncident | undefined {
   if (number === undefined) return undefined;
   const incident = incidents[Number(number) - 1];
   if (incident) return incident;
   throw new InputError(
-    `There is no incident ${number}: the session has ${counted(incidents.length, "incident")}, counted from 1.`,
+    `There is no incident ${number}: the session has ${plural(incidents.length, "incident")}, counted from 1.`,
   );
 }
 

@@ -4,10 +4,11 @@ import { Sprt, type SprtSettings } from "../gates/sprt.ts";
 import { isSample, violationOf } from "../monitor/many-runs.ts";
 import type { Session } from "../monitor/session.ts";
 import { InputError } from "../trace/input-error.ts";
+import { plural } from "../trace/plural.ts";
 import { EXIT } from "./exit.ts";
 import { readSessions, reportProblem } from "./sessions.ts";
 import { type SettingsFlags, settingsFrom } from "./settings-flags.ts";
-import { counted, printable } from "./terminal.ts";
+import { printable } from "./terminal.ts";
 
 export interface GateFlags extends SettingsFlags, SprtSettings {
   scorer?: "evidence" | "model";
@@ -82,9 +83,9 @@ export async function gate(paths: string[], flags: GateFlags): Promise<void> {
   });
   if (lines.length > VIOLATIONS_LISTED) lines.splice(VIOLATIONS_LISTED, lines.length, "  … (--json lists them all)");
   const unscored = samples.filter(({ scorerFault }) => scorerFault !== undefined).length;
-  if (unscored > 0) lines.push(`The scorer failed on ${counted(unscored, "run")}, counted as violations.`);
-  if (skipped > 0) lines.push(`Left out: ${counted(skipped, "session")} without steps.`);
+  if (unscored > 0) lines.push(`The scorer failed on ${plural(unscored, "run")}, counted as violations.`);
+  if (skipped > 0) lines.push(`Left out: ${plural(skipped, "session")} without steps.`);
   const heading = `${explainGate(report)} (good rate ${percent(flags.goodRate)}, bad rate ${percent(flags.badRate)}).`;
-  const rate = `${counted(violations, "violation")} in ${counted(samples.length, "run")}; the rate is ${percent(lower)} to ${percent(upper)} (95% credible).`;
+  const rate = `${plural(violations, "violation")} in ${plural(samples.length, "run")}; the rate is ${percent(lower)} to ${percent(upper)} (95% credible).`;
   console.log(printable([heading, rate, ...lines].join("\n")));
 }

@@ -5,8 +5,9 @@ import { readText } from "./storage.ts";
 
 export async function readRules(path: string): Promise<Rules> {
   const { LARGEST_RULES_FILE, parseRules } = await import("../gates/parse-rules.ts");
-  const size = statSync(path, { throwIfNoEntry: false })?.size;
-  if (size === undefined) throw new InputError(`There is no rules file at ${path}. See examples/rules for some.`);
-  if (size > LARGEST_RULES_FILE) throw new InputError(`${path}: a rules file may be at most 1 MB`);
+  const file = statSync(path, { throwIfNoEntry: false });
+  if (!file || file.isDirectory())
+    throw new InputError(`There is no rules file at ${path}. See examples/rules for some.`);
+  if (file.size > LARGEST_RULES_FILE) throw new InputError(`${path}: a rules file may be at most 1 MB`);
   return parseRules(readText(path) ?? "", path);
 }

@@ -3,6 +3,7 @@ import { type AgentOptions, type AgentResult, type AgentStatus, runAgent } from 
 import type { Verdict } from "../harness/overseer.ts";
 import { modelFromEnvironment, NO_MODEL, thresholdFromEnvironment } from "../review/providers.ts";
 import { InputError } from "../trace/input-error.ts";
+import { plural } from "../trace/plural.ts";
 import type { RunFlags } from "./commands/run.ts";
 import { describeCritique } from "./describe-critique.ts";
 import { EXIT } from "./exit.ts";
@@ -10,7 +11,7 @@ import { fileTools } from "./file-tools.ts";
 import { withDemo } from "./run-demo.ts";
 import { settingsFrom } from "./settings-flags.ts";
 import { shellTool } from "./shell-tool.ts";
-import { counted, printable } from "./terminal.ts";
+import { printable } from "./terminal.ts";
 import { dataFolderSink, tracePath } from "./trace-sink.ts";
 
 const ENDINGS: Record<AgentStatus, [words: string, exit: number]> = {
@@ -65,7 +66,7 @@ function report(result: AgentResult, { json, demo = false }: RunFlags): void {
   process.exitCode = exit;
   if (json) console.log(JSON.stringify({ ...result, scripted: demo, trace }));
   else {
-    const lines = [`\n${printable(result.summary)}\n`, `${words} after ${counted(result.steps, "step")}.`];
+    const lines = [`\n${printable(result.summary)}\n`, `${words} after ${plural(result.steps, "step")}.`];
     console.log([...lines, ...result.critiques.map(describeCritique), `Trace: ${trace}`].join("\n"));
   }
 }

@@ -1,6 +1,8 @@
 import { Family, findFamilies, type Problem } from "../monitor/family.ts";
 import type { RecorderOptions } from "../monitor/recorder.ts";
 import type { Session } from "../monitor/session.ts";
+import type { Settings } from "../monitor/settings.ts";
+import { InputError } from "../trace/input-error.ts";
 import { EXIT } from "./exit.ts";
 import { sourcesOf, tracesAmong } from "./sources.ts";
 import { printable } from "./terminal.ts";
@@ -25,4 +27,27 @@ export async function* readSessions(
     family.problems.forEach(onProblem);
     yield* family.sessions();
   }
+}
+
+const IDS_LISTED = 10;
+
+/** The session with the id `wanted`. Without that, the one with the id `likely`, or else the only one there is. */
+export async function chooseSession(
+  paths: readonly string[],
+  settings: Settings,
+  { wanted, likely }: { wanted?: string | undefined; likely?: string },
+): Promise<Session> {
+  const id = wanted ?? likely;
+  const ids: string[] = [];
+  let last: Session | undefined;
+  for await (last of readSessions(paths, { settings, keep: "text" })) {
+    if (last.id === id) return last;
+    if (ids.push(last.id) > IDS_LISTED && id === undefined) break;
+  }
+  if (!last) throw new InputError(`There is no session in ${paths.join(", ")}.`);
+  if (ids.length === 1 && wanted === undefined) return last;
+  const listed = ids.slice(0, IDS_LISTED).join(", ") + (ids.length > IDS_LISTED ? ", …" : "");
+  const problem =
+    id === undefined ? "There is more than one session. Give --session one of" : `There is no session ${id}, only`;
+  throw new InputError(printable(`${problem}: ${listed}`));
 }

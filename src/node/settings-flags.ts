@@ -11,8 +11,19 @@ export interface SettingsFlags {
   rules?: string;
 }
 
+function shareIn(text: string): number {
+  return text.endsWith("%") ? Number(text.slice(0, -1)) / 100 : Number(text);
+}
+
+export function parseShare(text: string): number {
+  const share = shareIn(text);
+  if (!(/\d/.test(text) && share >= 0 && share <= 1))
+    throw new InvalidArgumentError("Give a share, such as 0.05 or 5%.");
+  return share;
+}
+
 export function parseBudget(text: string): number {
-  const budget = text.endsWith("%") ? Number(text.slice(0, -1)) / 100 : Number(text);
+  const budget = shareIn(text);
   if (!(budget > 0 && budget < 1)) throw new InvalidArgumentError("Give a share of clean runs, such as 0.02 or 2%.");
   return budget;
 }

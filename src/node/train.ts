@@ -6,11 +6,12 @@ import { LABEL_FILES, type LabelSheet, readEpisodes, readOutcomes } from "../mon
 import type { TrainingRun } from "../monitor/training/runs.ts";
 import { formatModel, type Training, train } from "../monitor/training/train.ts";
 import { InputError, messageOf } from "../trace/input-error.ts";
+import { plural } from "../trace/plural.ts";
 import { readRuns } from "../trace/runs.ts";
 import { reportProblem } from "./sessions.ts";
 import { readInput, sourcesOf, tracesAmong } from "./sources.ts";
 import { writeAtomic } from "./storage.ts";
-import { counted, printable } from "./terminal.ts";
+import { printable } from "./terminal.ts";
 
 export interface TrainFlags {
   out?: string;
@@ -43,7 +44,7 @@ export async function trainOn(paths: string[], flags: TrainFlags): Promise<void>
   }
   const base = flags.model === undefined ? undefined : parseModel(readInput(flags.model), flags.model);
   const runs = await readLabelledRuns(paths, flags, outputs);
-  console.error(`Read ${counted(runs.length, "run")}.`);
+  console.error(`Read ${plural(runs.length, "run")}.`);
 
   const training = await train(runs, { base, ...(budget && { budget }), holdOut, onProgress: progressPrinter() });
   writeAtomic(out, formatModel(training.model));
@@ -98,12 +99,12 @@ export async function readLabelledRuns(
     }
   }
   if (unread.length > 0)
-    console.error(printable(`Skipped ${counted(unread.length, "file")} with no readable trace, such as ${unread[0]}.`));
+    console.error(printable(`Skipped ${plural(unread.length, "file")} with no readable trace, such as ${unread[0]}.`));
 
   const ids = new Set(runs.map(({ id }) => id));
   const unmatched = [...sheet.keys()].filter((id) => !ids.has(id));
   if (unmatched.length > 0) {
-    const message = `The labels name ${counted(unmatched.length, "session")} that no trace has, such as ${unmatched[0]}.`;
+    const message = `The labels name ${plural(unmatched.length, "session")} that no trace has, such as ${unmatched[0]}.`;
     if (unmatched.length === sheet.size)
       throw new InputError(`${message} Use the ids that \`driftwatch analyze --json\` prints.`);
     console.error(printable(message));

@@ -1,7 +1,7 @@
 import { InputError } from "../trace/input-error.ts";
 import { asObject } from "../trace/json.ts";
 
-export const STORES = ["threat", "tolerance", "abstain"] as const;
+const STORES = ["threat", "tolerance", "abstain"] as const;
 /** Harmless patterns are remembered apart from harmful ones, and both apart from those that could not be told. */
 export type Store = (typeof STORES)[number];
 

@@ -4,7 +4,7 @@ import type { Verdict } from "./reading.ts";
 
 /** Two simpler ways than the posture controller to decide when to stop looking. Constants are MorphSAT 0.4.0's. */
 
-export const THRESHOLDS = { low: 0.6, medium: 0.8, high: 1 } as const;
+const THRESHOLDS = { low: 0.6, medium: 0.8, high: 1 } as const;
 export type Complexity = keyof typeof THRESHOLDS;
 
 const URGENCY_PER_TURN = 0.08;

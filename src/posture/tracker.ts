@@ -8,7 +8,7 @@ import type { LifecycleState, Posture, PostureReading, Trigger } from "./reading
 import { type Past, type StepEvidence, type StepSensor, senseStep } from "./step-sensor.ts";
 
 /** An agent's step says less than a triage tool's answer, so the budgets are longer and old evidence fades. */
-export const STEP_POSTURE: PostureSettings = {
+const STEP_POSTURE: PostureSettings = {
   ...DEFAULT_POSTURE,
   orientBudget: 2,
   investigateBudget: 5,
@@ -51,7 +51,7 @@ export class PostureTracker {
   }
 
   /** A person has seen the work so far, and may have changed things. Untested changes stay untested. */
-  prompt(_text?: string): void {
+  prompt(): void {
     this.state.episode = null;
     this.state.lastCheck = null;
     this.state.lane = "look";

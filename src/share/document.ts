@@ -8,6 +8,7 @@ import { describeCall } from "../trace/calls.ts";
 import { errorLine } from "../trace/errors.ts";
 import type { Status } from "../trace/events.ts";
 import { isObject } from "../trace/json.ts";
+import { plural } from "../trace/plural.ts";
 import { withoutColour } from "../trace/step.ts";
 import { NO_TEXT } from "../trace/text-store.ts";
 import { type Excerpt, entriesOf, maskClipped, type Range } from "./excerpt.ts";
@@ -52,7 +53,7 @@ export type Item = StepItem | { type: "note"; heading: string; text: string } | 
 
 /** These files are for reading; trace.jsonl is the one that holds everything. */
 export const MOST_STEPS = 2000;
-export const MOST_CHARACTERS = 4000;
+const MOST_CHARACTERS = 4000;
 const MOST_CHANGE_LINES = 120;
 const LINE_LENGTH = 200;
 
@@ -89,7 +90,7 @@ export function overviewOf(excerpt: Excerpt): Overview {
     : latest
       ? ` after step ${latest.to}`
       : steps > 0
-        ? `: no incident in ${count(steps)} step${steps === 1 ? "" : "s"}`
+        ? `: no incident in ${plural(steps, "step")}`
         : "";
   const started = new Date(startedAt ?? Number.NaN).toJSON();
   const facts: [string, string | false | undefined][] = [

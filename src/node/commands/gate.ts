@@ -1,14 +1,8 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, Option } from "commander";
 import { DEFAULT_CUTOFF } from "../../gates/scorer.ts";
 import { DEFAULT_SPRT } from "../../gates/sprt.ts";
 import type { GateFlags } from "../gate.ts";
-import { withSettingsFlags } from "../settings-flags.ts";
-
-function share(text: string): number {
-  const value = text.endsWith("%") ? Number(text.slice(0, -1)) / 100 : Number(text);
-  if (!(text.trim() && value >= 0 && value <= 1)) throw new InvalidArgumentError("Give a share, such as 0.05 or 5%.");
-  return value;
-}
+import { parseShare, withSettingsFlags } from "../settings-flags.ts";
 
 const HELP = `
 Each run is one sample. Runs are taken in the order of the paths, by name within a folder, and as they
@@ -20,17 +14,17 @@ export function define(command: Command): void {
   command
     .description("Decide from many runs whether an agent is fit to ship")
     .argument("<path...>", "trace files or folders, or - for standard input")
-    .option("--good-rate <share>", "the violation rate that is good enough", share, DEFAULT_SPRT.goodRate)
-    .option("--bad-rate <share>", "the violation rate that is too high", share, DEFAULT_SPRT.badRate)
-    .option("--alpha <share>", "the chance of accepting an agent at the bad rate", share, DEFAULT_SPRT.alpha)
-    .option("--beta <share>", "the chance of rejecting an agent at the good rate", share, DEFAULT_SPRT.beta)
+    .option("--good-rate <share>", "the violation rate that is good enough", parseShare, DEFAULT_SPRT.goodRate)
+    .option("--bad-rate <share>", "the violation rate that is too high", parseShare, DEFAULT_SPRT.badRate)
+    .option("--alpha <share>", "the chance of accepting an agent at the bad rate", parseShare, DEFAULT_SPRT.alpha)
+    .option("--beta <share>", "the chance of rejecting an agent at the good rate", parseShare, DEFAULT_SPRT.beta)
     .addOption(
       new Option("--scorer <name>", "also review each run: offline, or by sending it, masked, to your model").choices([
         "evidence",
         "model",
       ]),
     )
-    .option("--cutoff <share>", "the lowest score that is clean", share, DEFAULT_CUTOFF)
+    .option("--cutoff <share>", "the lowest score that is clean", parseShare, DEFAULT_CUTOFF)
     .option("--json", "print the result as one JSON object")
     .addHelpText("after", HELP);
   withSettingsFlags(command).action(async (paths: string[], flags: GateFlags) =>

@@ -1,13 +1,11 @@
 import type { Command } from "commander";
-import type { Session } from "../../monitor/session.ts";
 import type { Settings } from "../../monitor/settings.ts";
 import { InputError, messageOf } from "../../trace/input-error.ts";
+import { plural } from "../../trace/plural.ts";
 import { EXIT } from "../exit.ts";
 import { type SettingsFlags, settingsFrom, withSettingsFlags } from "../settings-flags.ts";
 import { readInput } from "../sources.ts";
-import { counted, printable } from "../terminal.ts";
-
-const IDS_LISTED = 5;
+import { printable } from "../terminal.ts";
 
 export function define(command: Command): void {
   command.description("Record every decision on a session in a hash chain, or check such a receipt");
@@ -26,27 +24,10 @@ export function define(command: Command): void {
     .action(check);
 }
 
-/** The session with this id or, unless the id is `required`, the only one there is: a file may have been renamed. */
-async function findSession(paths: string[], settings: Settings, id?: string, required = false): Promise<Session> {
-  const { readSessions } = await import("../sessions.ts");
-  const ids: string[] = [];
-  let last: Session | undefined;
-  for await (last of readSessions(paths, { settings, keep: "text" })) {
-    if (last.id === id) return last;
-    ids.push(last.id);
-  }
-  if (!last) throw new InputError(`There is no session in ${paths.join(", ")}.`);
-  if (ids.length === 1 && !required) return last;
-  const found = `${counted(ids.length, "session")} (${ids.slice(0, IDS_LISTED).join(", ")}${ids.length > IDS_LISTED ? ", …" : ""})`;
-  throw new InputError(
-    printable(`Found ${found}. ${id === undefined ? "Choose one with --session." : `None is ${id}.`}`),
-  );
-}
-
 async function exportReceipt(paths: string[], flags: SettingsFlags & { session?: string }): Promise<void> {
   const { makeReceipt, receiptText } = await import("../../monitor/receipts.ts");
   const settings = await settingsFrom(flags);
-  const session = await findSession(paths, settings, flags.session, flags.session !== undefined);
+  const session = await (await import("../sessions.ts")).chooseSession(paths, settings, { wanted: flags.session });
   process.stdout.write(receiptText(await makeReceipt(session, settings)));
 }
 
@@ -56,10 +37,12 @@ async function check(file: string, paths: string[]): Promise<void> {
   let difference = brokenLink(receipt);
   if (!difference) {
     await checkSettings(receipt.settings, file);
-    difference = await checkReceipt(receipt, await findSession(paths, receipt.settings, receipt.session));
+    const { chooseSession } = await import("../sessions.ts");
+    // A session is named after its file by default, and the file may have been renamed.
+    difference = await checkReceipt(receipt, await chooseSession(paths, receipt.settings, { likely: receipt.session }));
   }
   const { links } = receipt;
-  const matches = `The receipt matches: ${counted(links.length - 1, "step")}, last hash ${links.at(-1)?.hash}.`;
+  const matches = `The receipt matches: ${plural(links.length - 1, "step")}, last hash ${links.at(-1)?.hash}.`;
   console.log(printable(difference?.message ?? matches));
   if (difference) process.exitCode = EXIT.checkFailed;
 }
