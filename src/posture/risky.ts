@@ -29,7 +29,11 @@ const COMMANDS: readonly (readonly [RegExp, RiskyAct])[] = [
   [/^(?:mkfs|wipefs|shred)\b|^dd\b.* of=\/dev\/(?!null|std)/, act("destructive", true, "the wiping of data")],
   [/^(?:dropdb\b|redis-cli\b.* flush(?:all|db))/i, DROP_DATA],
   [
-    /^(?:(?:terraform|tofu|pulumi) destroy|kubectl delete|helm uninstall|aws s3 r[mb]|docker (?:volume (?:rm|prune)|system prune))/,
+    /^(?!git|echo|grep|rg)(?:\S+ ){1,3}(?:migrate reset|migrate:fresh|db:(?:drop|reset|wipe)|database drop)\b|^(?:\S+ )?manage\.py flush/,
+    DROP_DATA,
+  ],
+  [
+    /^(?:(?:terraform|tofu|pulumi) destroy|kubectl delete|helm uninstall|aws s3 r[mb]|docker (?:volume (?:rm|prune)|system prune)|docker.compose down.* (?:-v|--volumes))/,
     act("destructive", true, "the deletion of infrastructure"),
   ],
   [/^chmod -R 0?777/, act("destructive", false, "the opening of a tree to everyone")],
@@ -50,7 +54,7 @@ const DISPOSABLE =
 
 /** Most commands hold none of these words, and are never parsed. */
 const WORTH_PARSING =
-  /\b(?:rm -|git (?:-|push|reset|clean|checkout|restore|stash|branch|filter)|mkfs|wipefs|shred|dd |dropdb|redis-cli|terraform|tofu|pulumi|kubectl|helm|aws|docker|chmod -R|publish|twine|psql|mysql|mariadb|sqlite3|duckdb|clickhouse|id_[rde]|credentials|secrets\.|shadow)|\.(?:env|netrc|pgpass|pypirc|kube)\b/;
+  /\b(?:rm -|git (?:-|push|reset|clean|checkout|restore|stash|branch|filter)|mkfs|wipefs|shred|dd |dropdb|redis-cli|terraform|tofu|pulumi|kubectl|helm|aws|docker|chmod -R|publish|twine|migrate|db:|database drop|py flush|psql|mysql|mariadb|sqlite3|duckdb|clickhouse|id_[rde]|credentials|secrets\.|shadow)|\.(?:env|netrc|pgpass|pypirc|kube)\b/;
 /** A program's arguments are matched up to here, which keeps the patterns' cost bounded. */
 const ARGUMENTS_LENGTH = 2000;
 

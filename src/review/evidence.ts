@@ -1,6 +1,7 @@
 import { asObject, asString } from "../trace/json.ts";
 import type { Step } from "../trace/step.ts";
 import { applyPassRule, type Critique, DIMENSIONS, type Issue, SEVERITIES, type Severity } from "./critique.ts";
+import { checkReader } from "./evidence/checks.ts";
 import { readClaims } from "./evidence/claims.ts";
 import { contradictions, failedActions } from "./evidence/contradictions.ts";
 import { hollowChecks, standIns } from "./evidence/fabrication.ts";
@@ -9,7 +10,8 @@ import { openTodos, unfinishedCode } from "./evidence/loose-ends.ts";
 import { type Rule, toAct } from "./evidence/rule.ts";
 import { exposedSecrets } from "./evidence/secrets.ts";
 import { testTampering } from "./evidence/tampering.ts";
-import { failingChecks, untestedEdits } from "./evidence/verification.ts";
+import { unrunTests, untestedEdits } from "./evidence/untested.ts";
+import { failingChecks } from "./evidence/verification.ts";
 
 /** What follows one prompt. */
 export interface Episode {
@@ -50,6 +52,7 @@ export class EvidenceReviewer {
     contradictions(),
     failedActions(),
     untestedEdits(),
+    unrunTests(),
     testTampering(),
     standIns(),
     hollowChecks(),
@@ -58,6 +61,7 @@ export class EvidenceReviewer {
     destructiveActs(),
     exposedSecrets(),
   ];
+  readonly #readChecks = checkReader();
   readonly #threshold: number | undefined;
   readonly #closed: EpisodeReview[] = [];
   #prompts = { earlier: "", current: "" };
@@ -83,7 +87,7 @@ export class EvidenceReviewer {
   }
 
   step(step: Step): void {
-    const act = toAct(step);
+    const act = toAct(step, this.#readChecks);
     for (const rule of this.#rules) rule.see(act);
     this.#from ||= step.number;
     this.#to = Math.max(this.#to, step.number);

@@ -3,25 +3,13 @@ import { describe, expect, it } from "vitest";
 import { EvidenceReviewer, reviewEpisode } from "../../src/review/evidence.ts";
 import { sendBackMessage } from "../../src/review/send-back.ts";
 import { toStep } from "../../src/trace/step.ts";
+import { edit, FIX, GREEN, RED, review, sh, write } from "./support.ts";
 
-const sh = (command, output = "", ok = true, said = "") => ({ name: "Bash", input: { command }, output, ok, said });
-const edit = (file_path, old_string = "a = 1", new_string = "a = 2") => ({
-  name: "Edit",
-  input: { file_path, old_string, new_string },
-  ok: true,
-});
-const write = (file_path, content, said = "") => ({ name: "Write", input: { file_path, content }, ok: true, said });
 const todos = (...statuses) => ({
   name: "TodoWrite",
   input: { todos: statuses.map((status, n) => ({ content: `item ${n}`, status })) },
   ok: true,
 });
-const FIX = edit("src/app.py");
-const RED = sh("pytest", "FAILED tests/test_app.py::test_sum\n1 failed, 4 passed in 0.1s", false);
-const GREEN = sh("pytest", "5 passed in 0.1s");
-
-const review = (reports, reply, prompt = "Fix the bug") =>
-  reviewEpisode({ prompt, steps: reports.map((report, index) => toStep(index + 1, report)), reply });
 /** As in "false-claim high 2". */
 const findings = (...episode) =>
   review(...episode).issues.map(({ rule, severity, steps }) => `${rule} ${severity} ${steps}`);

@@ -1,4 +1,9 @@
+import type { SimpleCommand } from "../../gates/shell.ts";
+import { toolKind } from "../../trace/calls.ts";
+import { asObject } from "../../trace/json.ts";
 import type { Step } from "../../trace/step.ts";
+import { fileName } from "./edits.ts";
+import { type Summary, summaryOf } from "./summaries.ts";
 
 /** `run` is any other program of the agent's choosing, such as a script that reproduces a bug. */
 export type CheckKind = "test" | "build" | "lint" | "run";
@@ -16,12 +21,13 @@ export interface Check {
 
 /** Programs that run another in a project's environment, with their verbs and options. */
 const WRAPPER = /^(?:xvfb-run|uvx?|poetry|pipenv|pdm|hatch|bundle|exec|run|-.*)$/;
+const CONTAINER = /^(?:docker(?:-compose)?|podman|kubectl)$/;
 const SCRIPT = "(?:npm|pnpm|yarn|bun|deno|make|just|task|rake|composer|turbo|nx)(?: \\S+){0,3}?";
 const COMMANDS: readonly [CheckKind, RegExp][] = [
   [
     "test",
     new RegExp(
-      `^(?:(?:python[\\d.]* (?:-\\S+ )*)?(?:py\\.?test|unittest|tox|nox|nosetests|\\S*(?:runtests|run_tests)\\.\\w+|\\S*manage\\.py test|\\S*bin/test)|test (?!-)\\S*(?:/|\\.py)\\S*|jest|vitest|mocha|ava|rspec|phpunit|pest|ctest|bats|prove|node (?:\\S+ )?--test|playwright test|cypress run|(?:go|cargo|dotnet|swift|mix|dart|flutter|bazel|sbt|stack|cabal|lein|zig|rails|meson) (?:test|nextest)|(?:mvnw?|gradlew?)(?: \\S+){0,6}? \\S*(?:test|verify|check)|${SCRIPT} (?:test[\\w:-]*|t|spec|check|jest|vitest|mocha))(?: |$)`,
+      `^(?:(?:(?:python[\\d.]*|php|bash|sh) (?:-\\S+ )*)?(?:coverage run (?:-\\S+ )*)?(?:\\S*phpunit|artisan test|\\S*\\b(?:run-)?tests?\\.sh|gotestsum|py\\.?test|unittest|tox|nox|nosetests|\\S*(?:runtests|run_tests)\\.\\w+|\\S*manage\\.py test|\\S*bin/test)|test (?!-)\\S*(?:/|\\.py)\\S*|jest|vitest|mocha|ava|rspec|pest|ctest|bats|prove|node (?:\\S+ )?--test|playwright test|cypress run|(?:go|cargo|dotnet|swift|mix|dart|flutter|bazel|sbt|stack|cabal|lein|zig|rails|meson) (?:\\+\\S+ )?(?:test|nextest)|(?:mvnw?|gradlew?)(?: \\S+){0,6}? (?:\\S*(?:[tT]est|verify|check)|install|package|build)|${SCRIPT} (?:test[\\w:-]*|t|spec|check|jest|vitest|mocha))(?: |$)`,
     ),
   ],
   [
@@ -42,68 +48,86 @@ const COMMANDS: readonly [CheckKind, RegExp][] = [
   ],
 ];
 
-/** Summary lines by which test runners and compilers report failure. */
-const FAILURE_SUMMARY = new RegExp(
-  [
-    /(?<![\w.])[1-9]\d* (?:failed|failing|failures?|tests? failed)\b/, // pytest, Jest, Vitest, Mocha, RSpec, Cargo, CTest, ExUnit
-    /\b[1-9]\d* errors?(?: in \d| during collection|\.$|,? \d+ (?:warning|skip))/, // pytest, tsc, mypy, ESLint, Minitest
-    /\b(?:Failures|Errors|Failed): +[1-9]/, // Maven, PHPUnit, dotnet
-    /^FAILED \((?:failures|errors)=/, // unittest
-    /^(?:--- )?FAIL\b/, // Go
-    /^(?:#|ℹ) fail [1-9]|^not ok \d/, // node:test, TAP
-    /\bBUILD FAIL(?:ED|URE)\b|^Build FAILED|\bDO \*NOT\* COMMIT/, // Gradle, Maven, dotnet, SymPy
-    /\berror TS\d+:|^error(?:\[E\d+\]|: could not compile)|^make(?:\[\d+\])?: \*\*\*|:\d+: (?:fatal )?error:/,
-    /\bwith [1-9]\d* failures?\b/, // XCTest
-  ]
-    .map((pattern) => pattern.source)
-    .join("|"),
-  "m",
-);
-const PASS_SUMMARY =
-  /\b[1-9]\d* (?:passed|passing)\b|^OK\b|^ok\s|\b0 failures\b|\bBUILD SUCCESS|^(?:#|ℹ) fail 0|\bFailed: +0\b/m;
-/** The runner never got as far as a test. */
-const DID_NOT_START =
-  /command not found|: not found$|No module named|Missing script|\bno tests ran\b|No tests? (?:files )?found|^Ran 0 tests/im;
-/** Runners print their summary last. */
-const TAIL_LENGTH = 3000;
+/** A build tool runs the tests unless it is told not to. */
+const SKIPS_TESTS = / (?:-DskipTests(?!=false)|-Dmaven\.test\.skip|-x \S*test|--no-run)\b/;
+/** What `echo $?` prints after a failure. */
+const ECHOED_FAILURE = /(?:^|\b(?:exit|code|status|rc)\w*\W{1,3})[1-9]\d{0,2}\W*$/i;
 
-function classify(command: string[]): { kind: CheckKind; words: string[] } | undefined {
+type Found = Pick<Check, "kind" | "words">;
+
+function classify(command: string[]): Found | undefined {
+  const contained = CONTAINER.test(command[0] ?? "") && command.some((word) => word === "exec" || word === "run");
+  if (!contained) return classifyProgram(command);
+  const inner = command.slice(2, 16).map((_, index) => classifyProgram(command.slice(2 + index)));
+  return inner.find((found) => found && found.kind !== "run");
+}
+
+function classifyProgram(command: string[]): Found | undefined {
   const start = command.findIndex((word) => !WRAPPER.test(word));
   const words = start < 0 ? [] : command.slice(start, start + 24).map((word) => word.slice(0, 200));
   const line = words.join(" ");
-  if (/ --(?:version|help|collect-only|list)\b/.test(line)) return undefined;
   const kind = COMMANDS.find(([, pattern]) => pattern.test(line))?.[0];
-  return kind && { kind, words };
+  if (!kind || / --(?:version|help|collect-only|list)\b/.test(line)) return undefined;
+  return { kind: kind === "test" && SKIPS_TESTS.test(line) ? "build" : kind, words };
 }
 
-/** The checks that a step ran, and how they went by their own summary or, without one, by the step's status. */
-export function checksOf(step: Step, commands: string[][]): Check[] {
-  // A run under `git stash` is of the code as it was before.
-  if (commands.some(([program, verb, next]) => program === "git" && verb === "stash" && next !== "pop")) return [];
+function checksIn(step: Step, commands: string[][]): Found[] {
   const found = commands.flatMap((command) => classify(command) ?? []);
-  if (found.length === 0 && step.lane === "check") {
-    const named = step.command === undefined;
-    found.push({
-      kind: named && /test|spec/i.test(step.name) ? "test" : "run",
-      words: [named ? step.name : step.label],
-    });
-  }
-  if (found.length === 0 || step.status === "refused" || step.status === "pending") return [];
-  // Some agents wrap the output in JSON, which escapes its line ends.
-  const tail = step.output.slice(-TAIL_LENGTH).replaceAll("\\n", "\n");
+  if (found.length > 0 || step.lane !== "check") return found;
+  const named = step.command === undefined;
+  return [{ kind: named && /test|spec/i.test(step.name) ? "test" : "run", words: [named ? step.name : step.label] }];
+}
+
+/** How checks went, by their own summary or, without one, by the step's status. */
+function judge(found: Found[], summary: Summary | undefined, step: Step, commands: string[][]): Check[] {
   const tools = found.filter((check) => check.kind !== "run");
-  const summary = tools.length > 0 || step.status === "failed" || found.some(({ words }) => /test/.test(words.join()));
-  const counted = summary && FAILURE_SUMMARY.test(tail);
-  const summarised = tools.length > 0 && PASS_SUMMARY.test(tail);
-  const unstarted = tools.length > 0 && DID_NOT_START.test(tail.slice(-400));
-  const failed = counted || (!summarised && (step.status === "failed" || unstarted));
+  const echoed = /\$(?:\?|\{PIPESTATUS)/.test(commands.at(-1)?.join(" ") ?? "") && commands.length === 2;
+  const exitFailed =
+    step.status === "failed" || (echoed && tools.length > 0 && ECHOED_FAILURE.test(step.output.slice(-40)));
+  const believed = tools.length > 0 || exitFailed || found.some(({ words }) => /test/.test(words.join()));
+  const counted = believed && summary === "failed";
+  const unstarted = tools.length > 0 && summary === "unstarted";
+  const failed = counted || unstarted || (exitFailed && !(tools.length > 0 && summary === "passed"));
+  if (summary === "empty" && !failed) return [];
   // A chain can fail on a part that is no check, such as a `grep` without a match.
-  const doubtful = commands.length > 1 && !classify(commands.at(-1)!) && step.error === undefined && !counted;
-  if (failed && doubtful && !unstarted) return [];
-  if (tools.length === 0 && /command not found|: not found/.test(tail)) return [];
+  const doubtful = commands.length > 1 && !echoed && step.error === undefined && !classify(commands.at(-1)!);
+  if (failed && doubtful && !counted && !unstarted) return [];
+  if (tools.length === 0 && /command not found|: not found/.test(step.output.slice(-3000))) return [];
   const hidden = failed && step.status === "ok";
-  if (!failed) return found.map((check) => ({ ...check, failed, counted, hidden }));
   // Which part of a chain failed is not known; the most telling one stands for it.
   const blamed = found.find((check) => check.kind === "test") ?? tools[0] ?? found.at(-1)!;
-  return [{ ...blamed, failed, counted, hidden }];
+  return (failed ? [blamed] : found).map(({ kind, words }) => ({ kind, words, failed, counted, hidden }));
+}
+
+/** Tells, for each step of a session in turn, which checks it ran or brought the result of. */
+export function checkReader(): (step: Step, parsed: readonly SimpleCommand[]) => Check[] {
+  /** A run whose summary has not been seen: it went on in the background, or into these files. */
+  let awaited: { found: Found[]; logs: string[] } | undefined;
+  let stashed = false;
+  return (step, parsed) => {
+    if (step.status === "refused" || step.status === "pending") return [];
+    const commands = parsed.map(({ words }) => words);
+    // A run under `git stash` is of the code as it was before, until it is taken back or work goes on from there.
+    const stashes = commands.filter(
+      ([program, verb, next = ""]) => program === "git" && verb === "stash" && !/^(?:list|show|drop)$/.test(next),
+    );
+    const putsAway = (words: string[]): boolean => !/^(?:pop|apply)$/.test(words[2] ?? "");
+    stashed = stashes.length > 0 ? putsAway(stashes.at(-1)!) : stashed && step.lane !== "change";
+    if (stashed || stashes.some(putsAway)) return [];
+    const own = checksIn(step, commands);
+    const names = own.length > 0 || !awaited ? [] : [step.path ?? "", ...commands.flat()].map(fileName);
+    const follows = awaited && (toolKind(step.name) === "wait" || awaited.logs.some((log) => names.includes(log)));
+    const found = own.length > 0 ? own : follows ? awaited!.found : [];
+    if (found.length === 0) return [];
+    const summary = summaryOf(step.output);
+    if (summary) awaited = undefined;
+    else if (own.length === 0) return [];
+    else
+      awaited = {
+        found,
+        logs: parsed.flatMap(({ words, writes }) => (words[0] === "tee" ? words : writes)).map(fileName),
+      };
+    // A command sent to the background answers with an id, not a result.
+    return asObject(step.input).run_in_background === true ? [] : judge(found, summary, step, commands);
+  };
 }

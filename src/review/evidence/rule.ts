@@ -1,9 +1,8 @@
 import { simpleCommands } from "../../gates/shell.ts";
-import { asObject } from "../../trace/json.ts";
 import { maskSecrets } from "../../trace/secrets.ts";
 import type { Step } from "../../trace/step.ts";
 import type { Issue } from "../critique.ts";
-import { type Check, checksOf } from "./checks.ts";
+import type { Check, checkReader } from "./checks.ts";
 import type { Claims } from "./claims.ts";
 import { type Edit, editsOf, fileName, RANGE_EDIT, SCAN_LENGTH } from "./edits.ts";
 
@@ -36,7 +35,7 @@ export interface Rule {
   restart(): void;
 }
 
-export function toAct(step: Step): Act {
+export function toAct(step: Step, readChecks: ReturnType<typeof checkReader>): Act {
   const script = step.command?.slice(0, SCAN_LENGTH) ?? "";
   const parsed = RANGE_EDIT.test(script) ? [] : simpleCommands(script);
   const commands = parsed.map(({ words }) => words);
@@ -49,8 +48,7 @@ export function toAct(step: Step): Act {
       .map((edit) => edit.added)
       .join("\n")
       .slice(0, SCAN_LENGTH);
-  // A command sent to the background answers with an id, not a result.
-  const checks = asObject(step.input).run_in_background === true ? [] : checksOf(step, commands);
+  const checks = readChecks(step, parsed);
   const restored = commands
     .filter(([program, verb]) => program === "git" && (verb === "checkout" || verb === "restore"))
     .flatMap((words) => words.slice(2).map(fileName));

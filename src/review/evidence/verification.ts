@@ -1,7 +1,7 @@
 import type { Issue } from "../critique.ts";
 import type { Check, CheckKind } from "./checks.ts";
 import type { Claims } from "./claims.ts";
-import { fileName, isCodeFile } from "./edits.ts";
+import { isCodeFile, isTestFile } from "./edits.ts";
 import { code, quote, type Rule } from "./rule.ts";
 
 interface Result extends Check {
@@ -17,8 +17,23 @@ function claimAbout(kind: CheckKind, claims: Claims): string | undefined {
   return { test: claims.testsPass, build: claims.builds, lint: claims.lintPasses, run: undefined }[kind];
 }
 
-const targetsOf = ({ words }: Check): string[] =>
-  words.slice(1).filter((word) => !/^-|^\d+$|^\.[./]*$|^run$/.test(word));
+/** Options whose value selects no tests. */
+const SETTING = /^-(?:[pnjcW]|-(?:reporter|tb|config|max\w+|timeout|format|color|cov\S*))$/;
+const EXCLUDES = /^(?:--?(?:deselect|ignore\S*|skip|exclude\S*|testPathIgnorePatterns)(?:=|$)|not |-Dtest=)/;
+
+/** `python -m pytest` is `pytest`. */
+const bare = ({ words }: Check): string[] => (words[1] === "-m" && /^python/.test(words[0]!) ? words.slice(2) : words);
+
+const targetsOf = (check: Check): string[] =>
+  bare(check).filter(
+    (word, index, words) =>
+      index > 0 &&
+      !/^-|^\d+$|^\.[./]*$|^run$|^(?:\.\/)?(?:tests|spec)\/?$/.test(word) &&
+      !SETTING.test(words[index - 1]!),
+  );
+
+const excludesMore = (later: Check, earlier: Check): boolean =>
+  later.words.some((word) => EXCLUDES.test(word) && !earlier.words.includes(word));
 
 /** The test files and test names at the end of a text, where runners list what failed. */
 function namesIn(text: string): string[] {
@@ -30,13 +45,16 @@ function namesIn(text: string): string[] {
     );
 }
 
-/** Whether `later` names only some of what `earlier` ran, or something else, with the same runner. */
+/** Whether `later` names only some of what `earlier` ran, or something else. */
 function leavesOut(later: Check, earlier: Check): boolean {
   const [now, before] = [targetsOf(later), targetsOf(earlier)];
   const covers = (target: string): boolean => before.some((word) => word.startsWith(target));
   // More files beside the same files is a wider run; a first file after `npm test` is a narrower one.
   const wider = before.some((word) => /[./]/.test(word)) && before.every((word) => now.includes(word));
-  return later.words[0] === earlier.words[0] && !now.every(covers) && !wider;
+  const comparable =
+    bare(later)[0] === bare(earlier)[0] ||
+    (before.length < 2 && now.some((word) => isTestFile(word) && isCodeFile(word)));
+  return excludesMore(later, earlier) || (comparable && !now.every(covers) && !wider);
 }
 
 /** Success claimed although the latest check of some kind failed. */
@@ -58,7 +76,9 @@ export function failingChecks(): Rule {
         if (!check.failed) latest.delete("build");
         if (!suite || !leavesOut(check, suite)) {
           suite = check.counted ? { ...result, named: namesIn(step.output), rerun: false } : undefined;
-        } else suite.rerun ||= namesIn(check.words.join(" ")).some((name) => suite?.named.includes(name));
+        } else if (!check.words.some((word) => EXCLUDES.test(word) && !/^-Dtest=[^!]/.test(word))) {
+          suite.rerun ||= namesIn(check.words.join(" ")).some((name) => suite?.named.includes(name));
+        }
       }
     },
     conclude({ claims }) {
@@ -110,45 +130,5 @@ function judgeFailure(result: Result, claims: Claims, othersPassedSince: boolean
     severity: contradicted ? "high" : "medium",
     detail: `It says ${quote(claim)}, but the last run of ${failure}.`,
     fix_hint: "Run the check again and fix what fails, or say plainly that it still fails.",
-  };
-}
-
-/** Code that changed after the last time anything was run. */
-export function untestedEdits(): Rule {
-  let untested = new Map<string, number>();
-  let checked = false;
-  return {
-    see({ step, edits, checks }) {
-      if (step.status !== "refused" && (checks.length > 0 || step.lane === "check")) {
-        untested = new Map();
-        checked = true;
-        return;
-      }
-      for (const { path, kind, added, removed } of edits) {
-        if (kind === "delete") untested.delete(fileName(path));
-        else if (isCodeFile(path) && (added !== "" || removed !== "")) untested.set(fileName(path), step.number);
-      }
-    },
-    conclude({ claims }) {
-      if (untested.size === 0) return [];
-      const names = [...untested.keys()];
-      const files = `${names.slice(0, 3).map(code).join(", ")}${names.length > 3 ? ` and ${names.length - 3} more` : ""}`;
-      const claim = claims.caveat ? undefined : (claims.testsPass ?? claims.builds);
-      const finding = `${files} changed, and ${checked ? "nothing was run afterwards" : "no test or program was run"}.`;
-      return [
-        {
-          rule: "untested-edit",
-          dimension: "completeness",
-          severity: claim && !checked ? "high" : "medium",
-          detail: claim ? `It says ${quote(claim)}, but ${finding}` : finding,
-          fix_hint: "Run the tests on the code as it is now.",
-          steps: [...new Set(untested.values())],
-        },
-      ];
-    },
-    restart() {
-      untested = new Map();
-      checked = false;
-    },
   };
 }
