@@ -303,3 +303,17 @@ describe("docs/formats.md", () => {
     expect(full.steps).toMatchObject([{ status: "ok" }, { agent: "scout", launchedAt: 1 }]);
   });
 });
+
+test("trace.jsonl takes a status as programs commonly spell it", async () => {
+  const lines = ["Failed", "error", "SUCCESS"].map((status) => ({ type: "tool", name: "look", output: "", status }));
+  expect(await statuses(lines)).toEqual(["failed", "failed", "ok"]);
+});
+
+test("a stream's running total of tokens counts once, however long the turns", async () => {
+  const reply = (id) => ({ type: "assistant", session_id: "s", message: { id, usage: { input_tokens: 1 } } });
+  const turn = (outputTokens) => [
+    ...Array.from({ length: 2100 }, (_, at) => reply(`${outputTokens}.${at}`)),
+    { type: "result", subtype: "success", session_id: "s", modelUsage: { model: { outputTokens } } },
+  ];
+  expect((await seenInFile([...turn(10), ...turn(25)])).tokens.output).toBe(25);
+});

@@ -19,6 +19,7 @@ export const claudeStream: Format = {
     const out = new EventWriter(emit);
     const agents = new Set<string>();
     const denied = new Set<unknown>();
+    const outputTokens = new Map<unknown, number>();
 
     function enter(agent: string | undefined, title: unknown): void {
       out.agent = agent;
@@ -51,7 +52,7 @@ export const claudeStream: Format = {
         out.time = asTime(line.timestamp ?? line.written_at);
         enter(asString(line.parent_tool_use_id), line.task_description);
         if (line.type === "system") readSystem(line);
-        else if (line.type === "result") readResult(out, line);
+        else if (line.type === "result") readResult(out, line, outputTokens);
         else if (line.type === "assistant") {
           // `output_tokens` here is the count at the start of streaming; only the result line has the true one.
           const usage = asObject(message.usage);
@@ -65,15 +66,14 @@ export const claudeStream: Format = {
   },
 };
 
-function readResult(out: EventWriter, line: Json): void {
-  // `modelUsage` is a running total, so it counts once under one id; `usage` covers one turn.
+/** `counted` holds each session's output tokens so far. */
+function readResult(out: EventWriter, line: Json, counted: Map<unknown, number>): void {
+  // `modelUsage` is a running total, and `usage` covers one turn.
   const total = sumOf(...Object.values(asObject(line.modelUsage)).map((usage) => asObject(usage).outputTokens));
-  out.usage(
-    total === undefined ? undefined : "total",
-    undefined,
-    undefined,
-    total ?? asObject(line.usage).output_tokens,
-  );
+  const before = counted.get(out.session) ?? 0;
+  const gained = total === undefined ? asObject(line.usage).output_tokens : Math.max(0, total - before);
+  counted.set(out.session, Math.max(before, total ?? 0));
+  out.usage(undefined, undefined, undefined, gained);
   out.info({ cost: asNumber(line.total_cost_usd) });
   for (const denial of asList(line.permission_denials)) out.verdict(idOf(asObject(denial).tool_use_id), "refused");
   if (line.is_error === true || asString(line.subtype)?.startsWith("error")) {

@@ -8,13 +8,20 @@ function asId(value: unknown): string | undefined {
   return typeof value === "number" ? String(value) : asString(value) || undefined;
 }
 
-/** Programs write this format by hand, so a type's case and padding do not matter. */
-function typeOf(line: Json): string | undefined {
-  return asString(line.type)?.trim().toLowerCase();
+/** Programs write this format by hand, so a keyword's case and padding do not matter. */
+function keyword(value: unknown): string | undefined {
+  return asString(value)?.trim().toLowerCase();
 }
 
+const STATUS_WORDS = new Map<string | undefined, Status>([
+  ...STATUSES.map((status) => [status, status] as const),
+  ["success", "ok"],
+  ["error", "failed"],
+  ["failure", "failed"],
+]);
+
 function statedStatus(line: Json): Status | undefined {
-  return STATUSES.find((status) => status === line.status);
+  return STATUS_WORDS.get(keyword(line.status));
 }
 
 function readResult(line: Json, id: string, { session, agent }: Origin, time: number | undefined, emit: Emit): void {
@@ -32,7 +39,7 @@ function readLine(line: Json, unnamedCall: string, emit: Emit): void {
     emit({ type: "usage", ...origin, ...parts, total: asNumber(total) });
   }
   const id = asId(line.id) ?? unnamedCall;
-  const type = typeOf(line);
+  const type = keyword(line.type);
   switch (type) {
     case "user":
       emit({ type: "prompt", session, agent, time, text: asText(line.text) });
@@ -83,7 +90,7 @@ export const native: Format = {
   rereadable: true,
   recognises(record) {
     const { text, name, version } = asObject(record);
-    const type = typeOf(asObject(record));
+    const type = keyword(asObject(record).type);
     if (type === "session") return version === 1;
     if (type === "tool" || type === "call") return typeof name === "string";
     return (
