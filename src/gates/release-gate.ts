@@ -1,3 +1,4 @@
+import { plural } from "../trace/plural.ts";
 import { type RateSummary, rateSummary } from "./rate.ts";
 import { type GateDecision, Sprt, type SprtSettings } from "./sprt.ts";
 
@@ -40,9 +41,9 @@ export function releaseGate(runs: readonly boolean[], settings: Partial<SprtSett
 }
 
 export function explainGate({ decision, used, cleanRunsNeeded, laterViolations }: GateReport): string {
-  const after = `after ${used} ${used === 1 ? "run" : "runs"}`;
+  const after = `after ${plural(used, "run")}`;
   if (decision === "accept" && laterViolations > 0)
     return `Accepted ${after}, though ${laterViolations} of the later runs violated`;
   if (decision !== "undecided") return `${decision === "accept" ? "Accepted" : "Rejected"} ${after}`;
-  return `Undecided ${after}: ${cleanRunsNeeded} more clean ${cleanRunsNeeded === 1 ? "run" : "runs"} would accept`;
+  return `Undecided ${after}: ${plural(cleanRunsNeeded!, "more clean run")} would accept`;
 }

@@ -52,6 +52,8 @@ export async function gate(paths: string[], flags: GateFlags): Promise<void> {
   const samples: Sample[] = [];
   let skipped = 0;
   for await (const session of readSessions(paths, { settings, keep: score ? "text" : "steps" }, reportProblem)) {
+    // A line that was skipped, or a sub-agent's file that is missing, may hold the violation.
+    for (const warning of session.warnings) console.error(printable(`Warning: ${session.file}: ${warning}`));
     if (!isSample(session)) skipped++;
     // Asking a model costs money, and nothing after the decision can change it.
     else if (flags.scorer !== "model" || test.decision === "undecided") {
