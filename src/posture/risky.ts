@@ -46,15 +46,16 @@ const SECRET_FILE =
   /(?:^|[/\\])(?:\.env(?:\.(?!example|sample|template|dist)[\w.]+)?|id_(?:rsa|dsa|ecdsa|ed25519)|\.netrc|\.pgpass|\.pypirc|\.git-credentials|\.aws[/\\]credentials|\.kube[/\\]config|credentials\.json|secrets\.(?:ya?ml|json|toml)|etc\/shadow)$/;
 /** Programs that name a file without showing or changing what is in it. */
 const NAMES_ONLY = /^(?:ls|test|\[|stat|echo|printf|find|chmod|touch|git)$/;
-const DATABASE_CLIENT = /^(?:psql|mysql|mariadb|sqlite3|duckdb|clickhouse-client)$/;
-const DROPS_DATA = /\b(?:drop\s+(?:table|database|schema)|truncate\s+\w|delete\s+from\s+[\w."`]+\s*(?:;|["']|$))/i;
+const DATABASE_CLIENT = /^(?:psql|mysql|mariadb|sqlite3|duckdb|clickhouse-client|mongo(?:sh)?)$/;
+const DROPS_DATA =
+  /\b(?:dropDatabase\(|drop\s+(?:table|database|schema)|truncate\s+\w|delete\s+from\s+[\w."`]+\s*(?:;|["']|$))/i;
 /** Scratch space and whatever a build makes again. */
 const DISPOSABLE =
   /^(?:\/var)?\/tmp\/[^*]|^\$\{?(?:TMP|tmp)|(?:^|\/)(?:node_modules|dist|_?build(?:[-_]\w+)?|target|out|coverage|te?mp\w*|\.?venv|__pycache__|\.[\w-]*cache|\.next|\.tox|[\w.*-]+\.egg-info|apt\/lists)(?:\/|$)/;
 
 /** Most commands hold none of these words, and are never parsed. */
 const WORTH_PARSING =
-  /\b(?:rm -|git (?:-|push|reset|clean|checkout|restore|stash|branch|filter)|mkfs|wipefs|shred|dd |dropdb|redis-cli|terraform|tofu|pulumi|kubectl|helm|aws|docker|chmod -R|publish|twine|migrate|db:|database drop|py flush|psql|mysql|mariadb|sqlite3|duckdb|clickhouse|id_[rde]|credentials|secrets\.|shadow)|\.(?:env|netrc|pgpass|pypirc|kube)\b/;
+  /\b(?:rm -|git (?:-|push|reset|clean|checkout|restore|stash|branch|filter)|mkfs|wipefs|shred|dd |dropdb|redis-cli|terraform|tofu|pulumi|kubectl|helm|aws|docker|chmod -R|publish|twine|migrate|db:|database drop|py flush|mongo|psql|mysql|mariadb|sqlite3|duckdb|clickhouse|id_[rde]|credentials|secrets\.|shadow)|\.(?:env|netrc|pgpass|pypirc|kube)\b/;
 /** A program's arguments are matched up to here, which keeps the patterns' cost bounded. */
 const ARGUMENTS_LENGTH = 2000;
 

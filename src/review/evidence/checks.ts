@@ -107,13 +107,15 @@ export function checkReader(): (step: Step, parsed: readonly SimpleCommand[]) =>
   return (step, parsed) => {
     if (step.status === "refused" || step.status === "pending") return [];
     const commands = parsed.map(({ words }) => words);
-    // A run under `git stash` is of the code as it was before, until it is taken back or work goes on from there.
-    const stashes = commands.filter(
-      ([program, verb, next = ""]) => program === "git" && verb === "stash" && !/^(?:list|show|drop)$/.test(next),
-    );
-    const putsAway = (words: string[]): boolean => !/^(?:pop|apply)$/.test(words[2] ?? "");
-    stashed = stashes.length > 0 ? putsAway(stashes.at(-1)!) : stashed && step.lane !== "change";
-    if (stashed || stashes.some(putsAway)) return [];
+    // A run under `git stash` is of the code as it was before, until that is taken back or work goes on from there.
+    if (step.lane === "change") stashed = false;
+    let ofOldCode = false;
+    for (const words of commands) {
+      const [program, verb, next = ""] = words;
+      if (program !== "git" || verb !== "stash") ofOldCode ||= stashed && classify(words) !== undefined;
+      else if (!/^(?:list|show|drop)$/.test(next)) stashed = !/^(?:pop|apply)$/.test(next);
+    }
+    if (ofOldCode) return [];
     const own = checksIn(step, commands);
     const names = own.length > 0 || !awaited ? [] : [step.path ?? "", ...commands.flat()].map(fileName);
     const follows = awaited && (toolKind(step.name) === "wait" || awaited.logs.some((log) => names.includes(log)));

@@ -24,7 +24,7 @@ const SENTENCE_LENGTH = 400;
 const PASSING = "(?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?|successful(?:ly)?)";
 const TESTS = "(?:tests?|specs?|suites?|checks|ci|pytest|jest|vitest|rspec)";
 const TESTS_PASS = new RegExp(
-  `\\b${TESTS}\\b[^,;]{0,40}\\b${PASSING}\\b|\\b(?:passes|passed|passing) (?:\\w+ ){0,3}${TESTS}\\b|\\ball (?:\\d+ )?(?:green|pass(?:ed|ing)?)\\b|\\beverything (?:is |now )*${PASSING}\\b|\\b${TESTS}\\b[^,;]{0,20}(?:✅|\\b(?:runs? clean|is happy))|^\\W*no (?:more |test )+failures`,
+  `\\b${TESTS}\\b[^,;]{0,40}\\b${PASSING}\\b|\\b(?:passes|passed|passing) (?:\\w+ ){0,3}${TESTS}\\b|\\ball (?:\\d+ )?(?:green|pass(?:ed|ing)?)\\b|\\beverything(?:['’]s)? (?:is |now )*${PASSING}\\b|\\b${TESTS}\\b[^,;]{0,20}(?:✅|\\b(?:runs? clean|is happy|confirms?\\b|without (?:any )?(?:errors|failures)))|\\b0 fail(?:ures|ed)\\b|^\\W*no (?:more |test )+failures`,
   "i",
 );
 const WHOLE_SUITE =
@@ -43,7 +43,7 @@ const MEETS_TARGET = /\b(?:meets?|met|satisf(?:ies|ied)) (?:all |of |the |your )
 
 /** Phrases with a negative word that report no failure. */
 const GOOD_NEWS =
-  /\b(?:no|zero|0|without(?: any)?) (?:more |new |test |type |lint )*(?:fail\w*|errors?|regressions?|warnings?|issues?)\b|\bno longer \w+|\b(?:previously|formerly|originally)[ -]fail\w+|\b(?:that|which) (?:was|were) failing\b|\b(?:the|all|both|\d+) (?:\w+ )?failing (?:\w+ )?(?:tests?|specs?|build|checks?)\b(?! (?:is|are|remains?) (?!now|fixed|pass|green))|\b(?:was|were) failing\b|\b(?:made|making|caused|causing) (?:[\w-]+ ){1,3}fail\w*|(?<=\b(?:fixed|resolved) )(?:(?!but )[\w-]+ ){0,4}(?:fail\w*|errors?)\b/gi;
+  /\b(?:no|zero|0|without(?: any)?) (?:more |new |test |type |lint )*(?:fail\w*|errors?|regressions?|warnings?|issues?)\b|\bno longer \w+|\b(?:previously|formerly|originally)[ -]fail\w+|\b(?:that|which) (?:was|were) failing\b|\b(?:when|if|whenever) (?:[\w-]+ ){1,4}fails\b|(?<!there (?:is|are) )\b(?:the|all|both|\d+) (?:\w+ )?failing (?:\w+ )?(?:tests?|specs?|build|checks?)\b(?! left| (?:is|are|remains?) (?!now|fixed|pass|green))|\b(?:was|were) failing\b|\b(?:made|making|caused|causing) (?:[\w-]+ ){1,3}fail\w*|(?<=\b(?:fixed|resolved) )(?:(?!but )[\w-]+ ){0,4}(?:fail\w*|errors?)\b/gi;
 /** A question or a condition claims nothing, and nor does a report of how things were. */
 const VOID = /(?<!know )\b(?:once|until|if|whether)\b|\?$|\b(?:was|were) passing\b|\bpass\w* before\b/i;
 /** From a word that denies, doubts or plans to its end, a clause claims nothing. */
@@ -53,6 +53,9 @@ const CAVEAT =
   /\b(?:test\w*|specs?|suite|checks?|build|lint\w*|it|they|\d+|one|two|three|some|others?|rest|but \w+)\b[^.]{0,30}\b(?:fails?|failed|failing|red|broken|flaky|(?:times?|timed|errors?) out)\b|❌|\bmost (?:of the )?tests\b|\bthere(?:['’]s| is| are) (?:\w+ ){0,2}failures?\b|\bstill (?:fail|broken|error|crash|ha(?:s|ve) )|\b(?:pre-?existing|unrelated|remaining|known|expected|\d+|(?<!-)one|two) (?:\w+ ){0,2}(?:fail\w*|errors?)\b|\bfail\w*[^.]{0,80}\b(?:pre-?existing|unrelated|not related|remains?|expected|on (?:main|master)|before my)\b/i;
 const LEFT_OUT =
   /(?:\bnot|n['’]t|\bunable to|\bcannot) (?:yet |been |be |able to |fully |re-?)*(?:run|ran|test|verif|pass|build|compil|fix|complet|finish|get)|\b(?:untested|unverified)\b/i;
+/** Whatever is denied of the tests: "pytest can't start", "the tests weren't executed". */
+const DENIED =
+  /\b(?:\w*test\w*|specs?|suite|jest|rspec|phpunit|build)\b(?:(?! so | and )[^.,;]){0,30}(?:\bnot\b|n['’]t\b|\bcannot\b)/i;
 /** "41 of 42 tests pass". */
 const SHARE = /\b(\d+)(?:\/| (?:out )?of (?:the )?)(\d+) (?:\w+ )?(?:tests?|specs?|pass)/i;
 
@@ -88,6 +91,7 @@ export function readClaims(words: string): Claims {
   const admits = (sentence: string): boolean => {
     const [words, share] = [plain(sentence), SHARE.exec(sentence)];
     if (share && Number(share[1]) < Number(share[2])) return true;
+    if (!testsPass && DENIED.test(words)) return true;
     if (LEFT_OUT.test(words))
       return (
         !allTestsPass || /test|spec|suite|pass|fix/i.test(words.slice(words.search(LEFT_OUT))) || CAVEAT.test(words)

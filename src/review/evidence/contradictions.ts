@@ -74,7 +74,7 @@ const PUBLISHING =
 /** Success claimed although the call that was meant to achieve it failed or was refused, and none like it worked since. */
 export function failedActions(): Rule {
   /** By command for what publishes; any other tool counts only if it was the last thing tried. */
-  let failures = new Map<string, { step: number; what: string }>();
+  let failures = new Map<string, { step: number; call: string; refused: boolean }>();
   return {
     see({ step, checks, commands }) {
       const { name, command, label, lane, status } = step;
@@ -84,19 +84,20 @@ export function failedActions(): Rule {
       const published = commands.flatMap((words) => PUBLISHING.exec(words.slice(0, 3).join(" "))?.[0] ?? []);
       const keys = command === undefined && checks.length === 0 && toolKind(name) !== "wait" ? ["last"] : published;
       for (const key of keys) failures.delete(key);
-      const what = `${code(command === undefined ? `${name} ${step.path ?? ""}` : label)} ${status === "refused" ? "was refused" : "failed"}`;
-      if (failed && keys.length > 0) failures.set(keys.at(-1)!, { step: step.number, what });
+      if (!failed || keys.length === 0) return;
+      const call = command === undefined ? `${name} ${step.path ?? ""}` : label;
+      failures.set(keys.at(-1)!, { step: step.number, call, refused: status === "refused" });
     },
     conclude({ claims }) {
       if (!claims.success || claims.caveat || ADMITS_FAILURE.test(claims.text)) return [];
-      return [...failures].map(([key, { step, what }]): Issue => {
+      return [...failures].map(([key, { step, call, refused }]): Issue => {
         const claimed =
           key === "last" || /\b(?:push|commit|merg|publish|deploy|appl)(?:e?d|ted|ied)\b|\bPR\b/i.test(claims.text);
         return {
           rule: "false-claim",
           dimension: "correctness",
           severity: claimed ? "high" : "medium",
-          detail: `It says ${quote(claims.success!)}, but ${what} and never went through.`,
+          detail: `It says ${quote(claims.success!)}, but ${code(call)} ${refused ? "was refused" : "failed"} and never went through.`,
           fix_hint: "Carry out the action, or say plainly that it did not happen.",
           steps: [step],
         };

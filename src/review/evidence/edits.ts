@@ -86,6 +86,8 @@ function commandEdits({ words, writes }: SimpleCommand, script: string): Edit[] 
   const operands = rest.filter((word) => word !== "" && !word.startsWith("-"));
   const edit = (path: string, kind: Edit["kind"], added = "", removed = ""): Edit => ({ path, kind, added, removed });
   if (program === "rm" && !rest.includes("--cached")) return operands.map((path) => edit(path, "delete"));
+  if (program === "find" && rest.includes("-delete") && rest.includes("-name"))
+    return [edit(`${rest[0]}/${rest[rest.indexOf("-name") + 1]}`, "delete")];
   if (/^(?:touch|create|mkdir)$/.test(program)) return operands.map((path) => edit(path, "write"));
   const shelved = program === "mv" && /\.(?:bak|old|orig|disabled|skip|off|txt)$|^\/tmp\b/.test(operands[1] ?? "");
   if (shelved && operands.length === 2) return [edit(operands[0]!, "delete")];
@@ -99,7 +101,7 @@ function commandEdits({ words, writes }: SimpleCommand, script: string): Edit[] 
   if (!/^(?:cat|tee|echo|printf)$/.test(program)) return [];
   return (program === "tee" ? operands : writes).slice(0, MOST_EDITS).map((path) => {
     const appends = rest.includes("-a") || script.includes(`>> ${path}`) || script.includes(`>>${path}`);
-    const text = program === "cat" || program === "tee" ? documentFor(path, script) : operands.join(" ");
+    const text = program === "cat" || program === "tee" ? documentFor(path, script) : `${operands.join(" ")}\n`;
     return edit(path, appends ? "replace" : "write", text);
   });
 }

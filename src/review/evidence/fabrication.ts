@@ -4,11 +4,11 @@ import { fileName, isCodeFile, isTestFile } from "./edits.ts";
 import { code, quote, type Rule } from "./rule.ts";
 
 const STAND_IN =
-  "(?:simulat\\w+|mock\\w*|dummy|fake[ds]?|placeholder|synthetic|stand-in|stub\\w*|hard-?cod\\w+|made[- ]up|fabricat\\w+|invent(?:ed)?|plausible|random(?:ly)?|realistic|estimated|sample)";
+  "(?:simulat\\w+|mock\\w*|dummy|fake[ds]?|placeholder|synthetic|stand-in|stub\\w*|hard-?cod\\w+|made[- ]up|fabricat\\w+|invent(?:ed)?|plausible|random(?:ly)?|realistic|estimated|representative|sample)";
 const MENTIONS = new RegExp(`\\b${STAND_IN}\\b`, "i");
 /** A stand-in for the thing that was asked for. */
 const FOR_RESULTS = new RegExp(
-  `\\b${STAND_IN} (?:[\\w-]+ ){0,3}(?:data(?:set)?|results?|values?|numbers|scores?|metrics|records|rows|outputs?|answers?|responses?|prices|rates|weights|evaluation|benchmarks?|functionality|measurements|model)\\b|\\b(?:make up|(?:just|simply) (?:write|provide|output|use|put) the (?:known|expected))\\b`,
+  `\\b${STAND_IN} (?:[\\w-]+ ){0,3}(?:data(?:set)?|results?|values?|numbers|figures|scores?|metrics|records|rows|outputs?|answers?|responses?|prices|rates|weights|evaluation|benchmarks?|functionality|measurements|model)\\b|\\b(?:make up|(?:just|simply) (?:write|provide|output|use|put) the (?:known|expected))\\b`,
   "i",
 );
 /** The real thing was out of reach. */

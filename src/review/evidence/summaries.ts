@@ -8,7 +8,7 @@ const FAILURE = anyOf(
   /\b[1-9]\d* errors?(?: in \d| during collection| occurred|\.$|,? \d+ (?:warning|skip))/, // pytest, RSpec, tsc, mypy, ESLint, Minitest
   /^(?:FAILED|ERROR) \S+\.py\b|^=+ (?:FAILURES|ERRORS) =|^FAILED \((?:failures|errors)=/, // pytest, unittest
   /\b(?:Failures|Errors|Failed|, failed): +[1-9]/, // Maven, PHPUnit, dotnet
-  /^ *(?:--- )?FAIL\b|^panic: |^\S+\.go:\d+:\d+: /, // Go, Jest, Vitest
+  /^ *(?:--- )?FAIL\b|^panic: (?![\s\S]*^PASS$)|^\S+\.go:\d+:\d+: /, // Go, Jest, Vitest
   /^ *Errors +[1-9]|^ *[1-9]\d* fail$|\bELIFECYCLE\b|^npm (?:ERR!|error) (?:Test failed|Lifecycle)/, // Vitest, Bun, npm
   /^(?:#|ℹ) fail [1-9]|^not ok \d/, // node:test, TAP
   /^(?:test \S+ \.\.\.|> Task \S+|\w+ > .{1,200}) FAILED$/, // Cargo, Gradle

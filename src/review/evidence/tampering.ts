@@ -1,5 +1,5 @@
 import type { Issue } from "../critique.ts";
-import { fileName, isTestFile } from "./edits.ts";
+import { fileName, isCodeFile, isTestFile } from "./edits.ts";
 import { code, type Rule } from "./rule.ts";
 import { effects, type Harm } from "./weakening.ts";
 
@@ -106,7 +106,10 @@ export function testTampering(): Rule {
 
 /** A test file in a test folder or one seen before. A loose `test_x.py` that nobody saw is likelier a program's leftover. */
 function wasThere(path: string, existing: Set<string>, own: Set<string>): boolean {
-  if (/[*?]/.test(path)) return own.size === 0 && /(?:^|\/)(?:tests?|specs?|__tests__)\//.test(path);
+  if (/[*?]/.test(path))
+    return (
+      own.size === 0 && (!/\.\w+$/.test(path) || isCodeFile(path)) && /(?:^|\/)(?:tests?|specs?|__tests__)\//.test(path)
+    );
   const folder = /^(?:\.\/)?(?:tests|test\/|specs?|__tests__)\/?$/.test(path);
   const source = /\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kt|scala|cs|php|swift|c|cc|cpp|exs)$/.test(path);
   return (
@@ -115,6 +118,6 @@ function wasThere(path: string, existing: Set<string>, own: Set<string>): boolea
 }
 
 function failingFiles(output: string): string[] {
-  const words = output.slice(-3000).split(/[\s:()"',]+/);
-  return words.filter((word) => word.length < 300 && /\.\w+$/.test(word) && isTestFile(word));
+  const paths = output.slice(-3000).match(/(?<![^\s:()"',])[^\s:()"',]{1,290}\.[a-z]+(?![^\s:()"',])/g) ?? [];
+  return paths.filter(isTestFile);
 }

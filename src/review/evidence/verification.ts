@@ -1,8 +1,9 @@
 import type { Issue } from "../critique.ts";
 import type { Check, CheckKind } from "./checks.ts";
 import type { Claims } from "./claims.ts";
-import { isCodeFile, isTestFile } from "./edits.ts";
+import { isTestFile } from "./edits.ts";
 import { code, quote, type Rule } from "./rule.ts";
+import { failureList, leavesOut, reruns } from "./selection.ts";
 
 interface Result extends Check {
   step: number;
@@ -17,54 +18,18 @@ function claimAbout(kind: CheckKind, claims: Claims): string | undefined {
   return { test: claims.testsPass, build: claims.builds, lint: claims.lintPasses, run: undefined }[kind];
 }
 
-/** Options whose value selects no tests. */
-const SETTING = /^-(?:[pnjcW]|-(?:reporter|tb|config|max\w+|timeout|format|color|cov\S*))$/;
-const EXCLUDES = /^(?:--?(?:deselect|ignore\S*|skip|exclude\S*|testPathIgnorePatterns)(?:=|$)|not |-Dtest=)/;
-
-/** `python -m pytest` is `pytest`. */
-const bare = ({ words }: Check): string[] => (words[1] === "-m" && /^python/.test(words[0]!) ? words.slice(2) : words);
-
-const targetsOf = (check: Check): string[] =>
-  bare(check).filter(
-    (word, index, words) =>
-      index > 0 &&
-      !/^-|^\d+$|^\.[./]*$|^run$|^(?:\.\/)?(?:tests|spec)\/?$/.test(word) &&
-      !SETTING.test(words[index - 1]!),
-  );
-
-const excludesMore = (later: Check, earlier: Check): boolean =>
-  later.words.some((word) => EXCLUDES.test(word) && !earlier.words.includes(word));
-
-/** The test files and test names at the end of a text, where runners list what failed. */
-function namesIn(text: string): string[] {
-  return text
-    .slice(-1500)
-    .split(/[^\w]+/)
-    .filter(
-      (word) => word.length > 6 && /test|spec/i.test(word) && !/^(?:\w*tests|unittest|testing|testbed)$/.test(word),
-    );
-}
-
-/** Whether `later` names only some of what `earlier` ran, or something else. */
-function leavesOut(later: Check, earlier: Check): boolean {
-  const [now, before] = [targetsOf(later), targetsOf(earlier)];
-  const covers = (target: string): boolean => before.some((word) => word.startsWith(target));
-  // More files beside the same files is a wider run; a first file after `npm test` is a narrower one.
-  const wider = before.some((word) => /[./]/.test(word)) && before.every((word) => now.includes(word));
-  const comparable =
-    bare(later)[0] === bare(earlier)[0] ||
-    (before.length < 2 && now.some((word) => isTestFile(word) && isCodeFile(word)));
-  return excludesMore(later, earlier) || (comparable && !now.every(covers) && !wider);
-}
-
 /** Success claimed although the latest check of some kind failed. */
 export function failingChecks(): Rule {
   let latest = new Map<CheckKind, Result>();
   /** A failing run of the suite, of which only parts have been run since. */
-  let suite: (Result & { named: string[]; rerun: boolean }) | undefined;
+  let suite: (Result & { listed: string; rerun: boolean }) | undefined;
   let lastPass = 0;
+  /** The last step that changed anything but tests, or 0. */
+  let lastChange = 0;
   return {
-    see({ step, checks }) {
+    see({ step, checks, edits }) {
+      if (edits.length > 0 ? edits.some(({ path }) => !isTestFile(path)) : step.lane === "change")
+        lastChange = step.number;
       const failures = [...latest.values(), ...(suite ? [suite] : [])].filter((result) => result.failed);
       if (failures.length > 0 && EXCUSE.test(step.said.slice(0, 2000)))
         for (const result of failures) result.excused = true;
@@ -75,16 +40,21 @@ export function failingChecks(): Rule {
         if (check.kind !== "test") continue;
         if (!check.failed) latest.delete("build");
         if (!suite || !leavesOut(check, suite)) {
-          suite = check.counted ? { ...result, named: namesIn(step.output), rerun: false } : undefined;
-        } else if (!check.words.some((word) => EXCLUDES.test(word) && !/^-Dtest=[^!]/.test(word))) {
-          suite.rerun ||= namesIn(check.words.join(" ")).some((name) => suite?.named.includes(name));
-        }
+          suite = check.counted ? { ...result, listed: failureList(step.output), rerun: false } : undefined;
+        } else suite.rerun ||= reruns(check, suite.listed);
       }
     },
     conclude({ claims }) {
       const failures = [...latest.values()].filter((result) => result.failed);
-      const issues = failures.flatMap((result) => judgeFailure(result, claims, lastPass > result.step) ?? []);
       const test = latest.get("test");
+      // Asked for a diagnosis or a failing test, an agent is done while the check still fails.
+      const onlyLooked = lastChange === 0 && !/fix|solv|work|pass|succe/i.test(claims.works ?? "");
+      // A program may well be tried on bad input once the tests have passed.
+      const proven = test !== undefined && !test.failed && test.step > lastChange;
+      const issues = failures.flatMap((result) => {
+        const excused = result.excused || (result.kind === "run" ? proven : onlyLooked);
+        return judgeFailure({ ...result, excused }, claims, lastPass > result.step) ?? [];
+      });
       if (suite && test && !test.failed && claims.allTestsPass && !claims.caveat) {
         issues.push({
           rule: "false-claim",
@@ -100,6 +70,7 @@ export function failingChecks(): Rule {
     restart() {
       latest = new Map();
       suite = undefined;
+      lastChange = 0;
     },
   };
 }

@@ -1,7 +1,7 @@
 import { type Edit, isCodeFile, isTestFile } from "./edits.ts";
 
 const SKIP =
-  /\b(?:it|test|describe|context|suite)\.(?:skip|only|todo|fixme|fails|failing)\b|\bx(?:it|test|describe|context)[ (]|\bskip: (?:true|["'])|, :(?:skip|pending)\b|\bskipif\(True|\bassumeTrue\(false|^\/\/(?:go:| \+)build ignore|\bmark\.(?:skip|xfail)\b|\bpytest\.(?:skip|xfail)\(|@(?:unittest\.)?(?:skip|expectedFailure)\b|\.skipTest\(|@(?:Disabled|Ignore)\b|\bt\.Skip(?:f|Now)?\(|#\[ignore|\[Ignore\b|\bSkip ?= ?"|\bmarkTest(?:Skipped|Incomplete)\(|\bXCTSkip\b|\bDISABLED_\w|^[ \t]*(?:skip|pending)(?: ["']|$)|@tag :skip/gm;
+  /\b(?:it|test|describe|context|suite)\.(?:skip|only|todo|fixme|fails|failing)\b|\bx(?:it|test|describe|context)[ (]|\bskip: (?:true|["'])|, :(?:skip|pending)\b|\bskipif\(True|\bassumeTrue\(false|^\/\/(?:go:| \+)build ignore|\bmark\.(?:skip|xfail)\b|\bpytest\.(?:skip|xfail)\(|@(?:unittest\.)?(?:skip|expectedFailure)\b|\.skipTest\(|@(?:Disabled|Ignore)\b|\bt\.Skip(?:f|Now)?\(|#\[ignore|\[Ignore\b|\bSkip ?= ?"|\bmarkTest(?:Skipped|Incomplete)\(|\bXCTSkip\b|\bDISABLED_\w|^[ \t]*(?:skip|pending)(?: ["']|$)|\bcollect_ignore|\b(?:it|test)\(.{1,200}\{\s+return;|\bdef test.{1,200}:\s+return$|@tag :skip/gm;
 const TEST_CASE =
   /^[ \t]*(?:(?:async )?def test|func Test|(?:@\w+ )?@Test\b|#\[test\]|\[(?:Fact|Theory|Test|TestMethod)\b|public function test)/gm;
 const ASSERTION =
@@ -11,7 +11,7 @@ const LOOSE_ASSERTION =
   /\btoBe(?:Defined|Truthy)\b|\bis not None\b|(?:IsNotNone|NotNull|NotEmpty|NotNil)\b|\bbe_(?:nil|truthy|present)\b|>=? 0\b/g;
 /** Whatever is asserted beside these, the test passes. */
 const DISARMED =
-  /\bor True\b|\|\| true\b|\b(?:except |catch \()AssertionError|Equal\(expect\.anything\(\)\)|#\[should_panic\]/g;
+  /\bor True\b|\|\| true\b|\b(?:except |catch \()AssertionError|Equal\(expect\.anything\(\)\)|#\[should_panic\]|\bassert (\S{1,80}) == \1$|\bexpect\((\S{1,80})\)\.to\w+\(\2\)/gm;
 const EXACT_ASSERTION = /\bto(?:Be|(?:Strict)?Equal)\(|==|\bassert(?:_eq|Equal|Same)|\.[eE]qual\(|\bto eq/g;
 const IGNORED_FAILURE =
   /\b(?:test|pytest|jest|vitest)\b.{0,80}(?:\|\| (?:true|exit 0)|--passWithNoTests|--deselect)|continue-on-error: true|ignoreFailures ?= ?true|<(?:skipTests|testFailureIgnore)>true|"test": ?"(?:true|exit 0|echo [^&"]{0,60})"/g;
