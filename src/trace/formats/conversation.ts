@@ -28,7 +28,7 @@ export class Conversation {
   /** The next reply's words were already written, from the saved response that it repeats. */
   replyKnown = false;
   /** Unanswered calls of the latest reply, oldest first, with the keys under which they were written. */
-  #open: (Call & { key: string })[] = [];
+  #open: (Omit<Call, "input"> & { key: string })[] = [];
   /** Ids repeat within a conversation, so a call's key also counts the uses of its id. */
   readonly #uses = new Map<string, number>();
 
@@ -64,12 +64,13 @@ export class Conversation {
     const { text, thinking, calls } = asMessage(fields);
     out.words(thinking, true);
     if (!replyKnown) out.words(text);
-    this.#open = calls.map((call) => {
-      const uses = this.#uses.get(call.id) ?? 0;
-      this.#uses.set(call.id, uses + 1);
-      return { ...call, key: uses === 0 ? call.id : `${call.id}#${uses}` };
+    this.#open = calls.map(({ id, name, input }) => {
+      const uses = this.#uses.get(id) ?? 0;
+      this.#uses.set(id, uses + 1);
+      const key = uses === 0 ? id : `${id}#${uses}`;
+      out.call(key, name, input);
+      return { id, name, key };
     });
-    for (const { key, name, input } of this.#open) out.call(key, name, input);
     if (calls.length === 0) out.turnEnd();
   }
 

@@ -51,7 +51,11 @@ class Timeline {
 
   constructor(out: EventWriter, trees: Node[][]) {
     this.#out = out;
-    for (const { span } of trees.flat()) {
+    for (const nodes of trees) this.#survey(nodes);
+  }
+
+  #survey(nodes: Node[]): void {
+    for (const { span } of nodes) {
       this.#hasTools ||= span.kind === "tool";
       for (const call of span.reply?.calls ?? []) this.#asked.set(call.id, call);
       for (const [id, output] of span.request?.answers ?? []) this.#answers.set(id, output);
