@@ -4,7 +4,7 @@ import type { HookMode, HookStatus } from "../../live/protocol.ts";
 import { Analysis } from "../../monitor/analysis.ts";
 import { reviewSession } from "../../monitor/session-review.ts";
 import { sendBackMessage } from "../../review/send-back.ts";
-import { InputError } from "../../trace/input-error.ts";
+import { InputError, messageOf } from "../../trace/input-error.ts";
 import { asString, type Json } from "../../trace/json.ts";
 import type { Source } from "../../trace/source.ts";
 import type { FollowedFile } from "../follow/followed-file.ts";
@@ -12,16 +12,22 @@ import type { Follower } from "../follow/follower.ts";
 import { Logs } from "../follow/logs.ts";
 import { toleratedIn } from "../follow/tolerance.ts";
 import { fileSource } from "../sources.ts";
-import { replyTo, Supervisor } from "./supervisor.ts";
+import { readVersioned, removeFile, writeJson } from "../storage.ts";
+import { replyTo, Supervisor, type Undelivered } from "./supervisor.ts";
 
 /** A hook log repeats a transcript, secrets included, so it goes when Claude Code deletes that by default. */
 const KEPT_MS = 30 * 24 * 3_600_000;
 /** Hooks installed for both the user and a project send each event twice, at the same moment. */
 const REPEAT_WITHIN_MS = 1000;
+/** Ends the name of the file, beside a hook log, in which notes and stops wait. */
+const OUTBOX = ".outbox";
+
+type Outbox = Undelivered & { version: 1; session: string };
 
 interface Hooked {
   supervisor: Supervisor;
   log: string;
+  hasOutbox: boolean;
   /** Where in the log the present turn starts. */
   turnOffset: number;
   cwd: string | undefined;
@@ -44,6 +50,14 @@ export class HookedSessions {
       const path = join(this.#logs.folder, name);
       const stats = statSync(path, { throwIfNoEntry: false });
       if (stats?.isFile() && Date.now() - stats.mtimeMs > KEPT_MS) rmSync(path, { force: true });
+      else if (name.endsWith(OUTBOX)) {
+        try {
+          const outbox = readVersioned<Outbox>(path, 1);
+          if (outbox) this.send(outbox.session, outbox);
+        } catch (error) {
+          follower.emit("warning", messageOf(error));
+        }
+      }
     }
   }
 
@@ -55,8 +69,10 @@ export class HookedSessions {
     return (this.#sessions.get(session)?.supervisor ?? new Supervisor()).status;
   }
 
-  supervisor(session: string): Supervisor {
-    return this.#hooked(session).supervisor;
+  /** Takes a person's note or stop, which is on the disk until it is delivered. */
+  send(session: string, words: Undelivered): void {
+    this.#hooked(session).supervisor.send(words);
+    this.#keepUndelivered(session);
   }
 
   async answer(hook: Json, mode: HookMode): Promise<Json> {
@@ -77,7 +93,10 @@ export class HookedSessions {
       review: () => reviewTurn(hooked),
     });
     if (intervention.log.length > 0) await this.#record(id, intervention.log);
-    if (event === "SessionEnd") this.#sessions.delete(id);
+    if (event === "SessionEnd") {
+      removeFile(hooked.log + OUTBOX);
+      this.#sessions.delete(id);
+    } else if (hooked.hasOutbox) this.#keepUndelivered(id);
     this.answered += 1;
     return replyTo(event, intervention);
   }
@@ -86,10 +105,18 @@ export class HookedSessions {
     let hooked = this.#sessions.get(id);
     if (!hooked) {
       const log = this.#logs.pathOf(id, "hooks");
-      hooked = { supervisor: new Supervisor(), log, turnOffset: 0, cwd: undefined, recent: [] };
+      hooked = { supervisor: new Supervisor(), log, hasOutbox: false, turnOffset: 0, cwd: undefined, recent: [] };
       this.#sessions.set(id, hooked);
     }
     return hooked;
+  }
+
+  #keepUndelivered(session: string): void {
+    const hooked = this.#hooked(session);
+    const { notes, stop } = hooked.supervisor.undelivered;
+    hooked.hasOutbox = stop || notes.length > 0;
+    if (hooked.hasOutbox) writeJson(hooked.log + OUTBOX, { version: 1, session, notes, stop } satisfies Outbox);
+    else removeFile(hooked.log + OUTBOX);
   }
 
   #log(hooked: Hooked, hook: Json): Promise<FollowedFile> {

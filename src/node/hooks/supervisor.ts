@@ -46,10 +46,18 @@ interface AgentMemory {
   postureAt?: number;
 }
 
+/** What a person has sent that the agent has yet to be given. */
+export interface Undelivered {
+  notes: string[];
+  stop: boolean;
+}
+
+const STOPPED_BY_PERSON = "Stopped by you, from the Driftwatch page.";
+
 /** Decides when to step in on one hooked session. */
 export class Supervisor {
   #mode: HookMode | undefined;
-  #notes: string[] = [];
+  readonly #notes: string[] = [];
   /** A halt stands until the next prompt, so that parallel calls and sub-agents all meet it. */
   #halt: { reason: string; delivered: boolean } | undefined;
   #sentBack = false;
@@ -60,13 +68,14 @@ export class Supervisor {
     return { mode: this.#mode, notes: this.#notes.length, stop };
   }
 
-  /** A person's note. The main agent gets it with its next hook. */
-  note(text: string): void {
-    this.#notes.push(text);
+  get undelivered(): Undelivered {
+    return { notes: [...this.#notes], stop: this.#halt?.delivered === false };
   }
 
-  stop(): void {
-    this.#halt ??= { reason: "Stopped by you, from the Driftwatch page.", delivered: false };
+  /** The main agent gets these with its next hooks. */
+  send({ notes, stop }: Undelivered): void {
+    this.#notes.push(...notes);
+    if (stop) this.#halt ??= { reason: STOPPED_BY_PERSON, delivered: false };
   }
 
   async consider(situation: Situation): Promise<Intervention> {

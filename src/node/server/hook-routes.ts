@@ -32,14 +32,13 @@ export function controlRoutes({ hooked, wall }: ServerContext): Hono<ServerEnv> 
       const message = "This session is not hooked, or has ended. `driftwatch hooks install` hooks new sessions.";
       throw new HTTPException(409, { message });
     }
-    const supervisor = hooked.supervisor(session.id);
-    if (c.req.param("command") === "stop") supervisor.stop();
+    if (c.req.param("command") === "stop") hooked.send(session.id, { notes: [], stop: true });
     else {
       const text = asString(body.text)?.trim() ?? "";
       if (!text || text.length > LONGEST_NOTE) throw new InputError(`A note has 1 to ${LONGEST_NOTE} characters.`);
-      supervisor.note(text);
+      hooked.send(session.id, { notes: [text], stop: false });
     }
     wall.touch(session.key);
-    return c.json(supervisor.status);
+    return c.json(hooked.status(session.id));
   });
 }

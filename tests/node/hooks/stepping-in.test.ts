@@ -121,6 +121,30 @@ test("hooks and transcript are one session, which a person can write to and stop
   expect((await server.post("/api/control/stop", { session: key })).status).toBe(409);
 });
 
+test("a note and a stop outlast the death of the server, and are delivered once", async () => {
+  let own = await serve();
+  const agent = () => hookedAgent(own, "watch");
+  const restart = async () => {
+    await own.stop("SIGKILL");
+    own = await serve([], { home: own.home });
+  };
+  try {
+    await agent().prompt("Rename the loader");
+    const [{ key }] = await own.sessions();
+    await own.post("/api/control/note", { session: key, text: "Keep the old name" });
+    await restart();
+    await expect.poll(() => own.sessions()).toMatchObject([{ hooks: { notes: 1 } }]);
+    expect(adviceIn((await agent().run("ls")).before)).toContain("Keep the old name");
+    await own.post("/api/control/stop", { session: key });
+    await restart();
+    expect((await agent().run("pwd")).before.continue).toBe(false);
+    await restart();
+    expect((await agent().run("date")).before).toEqual({});
+  } finally {
+    await own.stop();
+  }
+});
+
 test("an event that two installations both send counts once", async () => {
   const call = { tool_name: "Bash", tool_input: { command: "ls" }, tool_use_id: "twice" };
   const agents = ["watch", "nudge"].map((mode) => hookedAgent(server, mode, { id: "twice" }));
