@@ -1,6 +1,8 @@
 import { appendFileSync, createReadStream, existsSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { Analysis } from "../../monitor/analysis.ts";
 import { messageOf } from "../../trace/input-error.ts";
+import { fileSource } from "../sources.ts";
 import { namedRoot, ownRoot, type Root, usualRoots } from "./folders.ts";
 import type { FollowedFile } from "./followed-file.ts";
 import type { Follower } from "./follower.ts";
@@ -35,12 +37,18 @@ async function followPipe(pipe: string, label: string, follower: Follower): Prom
   return follower.appended(path);
 }
 
+/** A follower waits for more bytes where a reader would give up, so only a reading to the end names the cause. */
+function whyEmpty({ path }: FollowedFile): Promise<string> {
+  return new Analysis(fileSource(path), { keep: "summary" })
+    .readToEnd()
+    .then(() => "it holds no session so far", messageOf);
+}
+
 /** Follows the targets and the harness's traces, and warns of a named file that gives no session. */
 export function followTargets({ roots, pipes, named }: Targets, follower: Follower): void {
   const warn = (message: string): boolean => follower.emit("warning", message);
-  const warnIfEmpty = (name: string, file: FollowedFile): void => {
-    if (file.size === 0 || file.summaries().length > 0) return;
-    warn(`${name}: ${file.problem ?? "it holds no session so far. `driftwatch analyze` says why."}`);
+  const warnIfEmpty = async (name: string, file: FollowedFile): Promise<void> => {
+    if (file.size > 0 && file.summaries().length === 0) warn(`${name}: ${file.problem ?? (await whyEmpty(file))}`);
   };
   for (const root of [...roots, ownRoot("traces")]) follower.follow(root);
   for (const { path } of named ? roots : []) {

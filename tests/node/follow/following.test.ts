@@ -4,6 +4,7 @@ import { gzipSync } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
 import { append, failing, fine, jsonl, prompt, times } from "../../support/agents.ts";
 import { driftwatch, scratch } from "../../support/cli.ts";
+import { zip } from "../../support/packing.ts";
 import { rawRequest, serve } from "../../support/server.ts";
 
 const PATIENCE = { timeout: 15_000, interval: 25 };
@@ -170,4 +171,16 @@ test("the stream resumes with no gap and no repeat", async () => {
 test("a mistyped path or command is refused", async () => {
   const { code, stderr } = await driftwatch(["analyse", "--no-open", "--port", "0"]);
   expect([code, stderr]).toEqual([2, expect.stringContaining("analyse: no such file or folder")]);
+});
+
+test("an Inspect archive in a folder is shown, and a named file that gives no session says why", async () => {
+  const folder = scratch();
+  const { samples, ...header } = JSON.parse(readFileSync("tests/trace/fixtures/inspect.json", "utf8"));
+  const members = { "header.json": JSON.stringify(header), "samples/1_epoch_1.json": JSON.stringify(samples[0]) };
+  writeFileSync(join(folder, "run.eval"), zip(members));
+  const archive = join(scratch(), "runs.zip");
+  writeFileSync(archive, zip({ "a.jsonl": jsonl([fine(1)]) }));
+  const server = await follow([folder, archive]);
+  await server.expectSessions({ format: "inspect" });
+  await expect.poll(server.output, PATIENCE).toMatch(/runs\.zip: .*unpack it first/);
 });
