@@ -68,20 +68,36 @@ export function writeJson(path: string, value: unknown, options?: { sync: boolea
   writeAtomic(path, `${JSON.stringify(value, null, 2)}\n`, options);
 }
 
+function openToAppend(path: string): number {
+  try {
+    return openSync(path, "a+", PRIVATE_FILE);
+  } catch (error) {
+    if (errorCode(error) !== "ENOENT") throw error;
+    makeFolder(dirname(path));
+    return openSync(path, "a+", PRIVATE_FILE);
+  }
+}
+
 /**
  * Appends one JSON line per record, in one write, and returns once they are on the disk (or, with `sync: false`,
  * safe from the death of this process). A last line torn by a crash is closed first, so it spoils no other.
+ * Gives the file's size before and after.
  */
-export function appendLines(path: string, records: readonly unknown[], { sync = true } = {}): void {
-  makeFolder(dirname(path));
-  const file = openSync(path, "a+", PRIVATE_FILE);
+export function appendLines(
+  path: string,
+  records: readonly unknown[],
+  { sync = true } = {},
+): { from: number; to: number } {
+  const file = openToAppend(path);
   try {
     const { size } = fstatSync(file);
     const last = Buffer.of(NEWLINE);
     if (size > 0) readSync(file, last, 0, 1, size - 1);
-    const lines = records.map((record) => `${JSON.stringify(record)}\n`).join("");
-    writeFileSync(file, last[0] === NEWLINE ? lines : `\n${lines}`);
+    let text = last[0] === NEWLINE ? "" : "\n";
+    for (const record of records) text += `${JSON.stringify(record)}\n`;
+    writeFileSync(file, text);
     if (sync) fdatasyncSync(file);
+    return { from: size, to: size + Buffer.byteLength(text) };
   } finally {
     closeSync(file);
   }

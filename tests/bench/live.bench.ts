@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { appendFileSync, rmSync, utimesSync } from "node:fs";
-import { Agent, request } from "node:http";
+import { connect } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "@playwright/test";
@@ -20,18 +20,34 @@ const line = (n, more = {}) => ({ type: "tool", ...STEPS[n % STEPS.length], ...m
 
 const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1];
 
-/** `fetch` costs more than the server does, so requests go through `node:http`. */
+/**
+ * Posts over plain kept-alive sockets. `fetch` costs more than the server does and `node:http` a third as much, and
+ * on a small machine the client's time is taken from the server.
+ */
 function poster(port, token) {
-  const agent = new Agent({ keepAlive: true, maxSockets: SESSIONS });
-  const headers = { Authorization: `Bearer ${token}` };
-  return (path, body) =>
+  const idle = [];
+  const headers = `HTTP/1.1\r\nHost: 127.0.0.1\r\nAuthorization: Bearer ${token}\r\nContent-Length:`;
+  function open() {
+    const connection = { socket: connect({ port, host: "127.0.0.1", noDelay: true }).setEncoding("latin1") };
+    let reply = "";
+    connection.socket.on("error", (error) => connection.reject(error));
+    connection.socket.on("close", () => connection.reject(new Error("The server hung up")));
+    connection.socket.on("data", (text) => {
+      reply += text;
+      const [head, status, length] = /^\S+ (\d+).*?content-length: (\d+).*?\r\n\r\n/is.exec(reply) ?? [];
+      if (!head || reply.length < head.length + Number(length)) return;
+      if (status === "200") connection.resolve();
+      else connection.reject(new Error(reply));
+      reply = "";
+      idle.push(connection);
+    });
+    return connection;
+  }
+  return (path, value) =>
     new Promise((resolve, reject) => {
-      request({ host: "127.0.0.1", port, path, method: "POST", agent, headers }, (response) => {
-        if (response.statusCode !== 200) reject(new Error(`${path} answered ${response.statusCode}`));
-        response.resume().on("end", resolve);
-      })
-        .on("error", reject)
-        .end(JSON.stringify(body));
+      const body = JSON.stringify(value);
+      const { socket } = Object.assign(idle.pop() ?? open(), { resolve, reject });
+      socket.write(`POST ${path} ${headers} ${Buffer.byteLength(body)}\r\n\r\n${body}`);
     });
 }
 

@@ -5,17 +5,19 @@
 import { randomUUID } from "node:crypto";
 import { closeSync, fdatasync, openSync, readdirSync, rmSync, statSync, truncateSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { messageOf } from "../../trace/input-error.ts";
 import { asObject, tryParse } from "../../trace/json.ts";
 import { appendLines, dataPath, errorCode, makeFolder, readText } from "../storage.ts";
 
 /** Records that took a file from one size to another or, without any, its removal. */
-type Change = { path: string; from: number; to: number; records: readonly unknown[] } | { path: string };
+type Change =
+  { version: 1; path: string; from: number; to: number; records: readonly unknown[] } | { version: 1; path: string };
 
 const CHECKPOINT_MS = 5000;
-
-const sizeOf = (path: string): number => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+/** While requests overlap, they are gathered for this long before each wait for the disk. A lone one is not held. */
+const GATHER_MS = 5;
 
 async function flush(path: string, flags = "r+"): Promise<void> {
   try {
@@ -41,7 +43,7 @@ async function retire(journals: string[], paths: ReadonlySet<string>): Promise<v
 function redo(change: Change): void {
   if (!("records" in change)) rmSync(change.path, { force: true });
   else {
-    const size = sizeOf(change.path);
+    const size = statSync(change.path, { throwIfNoEntry: false })?.size ?? 0;
     // A file with less than it had before this change was cut or deleted by a person, not by a crash.
     if (size >= change.to || size < change.from) return;
     if (size > change.from) truncateSync(change.path, change.from);
@@ -72,19 +74,19 @@ export async function recover(): Promise<void> {
 export class Journal {
   #current: { path: string; covers: Set<string>; named: boolean } | undefined;
   #waiting: Change[] = [];
+  #busy = false;
   #writing: Promise<unknown> = Promise.resolve();
   #next: Promise<void> | undefined;
 
   /** Appends at once. The promise settles when the records would survive a power cut. */
   append(path: string, records: readonly unknown[]): Promise<void> {
-    const from = sizeOf(path);
-    appendLines(path, records, { sync: false });
-    return this.#note({ path, from, to: sizeOf(path), records });
+    const { from, to } = appendLines(path, records, { sync: false });
+    return this.#note({ version: 1, path, from, to, records });
   }
 
   remove(path: string): Promise<void> {
     rmSync(path, { force: true });
-    return this.#note({ path });
+    return this.#note({ version: 1, path });
   }
 
   #note(change: Change): Promise<void> {
@@ -98,8 +100,10 @@ export class Journal {
   }
 
   async #write(): Promise<void> {
+    if (this.#busy) await sleep(GATHER_MS);
     this.#next = undefined;
     const changes = this.#waiting.splice(0);
+    this.#busy = changes.length > 1;
     if (!this.#current) {
       const path = dataPath("journal", `${Date.now()}-${randomUUID()}.log`);
       this.#current = { path, covers: new Set(), named: false };
@@ -107,11 +111,7 @@ export class Journal {
     }
     const journal = this.#current;
     for (const { path } of changes) journal.covers.add(path);
-    appendLines(
-      journal.path,
-      changes.map((change) => ({ version: 1, ...change })),
-      { sync: false },
-    );
+    appendLines(journal.path, changes, { sync: false });
     await flush(journal.path);
     if (!journal.named) await flushFolder(dirname(journal.path));
     journal.named = true;

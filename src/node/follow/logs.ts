@@ -1,16 +1,21 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
+import { Recent } from "../../trace/recent.ts";
 import { appendLines } from "../storage.ts";
 import { ownRoot } from "./folders.ts";
 import type { FollowedFile } from "./followed-file.ts";
 import type { Follower } from "./follower.ts";
 import { Journal } from "./journal.ts";
 
+/** More sessions than one process can follow at once. */
+const PATHS_REMEMBERED = 1000;
+
 /** A folder of traces that the server writes itself. What is pushed becomes a growing file, followed like any other. */
 export class Logs {
   readonly folder: string;
   readonly #follower: Follower;
   readonly #journal = new Journal();
+  readonly #paths = new Recent<string>(PATHS_REMEMBERED);
 
   constructor(name: "pushed" | "hooks", follower: Follower) {
     const root = ownRoot(name);
@@ -21,8 +26,13 @@ export class Logs {
 
   /** A session's file. An id is any text, so the name takes only its safe characters, and a hash keeps ids apart. */
   pathOf(session: string, kind: string): string {
+    const key = `${kind} ${session}`;
+    const known = this.#paths.get(key);
+    if (known) return known;
     const hash = createHash("sha256").update(session).digest("hex").slice(0, 16);
-    return join(this.folder, `${session.replace(/[^\w-]/g, "_").slice(0, 48)}-${hash}.${kind}.jsonl`);
+    const path = join(this.folder, `${session.replace(/[^\w-]/g, "_").slice(0, 48)}-${hash}.${kind}.jsonl`);
+    this.#paths.set(key, path);
+    return path;
   }
 
   has(path: string): boolean {

@@ -30,6 +30,9 @@ interface Group {
 
 /** Summaries are worked out at most this often. News that a file has grown goes out at once. */
 const BATCH_MS = 200;
+/** The more sessions move at once, the less often, so that neither the server nor the page spends its time on cards. */
+const BATCH_MS_PER_FILE = 5;
+const LONGEST_BATCH_MS = 1000;
 /** People mark patterns as harmless at any time, from any process. */
 const RECHECK_MS = 2000;
 /** A transcript's last lines can be written a moment after the hook that they belong to. */
@@ -109,7 +112,8 @@ export class Wall extends EventEmitter<{ change: [] }> {
   #settle(): void {
     clearTimeout(this.#batch);
     this.#batch = undefined;
-    this.#nextBatch = performance.now() + BATCH_MS;
+    const pause = Math.min(Math.max(BATCH_MS, BATCH_MS_PER_FILE * this.#changedFiles.size), LONGEST_BATCH_MS);
+    this.#nextBatch = performance.now() + pause;
     const { clock } = this;
     let reshaped = false;
     for (const file of this.#changedFiles) reshaped = this.#take(file) || reshaped;
@@ -193,14 +197,14 @@ export class Wall extends EventEmitter<{ change: [] }> {
     if (hooked && (byHook.turn === "waiting" || byHook.turn === "finished"))
       Object.assign(summary, { turn: byHook.turn, waitingFor: byHook.waitingFor });
     const files = [...new Set(members.map(({ file }) => file))];
-    return {
-      ...summary,
+    // A spread with further fields would give every session a hidden class of its own, at several times the cost.
+    return Object.assign(summary, {
       key,
       version: ++this.clock,
       files: files.map(({ name, id }) => ({ name, url: `/api/files/${id}` })),
       tolerated: this.#facts.tolerated(summary),
       hooks: hooked && byHook.turn !== "finished" ? this.#facts.hookStatus(summary.id) : undefined,
-    };
+    });
   }
 
   #recheck(): void {

@@ -34,7 +34,7 @@ function answer(session: string, latest: Assessment | undefined, trusted: boolea
   const { step = 0, action = "continue", risk = 0, belief = [1, 0, 0], cusum = 0, incident } = latest ?? {};
   const numbers = { step, action, risk, belief, cusum };
   if (!trusted) return numbers;
-  if (!incident) return { session, ...numbers };
+  if (!incident) return Object.assign(numbers, { session });
   const { kind, from, to, raisedAt, advice } = incident;
   return {
     session,
@@ -60,7 +60,7 @@ export function eventRoutes({ pushed, pushRate }: ServerContext): Hono<ServerEnv
         // The first line settles the file's format, whatever follows it.
         batches.set(session, { path, records: isNew ? [{ type: "session", version: 1, session }] : [] });
       }
-      batches.get(session)!.records.push({ time, ...line, session });
+      batches.get(session)!.records.push(Object.assign(line, { time: line.time ?? time, session }));
     }
     const last = lines.at(-1)!;
     const session = sessionOf(last);
