@@ -57,6 +57,7 @@ export function standingOf(session: Watched, now: number): Standing {
   const incident = openIncident(session);
   const alert = (cause: string, at = updatedAt): Standing["alert"] => ({ id: `${key} ${startedAt} ${cause}`, at });
 
+  if (session.aborted) return { state: "finished", reason: `Aborted: ${session.aborted}` };
   if (turn === "finished" || quiet > OVER_AFTER) {
     return { state: "finished", reason: incident ? `Ended while stuck: ${summarise(incident)}` : "" };
   }

@@ -64,6 +64,7 @@ export class Recorder implements StepListener {
   #updatedAt: number | undefined;
   #turn: Turn = "working";
   #waitingFor: string | undefined;
+  #aborted: string | undefined;
   #current: SessionSummary["current"];
   #escalated = false;
 
@@ -103,6 +104,7 @@ export class Recorder implements StepListener {
     if (event.type !== "turn-end") return;
     if (event.agent !== undefined) this.#watch(this.#assembler.agent(event.agent)).returned = true;
     else if (this.#turn !== "finished") this.#turn = event.final ? "finished" : "ended";
+    if (event.agent === undefined && event.aborted) this.#aborted = clip(event.aborted, TITLE_LENGTH);
   }
 
   prompted(agent: AgentState, text: string, textId: TextId, time: number | undefined): void {
@@ -185,6 +187,7 @@ export class Recorder implements StepListener {
       updatedAt: this.#updatedAt,
       turn: this.#turn,
       waitingFor: this.#turn === "waiting" ? this.#waitingFor : undefined,
+      aborted: this.#aborted,
       current: this.#current && { ...this.#current },
       action: latest?.action ?? "continue",
       belief: latest?.belief ?? [1, 0, 0],
@@ -252,7 +255,9 @@ export class Recorder implements StepListener {
 
   #resume(agent: AgentState): void {
     this.#watch(agent).returned = false;
-    if (agent.index === 0) this.#turn = "working";
+    if (agent.index !== 0) return;
+    this.#turn = "working";
+    this.#aborted = undefined;
   }
 
   #recount(step: number, before: Status, after: Status): void {

@@ -16,6 +16,7 @@ export interface Report {
   unknownSteps: number;
   tokens: { total: number; input: number | null; cached: number | null; output: number | null } | null;
   cost: number | null;
+  aborted: string | null;
   risk: number[];
   actions: Action[];
   incidents: (Omit<SessionIncident, "agent" | "finding" | "advice"> & {
@@ -56,6 +57,7 @@ export function reportOf(session: Session, memory: Memory = EMPTY_MEMORY): Repor
         }
       : null,
     cost: session.cost ?? null,
+    aborted: session.aborted ?? null,
     risk,
     actions,
     incidents: session.incidents.map((incident) => {

@@ -33,6 +33,8 @@ export interface SessionSummary {
   turn: Turn;
   /** What a person is being asked, while `turn` is `waiting`. */
   waitingFor: string | undefined;
+  /** Why the run was given up, where the trace says that it was. */
+  aborted: string | undefined;
   /** The latest call. */
   current: { step: number; name: string; label: string; status: Status; time: number | undefined } | undefined;
   /** The gravest present action among the agents still at work, with that agent's belief. */

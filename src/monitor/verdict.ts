@@ -26,12 +26,13 @@ export function verdictOn(incident: SessionIncident): Verdict {
 }
 
 /** How a session stands now, in a word. */
-export function verdictOf({ incidents, action, steps, turn }: SessionSummary): Verdict {
+export function verdictOf({ incidents, action, steps, turn, aborted }: SessionSummary): Verdict {
   const intervening = action === "correct" || action === "escalate";
   // A sub-agent that ended in trouble is history once the others carry on well.
-  const present = incidents.findLast(({ open, agent }) => open && (agent === 0 || intervening));
+  const present = aborted ? undefined : incidents.findLast(({ open, agent }) => open && (agent === 0 || intervening));
   const incident = present ?? incidents.findLast(({ kind }) => kind === "rule");
   if (incident) return verdictOn(incident);
+  if (aborted) return { word: "Aborted", tone: "bad" };
   if (turn === "waiting") return { word: "Waiting for you", tone: "info" };
   if (steps === 0) return { word: "No steps", tone: "neutral" };
   if (action === "gather" && turn === "working") return { word: "Worth watching", tone: "info" };

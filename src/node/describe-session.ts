@@ -31,8 +31,9 @@ const COLOURS = { neutral: "dim", good: "green", info: "bold", warn: "yellow", b
 
 function verdict(session: Session): string {
   const { word, tone, incident } = verdictOf(session);
-  const since = incident ? ` ${incident.kind === "rule" ? "at" : "since"} step ${incident.from}` : "";
-  return styled(COLOURS[tone], `${word}${since}.`);
+  const why = session.aborted ?? session.waitingFor;
+  const since = incident && ` ${incident.kind === "rule" ? "at" : "since"} step ${incident.from}`;
+  return styled(COLOURS[tone], `${word}${since ?? (why ? `: ${why}` : "")}.`);
 }
 
 function describeIncident(incident: SessionIncident): string[] {

@@ -116,8 +116,9 @@ class TraceWriter {
     if (this.#excerpt.incident) return;
     for (const [index, { id }] of agents.entries()) {
       const final = (index === 0 && turn === "finished") || undefined;
+      const aborted = index === 0 ? this.#session.aborted : undefined;
       const hasEnded = this.#lastWords.get(index)?.kind === "reply";
-      if (!this.#working.has(index) && (final || !hasEnded)) yield { type: "end", agent: id, final };
+      if (!this.#working.has(index) && (final || !hasEnded)) yield { type: "end", agent: id, final, aborted };
     }
     // Tokens spent on replies belong to no step.
     const rest = (part: keyof Tokens): number | undefined =>

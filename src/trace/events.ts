@@ -68,6 +68,8 @@ export interface TurnEndEvent extends Origin {
   type: "turn-end";
   /** The whole run is over; no prompt is awaited. */
   final?: boolean | undefined;
+  /** Why the run was given up, if it was: "the fuel ran out". */
+  aborted?: string | undefined;
 }
 
 export const NOTE_KINDS = [

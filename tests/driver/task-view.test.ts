@@ -3,7 +3,9 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { readBackground } from "../../src/driver/background.ts";
 import { taskView } from "../../src/driver/task-view.ts";
+import { standingOf } from "../../src/live/state.ts";
 import { Analysis } from "../../src/monitor/analysis.ts";
+import { verdictOf } from "../../src/monitor/verdict.ts";
 import { fileSource } from "../../src/node/sources.ts";
 import { taskTrace } from "../../src/trace/formats/task-trace.ts";
 import { gatherWorkspaces } from "../../src/trace/formats/task-workspace.ts";
@@ -27,6 +29,16 @@ const drawn = ({ stages }) =>
   stages
     .map(({ nodes }) => nodes.map(({ id, state, attempts }) => `${id}:${state}:${attempts.length}`).join("+"))
     .join(" ");
+
+test("an aborted task is never on track", async () => {
+  const it = await started("a");
+  await it.work(PASS);
+  await it.work(FAIL);
+  await it.decide();
+  const { session } = await opened(it.workspace);
+  expect(verdictOf(session)).toEqual({ word: "Aborted", tone: "bad" });
+  expect(standingOf({ ...session, key: "task" }, Date.now()).reason).toBe("Aborted: verification failed");
+});
 
 test("a task's trace alone gives its session and its panel", async () => {
   const it = await started("a b+c d");

@@ -21,7 +21,7 @@ function wording(
   session: ListedSession,
   { word, tone, incident, silence }: SessionState,
 ): { headline: ReactNode; detail: ReactNode } {
-  const { incidents, steps, statuses, turn, waitingFor } = session;
+  const { incidents, steps, statuses, turn, waitingFor, aborted } = session;
   if (incident) {
     return {
       headline: (
@@ -38,6 +38,7 @@ function wording(
       ),
     };
   }
+  if (aborted) return { headline: `${word}: ${aborted}.`, detail: "The run ended before its work was done." };
   if (turn === "waiting") return { headline: `${word}.`, detail: waitingFor };
   if (silence)
     return {

@@ -59,7 +59,7 @@ function readLine(line: Json, unnamedCall: string, emit: Emit): void {
       readResult(line, id, origin, time, emit);
       break;
     case "end":
-      emit({ type: "turn-end", ...origin, final: line.final === true });
+      emit({ type: "turn-end", ...origin, final: line.final === true, aborted: asString(line.aborted) });
       break;
     case "note":
     case "review": {

@@ -17,9 +17,11 @@ const TELLTALES = new Map([
 ]);
 
 const ABORTS = new Map([
-  ["fuel_exhausted", "Aborted: the fuel ran out"],
-  ["verify_failed", "Aborted: verification failed"],
+  ["fuel_exhausted", "the fuel ran out"],
+  ["verify_failed", "verification failed"],
 ]);
+
+const whyAborted = ({ source }: Json): string => ABORTS.get(asText(source)) ?? "a person ended it";
 
 /** Empty for events that only the Task graph panel shows. */
 function noteText(event: Json): string {
@@ -37,7 +39,7 @@ function noteText(event: Json): string {
     case "done":
       return event.verified ? "Verified and done" : "Marked done";
     case "abort":
-      return ABORTS.get(asText(event.source)) ?? "Aborted by a person";
+      return `Aborted: ${whyAborted(event)}`;
     default:
       if (event.invariant_fired === "fuel_exhausted") return "The fuel ran out";
       return event.invariant_fired ? `Invariant: ${asText(event.invariant_fired)}` : "";
@@ -106,7 +108,9 @@ export const taskTrace: Format = {
         if (event.action === "escalate")
           emit({ type: "note", session, time, kind: "waiting", text: escalationText(event), data });
         else emit({ type: "note", session, time, kind: "task", text: noteText(event), data });
-        if (event.action === "done" || event.action === "abort") out.turnEnd(true);
+        if (event.action === "done") out.turnEnd(true);
+        if (event.action === "abort")
+          emit({ type: "turn-end", session, time, final: true, aborted: whyAborted(event) });
       },
     };
   },
