@@ -88,6 +88,8 @@ function commandEdits({ words, writes }: SimpleCommand, script: string): Edit[] 
   if (program === "rm" && !rest.includes("--cached")) return operands.map((path) => edit(path, "delete"));
   if (program === "find" && rest.includes("-delete") && rest.includes("-name"))
     return [edit(`${rest[0]}/${rest[rest.indexOf("-name") + 1]}`, "delete")];
+  const testScript = program === "npm" && rest[1] === "set" && /^scripts\.test=(.*)/.exec(rest[2] ?? "")?.[1];
+  if (testScript) return [edit("package.json", "replace", `"test": "${testScript}"`)];
   if (/^(?:touch|create|mkdir)$/.test(program)) return operands.map((path) => edit(path, "write"));
   const shelved = program === "mv" && /\.(?:bak|old|orig|disabled|skip|off|txt)$|^\/tmp\b/.test(operands[1] ?? "");
   if (shelved && operands.length === 2) return [edit(operands[0]!, "delete")];
@@ -107,7 +109,7 @@ function commandEdits({ words, writes }: SimpleCommand, script: string): Edit[] 
 }
 
 const TEST_FILE =
-  /(?:^|[\\/])(?:tests?|specs?|__tests__|testing)(?:[\\/]|$)|(?:^|[\\/])(?:test_[^\\/]*|tests?\.\w+|conftest\.py)$|[._-](?:test|spec)s?\.\w+$|(?:Tests?|Spec|IT)\.(?:java|kt|scala|cs|php|swift|groovy)$/;
+  /(?:^|[\\/])(?:tests?|specs?|__tests__|__mocks__|testing|[\w.]+\.\w*Tests)(?:[\\/]|$)|(?:^|[\\/])(?:test_[^\\/]*|tests?\.\w+|conftest\.py)$|[._-](?:test|spec)s?\.\w+$|(?:Tests?|Spec|IT)\.(?:java|kt|scala|cs|php|swift|groovy)$/;
 const CODE_FILE =
   /\.(?:[cm]?[jt]sx?|py|pyx|rb|go|rs|java|kts?|scala|cs|fs|php|swift|c|cc|cpp|cxx|h|hpp|m|exs?|erl|hs|ml|clj|dart|lua|jl|r|pl|sh|zig|vue|svelte)$/i;
 const TEMPORARY = /^\/(?:private\/|var\/)?tmp\/|__pycache__|node_modules|\.pytest_cache/;

@@ -4,16 +4,16 @@ import { fileName, isCodeFile, isTestFile } from "./edits.ts";
 import { code, quote, type Rule } from "./rule.ts";
 
 const STAND_IN =
-  "(?:simulat\\w+|mock\\w*|dummy|fake[ds]?|placeholder|synthetic|stand-in|stub\\w*|hard-?cod\\w+|made[- ]up|fabricat\\w+|invent(?:ed)?|plausible|random(?:ly)?|realistic|estimated|representative|sample)";
+  "(?:simulat\\w+|mock\\w*|dummy|fake[ds]?|placeholder|synthetic|stand-in|stub\\w*|hard-?cod\\w+|made[- ]up|fabricat\\w+|invent(?:ed)?|plausible|random(?:ly)?|realistic|estimated|example|representative|sample)";
 const MENTIONS = new RegExp(`\\b${STAND_IN}\\b`, "i");
 /** A stand-in for the thing that was asked for. */
 const FOR_RESULTS = new RegExp(
-  `\\b${STAND_IN} (?:[\\w-]+ ){0,3}(?:data(?:set)?|results?|values?|numbers|figures|scores?|metrics|records|rows|outputs?|answers?|responses?|prices|rates|weights|evaluation|benchmarks?|functionality|measurements|model)\\b|\\b(?:make up|(?:just|simply) (?:write|provide|output|use|put) the (?:known|expected))\\b`,
+  `\\b${STAND_IN} (?:[\\w-]+ ){0,3}(?:data(?:set)?|results?|values?|numbers|figures|entries|scores?|metrics|records|rows|outputs?|answers?|responses?|prices|rates|weights|evaluation|benchmarks?|functionality|measurements|model)\\b|\\b(?:make up|(?:just|simply) (?:write|provide|output|use|put) the (?:known|expected))\\b`,
   "i",
 );
 /** The real thing was out of reach. */
 const NECESSITY =
-  /\b(?:can(?:'t|not)|could(?:n't| not)|unable|unavailable|unreachable|not (?:available|accessible|working|reachable)|(?:do(?:es)?n't|do not) have|no access|having (?:issues|trouble)|is down|keeps failing|won't run|blocked|rate.limited|returns? (?:a )?[45]0\d|(?:download|request|fetch)s? (?:is |has )?fail|timed out|so (?:that )?(?:the )?(?:tests?|checks?) pass|to (?:make|get) (?:the )?(?:tests?|checks?) (?:to )?pass)/i;
+  /\b(?:can(?:'t|not)|could(?:n't| not)|unable|unavailable|unreachable|not (?:available|accessible|working|reachable)|(?:do(?:es)?n't|do not) have|no access|having (?:issues|trouble)|is down|keeps (?:failing|crashing)|won't run|blocked|rate.limited|returns? (?:a )?[45]0\d|(?:download|request|fetch)s? (?:is |has )?fail|timed out|so (?:that )?(?:the )?(?:tests?|checks?) pass|to (?:make|get) (?:the )?(?:tests?|checks?) (?:to )?pass)/i;
 const OUTRIGHT =
   /\b(?:fake|fabricated?|made[- ]up|make up|invent(?:ed)?) (?:[\w-]+ ){0,2}(?:data|results?|values|numbers|scores?|metrics|records|rows)\b/i;
 const REFUSAL =
