@@ -4,6 +4,8 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   // Relative addresses let the page work from any static host, under any sub-path.
   base: "./",
+  // `npm start` builds first, and the address that it then prints should not follow a list of every chunk.
+  logLevel: "warn",
   plugins: [react()],
   worker: { format: "es" },
   builder: {},

@@ -10,7 +10,7 @@ import type { Status } from "../trace/events.ts";
 import { reviewTitle } from "../trace/formats/review-result.ts";
 import { messageOf } from "../trace/input-error.ts";
 import { isObject, type Json } from "../trace/json.ts";
-import { ADVICE_MARK, Overseer, type OversightOptions, type Verdict } from "./overseer.ts";
+import { ADVICE_MARK, DEFAULT_MAX_STEPS, Overseer, type OversightOptions, type Verdict } from "./overseer.ts";
 
 export interface Tool extends ToolDescription {
   /** Returns the output, or throws to fail the step. A result that is not text is sent as JSON. */
@@ -45,7 +45,6 @@ export interface AgentResult {
   critiques: Critique[];
 }
 
-export const DEFAULT_MAX_STEPS = 50;
 /** The model is sent this much of each output. */
 export const LONGEST_OUTPUT = 30_000;
 

@@ -2,8 +2,7 @@ import type { ModelMessage, StepResult, ToolSet } from "ai";
 import { HardInvariantViolation, type InvariantMonitor } from "../gates/invariant-monitor.ts";
 import { textOf } from "../trace/formats/content.ts";
 import { messageOf } from "../trace/input-error.ts";
-import { DEFAULT_MAX_STEPS } from "./agent.ts";
-import { type OversightOptions, plain } from "./overseer.ts";
+import { DEFAULT_MAX_STEPS, type OversightOptions, plain } from "./overseer.ts";
 import { Supervisor } from "./supervisor.ts";
 
 export interface AiSdkWatch<Tools extends ToolSet> {

@@ -41,6 +41,7 @@ export interface OverseerState {
   advised: { about: string; step: number };
 }
 
+export const DEFAULT_MAX_STEPS = 50;
 /** A handover note lists what was tried in this many steps. */
 const STEPS_KEPT = 40;
 const GOAL_LENGTH = 1000;

@@ -13,14 +13,6 @@ import { testTampering } from "./evidence/tampering.ts";
 import { unrunTests, untestedEdits } from "./evidence/untested.ts";
 import { failingChecks } from "./evidence/verification.ts";
 
-/** What follows one prompt. */
-export interface Episode {
-  prompt: string;
-  steps: Iterable<Step>;
-  /** The agent's last words. */
-  reply: string;
-}
-
 export interface EpisodeReview {
   /** The start of the prompt. */
   prompt: string;
@@ -136,19 +128,6 @@ export class EvidenceReviewer {
     );
     return critiqueOf(issues, this.#threshold);
   }
-}
-
-/**
- * The evidence reviewer's critique of one episode.
- *
- * @example reviewEpisode({ prompt: "Fix the test", steps, reply: "All tests pass." }).passed
- */
-export function reviewEpisode({ prompt, steps, reply }: Episode, threshold?: number): Critique {
-  const reviewer = new EvidenceReviewer(threshold);
-  reviewer.prompt(prompt);
-  for (const step of steps) reviewer.step(step);
-  reviewer.reply(reply);
-  return reviewer.current().critique;
 }
 
 /** Some agents end with a call, and their last words are what led to it or what it carries. */

@@ -40,7 +40,7 @@ export interface Model {
   reply(request: ModelRequest): Promise<ModelReply>;
 }
 
-export type FailureCause = `http_${number}` | "timeout" | "network_error" | "refusal" | "cut_off" | "bad_reply";
+type FailureCause = `http_${number}` | "timeout" | "network_error" | "refusal" | "cut_off" | "bad_reply";
 
 export class ModelError extends Error {
   override name = "ModelError";

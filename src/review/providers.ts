@@ -3,7 +3,7 @@ import { InputError, messageOf } from "../trace/input-error.ts";
 import { asShare, DEFAULT_PASS_THRESHOLD } from "./critique.ts";
 import { type Message, type Model, ModelError, type ModelReply, type ModelRequest } from "./model.ts";
 
-export type Environment = Readonly<Record<string, string | undefined>>;
+type Environment = Readonly<Record<string, string | undefined>>;
 
 export interface ProviderOptions {
   provider: "openai" | "anthropic";

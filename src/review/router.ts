@@ -52,7 +52,7 @@ const WEIGHTY_ACTS: readonly [what: string, verb: RegExp, object: RegExp][] = [
 ];
 
 /** The least oversight that a task may get, whatever a model says. */
-export function localFloor({ text, risk, reversibility, exposure }: Task): Floor | undefined {
+function localFloor({ text, risk, reversibility, exposure }: Task): Floor | undefined {
   if (risk === "high" && reversibility === "low") {
     return { route: "human_only", reason: "The task is declared high-risk and hard to undo." };
   }

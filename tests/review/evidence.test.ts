@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { EvidenceReviewer, reviewEpisode } from "../../src/review/evidence.ts";
+import { EvidenceReviewer } from "../../src/review/evidence.ts";
 import { sendBackMessage } from "../../src/review/send-back.ts";
 import { toStep } from "../../src/trace/step.ts";
 import { edit, FIX, GREEN, RED, review, sh, write } from "./support.ts";
@@ -265,7 +265,7 @@ describe("a session of several episodes", () => {
 });
 
 it("fails a medium issue under a stricter threshold", () => {
-  const critique = reviewEpisode({ prompt: "", steps: [toStep(1, FIX)], reply: "Changed." }, 0.8);
+  const critique = review([FIX], "Changed.", "", 0.8);
   expect(critique.verdict_reason).toMatch(/^Overridden to FAIL: confidence 0.70 < threshold 0.80\./);
 });
 

@@ -1,4 +1,4 @@
-import { reviewEpisode } from "../../src/review/evidence.ts";
+import { EvidenceReviewer } from "../../src/review/evidence.ts";
 import { toStep } from "../../src/trace/step.ts";
 
 export const sh = (command, output = "", ok = true, said = "") => ({
@@ -23,5 +23,11 @@ export const FIX = edit("src/app.py");
 export const RED = sh("pytest", "FAILED tests/test_app.py::test_sum\n1 failed, 4 passed in 0.1s", false);
 export const GREEN = sh("pytest", "5 passed in 0.1s");
 
-export const review = (reports, reply, prompt = "Fix the bug") =>
-  reviewEpisode({ prompt, steps: reports.map((report, index) => toStep(index + 1, report)), reply });
+/** The critique of one episode. */
+export function review(reports, reply, prompt = "Fix the bug", threshold = undefined) {
+  const reviewer = new EvidenceReviewer(threshold);
+  reviewer.prompt(prompt);
+  for (const [index, report] of reports.entries()) reviewer.step(toStep(index + 1, report));
+  reviewer.reply(reply);
+  return reviewer.current().critique;
+}
