@@ -42,7 +42,7 @@ export interface Model {
 export const DEFAULT_MODEL = defaultModel as Model;
 
 /** Spotless runs would calibrate to 0, and then one doubtful step would alarm. A higher threshold keeps the budget. */
-const LEAST_THRESHOLD = 1;
+const LEAST_THRESHOLD = 0.5;
 
 /** The same model with the threshold that alerts on at most this share of clean runs, such as 0.02. */
 export function withBudget(model: Model, budget: number): Model {

@@ -5,6 +5,7 @@ import { describeRate, describeTraining, figureRows } from "../monitor/training/
 import { LABEL_FILES, type LabelSheet, readEpisodes, readOutcomes } from "../monitor/training/labels.ts";
 import type { TrainingRun } from "../monitor/training/runs.ts";
 import { formatModel, type Training, train } from "../monitor/training/train.ts";
+import { abridged } from "../signals/texts.ts";
 import { InputError, messageOf } from "../trace/input-error.ts";
 import { plural } from "../trace/plural.ts";
 import { readRuns } from "../trace/runs.ts";
@@ -89,7 +90,10 @@ export async function readLabelledRuns(
   const unread: string[] = [];
   for (const source of (await tracesAmong(sources, paths)).filter(({ name }) => !notTraces.has(resolve(name)))) {
     try {
-      for (const run of await readRuns(source)) runs.push({ ...run, ...sheet.get(run.id) });
+      for (const { id, entries } of await readRuns(source)) {
+        const kept = entries.map((entry) => (entry.type === "step" ? { ...entry, step: abridged(entry.step) } : entry));
+        runs.push({ id, entries: kept, ...sheet.get(id) });
+      }
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       // A folder of runs often holds a README or a licence too.

@@ -65,7 +65,8 @@ export function tuneCosts(model: Model, runs: Filtered[]): Model["costs"] {
   const tried = (change: Partial<Costs>, on: Filtered[]): Uint8Array[] =>
     actionsUnder(model, { ...costs, ...change }, on);
 
-  costs.correct = bisect(costs.gather, DEAREST / 2, (correct) => {
+  // Any nearer to the cost of `gather`, and `correct` would always be the better buy.
+  costs.correct = bisect(3 * costs.gather, DEAREST / 2, (correct) => {
     const actedOn = share(tried({ correct }, alarmed), (actions, run) => actions[firstAlarms[run]!]! >= CORRECT);
     return (
       actedOn >= ALARMS_ACTED_ON &&

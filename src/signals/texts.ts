@@ -53,6 +53,12 @@ function clipped(text: string, head: number, tail: number): string {
   return text.length > head + tail ? `${text.slice(0, head)}\n${text.slice(-tail)}` : text;
 }
 
+/** A copy of a step that gives the same signals, and no longer holds its whole output in memory. */
+export function abridged(step: Step): Step {
+  const { output, error, label } = step;
+  return { ...step, ...structuredClone({ output: clipped(output, OUTPUT_HEAD, OUTPUT_TAIL), error, label }) };
+}
+
 function readInput(value: unknown, depth: number, sketch: Sketch, texts: Texts): void {
   const { input } = texts;
   if (value === undefined) return;

@@ -18,29 +18,26 @@ function cost(items, work) {
 export default function detector({ report }) {
   const settings = { model: DEFAULT_MODEL, planner: solveGrid(pomdpOf(DEFAULT_MODEL)) };
   const steps = run("(read ×3, search, edit, test fail, edit, test) ×125");
-  const perStep = (reports, length) =>
+  const perStep = (length, stepAt) =>
     cost(length, () => {
       const watcher = new Detector(settings);
-      for (let at = 0; at < length; at++) watcher.observe(toStep(at + 1, reports[at % reports.length]));
+      for (let at = 0; at < length; at++) watcher.observe(stepAt(at));
     });
-  const padded = (size) =>
-    steps
+  const session = (length) => perStep(length, (at) => toStep(at + 1, steps[at % steps.length]));
+  const withOutputs = (size) => {
+    const padded = steps
       .slice(0, 200)
-      .map((step) => JSON.parse(JSON.stringify({ ...step, output: step.output.padEnd(size, `\n${step.output}`) })));
+      .map((step, at) => toStep(at + 1, { ...step, output: step.output.padEnd(size, `\n${step.output}`) }));
+    return perStep(20_000, (at) => padded[at % padded.length]);
+  };
 
-  perStep(steps, 10_000);
-  const short = { name: "10,000 steps", value: perStep(steps, 10_000) };
+  session(10_000);
+  const short = { name: "10,000 steps", value: session(10_000) };
+  report({ name: "a step of a session of 200,000", value: session(200_000), unit: "µs", baseline: short, atMost: 1.3 });
+  const small = { name: "2 kB of output", value: withOutputs(2000) };
   report({
-    name: "detection per step, 200,000 steps",
-    value: perStep(steps, 200_000),
-    unit: "µs",
-    baseline: short,
-    atMost: 1.3,
-  });
-  const small = { name: "2 kB outputs", value: perStep(padded(2000), 20_000) };
-  report({
-    name: "detection per step, 200 kB outputs",
-    value: perStep(padded(200_000), 20_000),
+    name: "a step with 200 kB of output",
+    value: withOutputs(200_000),
     unit: "µs",
     baseline: small,
     atMost: 1.5,

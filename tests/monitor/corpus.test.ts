@@ -34,7 +34,7 @@ describe.skipIf(!DATA)("on the labelled corpus", { timeout: 600_000 }, () => {
 
     const { caught } = JSON.parse(stdout).figures;
     expect((100 * caught.count) / caught.of).toBeCloseTo(derailment.report.caughtPercent, 0);
-    // If this fails, the signals or the training have changed: make the built-in model again (docs/training.md).
+    // If this fails, the signals or the training have changed: make the built-in model again (see docs/training.md).
     expect(JSON.parse(readFileSync(join(home, "model.json"), "utf8")).cusum.threshold).toBeCloseTo(
       DEFAULT_MODEL.cusum.threshold,
       1,
@@ -43,10 +43,7 @@ describe.skipIf(!DATA)("on the labelled corpus", { timeout: 600_000 }, () => {
 
   test("clean runs chained into 5,000 steps stay within the budget, with and without prompts", async () => {
     const runs = await readLabelledRuns([dataPath("corpus")]);
-    // An id ends in a hash, so this order mixes the agents.
-    const clean = runs
-      .filter((run) => run.episodes?.length === 0)
-      .sort((a, b) => a.id.slice(-4).localeCompare(b.id.slice(-4)));
+    const clean = runs.filter((run) => run.episodes?.length === 0);
     for (const prompts of [true, false]) {
       const detector = new Detector(settingsFor());
       expect(feed(detector, chain(clean, 5000, prompts))).toHaveLength(5000);

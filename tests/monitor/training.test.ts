@@ -4,6 +4,7 @@ import { parseModel } from "../../src/health/parse-model.ts";
 import { readEpisodes, readOutcomes } from "../../src/monitor/training/labels.ts";
 import { foldsOf } from "../../src/monitor/training/runs.ts";
 import { formatModel, train } from "../../src/monitor/training/train.ts";
+import { documented } from "../harness/support.ts";
 import { entriesOf, settingsFor, times, watch } from "../support/detect.ts";
 import { run } from "../support/run.ts";
 
@@ -63,6 +64,13 @@ test("a task is never split between folds", () => {
 });
 
 describe("labels", () => {
+  test("the documented examples are read", () => {
+    const sheet = readOutcomes(documented("training", "Labels", "csv"), "outcomes.csv");
+    readEpisodes(documented("training", "Labels", "jsonl"), "episodes.jsonl", sheet);
+    expect(sheet.get("run-1")).toEqual({ passed: true, task: "fix-login", set: "nightly", episodes: [] });
+    expect(sheet.get("run-2")).toMatchObject({ passed: false, episodes: [{ kind: "loop", evident: 15 }] });
+  });
+
   test.each([
     'session\toutcome\ttask\na\tpass\tx, "y"\nb\tfail\t\n',
     '\uFEFFTask,Session,Outcome\r\n"x, ""y""",a,TRUE\r\n\r\n, b ,0\r\n,,\r\n',
@@ -78,6 +86,8 @@ describe("labels", () => {
     [readOutcomes, "a\tpass", "f: the first line must name the columns"],
     [readOutcomes, "session,outcome\na,maybe", 'f, line 2: the outcome is "maybe"'],
     [readOutcomes, "session,outcome\na,pass\na,fail", "f, line 3: a has both passed and failed"],
+    [readOutcomes, "session,outcome\n", "f has no rows"],
+    [readEpisodes, "", "f is empty"],
     [readEpisodes, '\n{"session":', "f, line 2: this is not JSON"],
     [
       readEpisodes,

@@ -37,10 +37,11 @@ export function watch(script, settings = DEFAULTS) {
   return { health, actions: health.map(({ action }) => action), incidents: detector.incidents };
 }
 
-/** Runs joined into one session of `length` steps, with or without their prompts. */
+/** Runs joined into one session of `length` steps, with or without their prompts. Ids end in a hash, which shuffles them. */
 export function chain(runs, length, prompts) {
   let number = 0;
   return runs
+    .toSorted((a, b) => a.id.slice(-4).localeCompare(b.id.slice(-4)))
     .flatMap((run) => run.entries)
     .filter((entry) => entry.type === "step" || (prompts && entry.type === "prompt"))
     .flatMap((entry) =>

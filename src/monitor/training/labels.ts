@@ -42,6 +42,7 @@ export function readOutcomes(text: string, fileName: string, sheet: LabelSheet =
       `${fileName}: the first line must name the columns: session, and any of outcome, task and set. Save it as UTF-8.`,
     );
   }
+  if (rows.length === 0) throw new InputError(`${fileName} has no rows below its header.`);
   for (const { line, where } of rows) {
     const cells = cellsOf(line, separator);
     const cell = (name: string): string => cells[columns.indexOf(name)] ?? "";
@@ -73,7 +74,9 @@ const LINE = z.object({ session: z.string(), episodes: z.array(EPISODE) });
 
 /** Adds lines of `{"session": …, "episodes": [{"kind", "from", "evident", "to", "severity"}]}`. */
 export function readEpisodes(text: string, fileName: string, sheet: LabelSheet = new Map()): LabelSheet {
-  for (const { line, where } of linesOf(text, fileName)) {
+  const lines = linesOf(text, fileName);
+  if (lines.length === 0) throw new InputError(`${fileName} is empty. Write a line for each run that was read.`);
+  for (const { line, where } of lines) {
     const json = tryParse(line);
     if (json === undefined) throw new InputError(`${where}: this is not JSON. Write one object a line, in UTF-8.`);
     const { data, error } = LINE.safeParse(json);
