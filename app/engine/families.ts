@@ -24,6 +24,8 @@ let lost: OpenFamily[] = [];
 
 /** The first update reaches the screen at once; those that follow this closely are shown together. */
 const BATCH_MS = 80;
+/** While many files load, each batch lists them all again, so batches are spaced out as the list grows. */
+const BATCH_MS_PER_FAMILY = 0.5;
 let batching = false;
 let stale = false;
 let problems: Problem[] = [];
@@ -45,10 +47,13 @@ function publishSoon(): void {
   if (batching) return;
   batching = true;
   publish();
-  setTimeout(() => {
-    batching = false;
-    if (stale) publishSoon();
-  }, BATCH_MS);
+  setTimeout(
+    () => {
+      batching = false;
+      if (stale) publishSoon();
+    },
+    BATCH_MS + (useActivity.getState().progress ? BATCH_MS_PER_FAMILY * families.size : 0),
+  );
 }
 
 /** Brings the list of sessions up to date without waiting for the batch. */

@@ -17,7 +17,7 @@ const FILES_PER_WORKER = 16;
 const BYTES_PER_WORKER = 16e6;
 /** Each worker has this many families in hand, so that it computes on one while it waits for another's bytes. */
 const FAMILIES_IN_HAND = 3;
-const PROGRESS_INTERVAL_MS = 100;
+const PROGRESS_INTERVAL_MS = 250;
 
 /** One drop of files on its way through the pool. */
 interface Load extends Progress {

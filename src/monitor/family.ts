@@ -38,7 +38,15 @@ export function byAncestor<Member extends Kin>(members: readonly Member[]): Memb
 
 /** A file says whose it is in its first records; one that has not by this many bytes stands alone. */
 const PEEK_BYTES = 256 * 1024;
-const PEEKS_AT_ONCE = 16;
+/** Files in hand at one time, so that one is parsed while the bytes of others are on their way. */
+const FILES_AT_ONCE = 6;
+
+async function eachInTurn<Item>(items: IterableIterator<Item>, work: (item: Item) => Promise<void>): Promise<void> {
+  const drain = async (): Promise<void> => {
+    for (const item of items) await work(item);
+  };
+  await Promise.all(Array.from({ length: FILES_AT_ONCE }, drain));
+}
 
 async function peek(source: Source): Promise<Kin & { source: Source }> {
   const kin = { source, id: source.name, parent: undefined as string | undefined };
@@ -63,13 +71,13 @@ async function peek(source: Source): Promise<Kin & { source: Source }> {
 export async function findFamilies<File extends Source>(sources: readonly File[]): Promise<File[][]> {
   if (sources.length === 1) return [[...sources]];
   const kin: Awaited<ReturnType<typeof peek>>[] = [];
-  for (let at = 0; at < sources.length; at += PEEKS_AT_ONCE) {
-    kin.push(...(await Promise.all(sources.slice(at, at + PEEKS_AT_ONCE).map(peek))));
-  }
+  await eachInTurn(sources.entries(), async ([at, source]) => {
+    kin[at] = await peek(source);
+  });
   return byAncestor(kin).map((family) => family.map(({ source }) => source as File));
 }
 
-/** Files that belong together, analysed one by one and shown as joined sessions. One bad file never stops the others. */
+/** Files that belong together, each analysed alone and shown as joined sessions. One bad file never stops the others. */
 export class Family {
   readonly #options: RecorderOptions;
   readonly #members = new Map<string, { analysis: Analysis; problem?: InputError }>();
@@ -96,8 +104,8 @@ export class Family {
 
   /** Reads every file to its end or, if `growing`, as far as it goes now. `onProgress` stops it by returning false. */
   async read({ growing = false, onProgress }: { growing?: boolean; onProgress?: () => unknown } = {}): Promise<void> {
-    for (const member of this.#members.values()) {
-      if (member.problem && !(member.problem instanceof UnreadableError)) continue;
+    await eachInTurn(this.#members.values(), async (member) => {
+      if (member.problem && !(member.problem instanceof UnreadableError)) return;
       member.problem = undefined;
       try {
         await (growing ? member.analysis.catchUp({ onProgress }) : member.analysis.readToEnd({ onProgress }));
@@ -105,7 +113,7 @@ export class Family {
         if (!(error instanceof InputError)) throw error;
         member.problem = error;
       }
-    }
+    });
   }
 
   sessions(): Session[] {

@@ -40,7 +40,10 @@ async function load(url, folder, isList) {
   const browser = await chromium.launch(launchOptions());
   try {
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-    await page.goto(url, { waitUntil: "networkidle" });
+    await page.goto(url);
+    // A person moves the pointer before dropping anything, which is when the page fetches the session screen.
+    await page.mouse.move(400, 400);
+    await page.waitForLoadState("networkidle");
     await page.evaluate(`window.isList = ${isList}; ${WATCH}`);
     await page.getByLabel("Trace files").setInputFiles(tracesIn(folder));
     return { ...(await page.evaluate("window.timings")), memory: await peakMegabytes(browser) };
