@@ -31,7 +31,7 @@ export function parseBudget(text: string): number {
 /** The options of every command that runs the Monitor. */
 export function withSettingsFlags(command: Command): Command {
   return command
-    .option("--model <file>", "a model file written by `driftwatch train`")
+    .option("--model <file>", "a detection model, as written by `driftwatch train`")
     .option("--rules <file>", "hard invariants, in YAML or JSON; breaking one is an incident")
     .addOption(new Option("--preset <name>", "what each action costs (default: general)").choices(PRESETS))
     .option(

@@ -34,22 +34,22 @@ export function define(command: Command): void {
         process.exitCode = await reply(name, subcommand.optsWithGlobals<Options>());
       });
 
-  add("init", "start a task")
+  add("init", "Start a task")
     .requiredOption("--goal <text>", "what the task should achieve", someText)
     .option("--fuel <n>", "how many steps it may take (default: 30)", wholeNumber(1))
     .option("--template <name>", "sample plan: general, migration, research or one of your own");
-  add("setup", "install the settings, the templates and the Claude Code skill").option("--force", "replace the skill");
-  add("compile-plan", "compile ctrlflow/plans/current.yaml and start on it");
-  add("decide", "print what to do next").addOption(
+  add("setup", "Install the settings, the templates and the Claude Code skill").option("--force", "replace the skill");
+  add("compile-plan", "Compile ctrlflow/plans/current.yaml and start on it");
+  add("decide", "Print what to do next").addOption(
     new Option("--phase <phase>", "plan or verify now, whatever the phase").choices(["plan", "exec", "verify"]),
   );
-  add("observe", "count the observation that a worker saved")
+  add("observe", "Count the observation that a worker saved")
     .option("--node <id>", "the node that was worked on")
     .option("--attempt <n>", "its attempt number (default: the latest)", wholeNumber(0))
     .addOption(new Option("--parallel <ids>", "members of a parallel group, comma-separated").conflicts("node"));
-  add("status", "show where the task stands");
-  add("report", "write the task's report and print its path");
-  add("resume", "apply ctrlflow/resolution.json to an escalation");
-  add("fuel", "add fuel").requiredOption("--add <n>", "steps to add", wholeNumber(Number.NEGATIVE_INFINITY));
-  add("abort", "give up on the task");
+  add("status", "Show where the task stands");
+  add("report", "Write the task's report and print its path");
+  add("resume", "Apply ctrlflow/resolution.json to an escalation");
+  add("fuel", "Add fuel").requiredOption("--add <n>", "steps to add", wholeNumber(Number.NEGATIVE_INFINITY));
+  add("abort", "Give up on the task");
 }
