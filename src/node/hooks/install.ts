@@ -9,6 +9,7 @@ import { LOOPBACK, originOf } from "../server/address.ts";
 import { lastingTokens } from "../server/token.ts";
 import { dataPath, makeFolder, readText, writeAtomic } from "../storage.ts";
 import { HOOK_MODES, HOOK_PATH } from "./modes.ts";
+import { restoreOriginal, writeKeepingOriginal } from "./originals.ts";
 import { isRulesHook, rulesHookGroups } from "./rules-entries.ts";
 import { type HookGroup, withHooks } from "./settings.ts";
 
@@ -49,6 +50,10 @@ function isReporting(hook: Json): boolean {
   return asText(hook.url).includes(`${HOOK_PATH}/`);
 }
 
+function holdsOurs(file: string, text: string): boolean {
+  return text.trim() !== "" && withHooks(file, text, isOurs, []) !== text;
+}
+
 function settingsFile({ user, project = "." }: Scope): string {
   if (user) return join(claudeFolder(), "settings.json");
   if (!existsSync(project) || !statSync(project).isDirectory()) {
@@ -76,8 +81,9 @@ function keepOutOfGit(file: string): void {
 export async function install(options: InstallOptions): Promise<string> {
   const file = settingsFile(options);
   const rules = options.rules === undefined ? [] : await rulesHookGroups(options.rules);
+  const before = readText(file) ?? "";
   // A change of mode leaves the rules in force.
-  const others = withHooks(file, readText(file) ?? "", options.rules === undefined ? isReporting : isOurs, []);
+  const others = withHooks(file, before, options.rules === undefined ? isReporting : isOurs, []);
   const { hook: token } = await lastingTokens();
   makeFolder(dirname(file));
   if (!options.user) keepOutOfGit(file);
@@ -91,7 +97,8 @@ export async function install(options: InstallOptions): Promise<string> {
     ...(exposed && { allowedEnvVars: [TOKEN_VARIABLE] }),
   };
   const groups = EVENTS.map((event): [string, HookGroup] => [event, { hooks: [hook] }]);
-  writeAtomic(file, withHooks(file, others, isReporting, [...groups, ...rules]));
+  const after = withHooks(file, others, isReporting, [...groups, ...rules]);
+  writeKeepingOriginal(file, after, !holdsOurs(file, before));
 
   const report = [
     `Installed the hooks in ${file}.`,
@@ -112,10 +119,9 @@ export async function install(options: InstallOptions): Promise<string> {
 export function uninstall(scope: Scope): string {
   const file = settingsFile(scope);
   const before = readText(file) ?? "";
-  const after = withHooks(file, before, isOurs, []);
-  if (!before.trim() || after === before) {
+  if (!holdsOurs(file, before)) {
     return `${file} has no Driftwatch hooks.${scope.user ? "" : " For those of every project, add --user."}`;
   }
-  writeAtomic(file, after);
+  restoreOriginal(file, withHooks(file, before, isOurs, []));
   return `Removed the hooks from ${file}.`;
 }

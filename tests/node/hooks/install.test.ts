@@ -17,6 +17,7 @@ function project(settings?: string) {
     home,
     hooks: (...args) => driftwatch(["hooks", ...args], { home, cwd, env }),
     git: (...args) => execFileSync("git", args, { cwd, env: { ...env, HOME: home }, stdio: "pipe" }).toString(),
+    write: (text) => writeFileSync(file, text),
     read: () => readFileSync(file, "utf8"),
   };
 }
@@ -49,6 +50,34 @@ test("installing twice changes the mode, and uninstalling gives the file back", 
   expect(read()).toContain("say done");
   await hooks("uninstall");
   expect(read()).toBe(THEIRS);
+});
+
+test.each([
+  '{"model":"opus"}',
+  '\ufeff{\n  "hooks": {},\n  "permissions": { "allow": ["Bash(ls:*)"] }\n}',
+  '{ "hooks": { "Stop": [] } }\n',
+  "",
+])("uninstalling gives back the very bytes of %j", async (settings) => {
+  const { hooks, read } = project(settings);
+  await hooks("install");
+  await hooks("uninstall");
+  expect(read()).toBe(settings);
+});
+
+test("uninstalling leaves no file where there was none", async () => {
+  const { hooks, read } = project();
+  await hooks("install");
+  await hooks("uninstall");
+  expect(read).toThrow("ENOENT");
+});
+
+test.each([false, true])("an edit made while installed is kept (installed again since: %s)", async (again) => {
+  const { hooks, read, write } = project(THEIRS);
+  await hooks("install");
+  write(read().replace("opus", "haiku"));
+  if (again) await hooks("install", "--mode", "watch");
+  await hooks("uninstall");
+  expect(read()).toBe(THEIRS.replace("opus", "haiku"));
 });
 
 test("the settings hold a token that cannot read sessions, and git does not see them", async () => {
