@@ -8,7 +8,7 @@ import { TaskActions } from "../task-graph/task-actions.tsx";
 import { Badge, capitalise, formatCount, Prose } from "../ui/index.ts";
 import { AgentActions } from "./agent-actions.tsx";
 import styles from "./session-card.module.css";
-import { STATE_LOOKS } from "./states.ts";
+import { ABORTED_LOOK, STATE_LOOKS } from "./states.ts";
 
 interface Props {
   session: LiveSession;
@@ -19,7 +19,7 @@ interface Props {
 }
 
 export const SessionCard = memo(function SessionCard({ session, state, reason, quietMinutes }: Props): ReactNode {
-  const { word, tone, icon } = STATE_LOOKS[state];
+  const { word, tone, icon } = session.aborted ? ABORTED_LOOK : STATE_LOOKS[state];
   const { key, current, hooks, origin } = session;
   const hooked = hooks !== undefined && state !== "finished";
   const isTask = origin === "server" && session.format === "task" && session.turn !== "finished";

@@ -1,4 +1,4 @@
-import { Activity, CircleCheck, CirclePause, Hourglass, type LucideIcon, OctagonAlert } from "lucide-react";
+import { Activity, CircleCheck, CirclePause, CircleX, Hourglass, type LucideIcon, OctagonAlert } from "lucide-react";
 import type { LiveState } from "../../src/live/state.ts";
 import type { Tone } from "../ui/index.ts";
 
@@ -9,3 +9,5 @@ export const STATE_LOOKS: Record<LiveState, { word: string; tone: Tone; icon: Lu
   working: { word: "Working", tone: "good", icon: Activity },
   finished: { word: "Finished", tone: "neutral", icon: CircleCheck },
 };
+
+export const ABORTED_LOOK: (typeof STATE_LOOKS)[LiveState] = { word: "Aborted", tone: "bad", icon: CircleX };

@@ -31,9 +31,11 @@ const COLOURS = { neutral: "dim", good: "green", info: "bold", warn: "yellow", b
 
 function verdict(session: Session): string {
   const { word, tone, incident } = verdictOf(session);
-  const why = session.aborted ?? session.waitingFor;
-  const since = incident && ` ${incident.kind === "rule" ? "at" : "since"} step ${incident.from}`;
-  return styled(COLOURS[tone], `${word}${since ?? (why ? `: ${why}` : "")}.`);
+  const { aborted, waitingFor } = session;
+  const why = aborted ?? waitingFor;
+  if (!incident) return styled(COLOURS[tone], why ? `${word}: ${why}.` : `${word}.`);
+  const besides = why ? ` ${aborted ? "Aborted" : "Waiting for you"}: ${why}.` : "";
+  return styled(COLOURS[tone], `${word} ${incident.kind === "rule" ? "at" : "since"} step ${incident.from}.${besides}`);
 }
 
 function describeIncident(incident: SessionIncident): string[] {

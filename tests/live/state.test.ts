@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { newAlerts } from "../../src/live/alerts.ts";
 import { onlyGrew, sight } from "../../src/live/growth.ts";
-import { joinLive, standingOf } from "../../src/live/state.ts";
+import { joinLive, projectOf, standingOf } from "../../src/live/state.ts";
 import { Analysis } from "../../src/monitor/analysis.ts";
 import { bytesSource } from "../../src/trace/source.ts";
 import { failing, fine, jsonl, prompt, times } from "../support/agents.ts";
@@ -66,4 +66,9 @@ test("an append is growth, and a change near either end is not", async () => {
     expect(await onlyGrew(bytesSource("", longer), longer.length, before)).toBe(false);
   });
   await fc.assert(property, { seed: 1, numRuns: 40 });
+});
+
+test("a Gemini CLI chat takes its project from its folder, unless that is a hash", () => {
+  const chatIn = (folder) => ({ file: `/home/me/.gemini/tmp/${folder}/chats/session-1.jsonl` });
+  expect([projectOf(chatIn("shop")), projectOf(chatIn("ab".repeat(32)))]).toEqual(["shop", undefined]);
 });
