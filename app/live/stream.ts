@@ -1,24 +1,9 @@
+import { EventSourceParserStream } from "eventsource-parser/stream";
 import type { Changes } from "../../src/live/protocol.ts";
 import { ServerError, serverFetch } from "./server.ts";
 import { useLive } from "./store.ts";
 
 const RETRY_MS = 1000;
-
-/** The fields of each server-sent event. `EventSource` is no use here, since it cannot send the token. */
-async function* eventsOf(response: Response): AsyncGenerator<Map<string, string>> {
-  const reader = response.body!.pipeThrough(new TextDecoderStream()).getReader();
-  let fields = new Map<string, string>();
-  let line = "";
-  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-    for (const [at, piece] of chunk.value.split("\n").entries()) {
-      if (at > 0 && line === "") {
-        yield fields;
-        fields = new Map();
-      } else if (at > 0) fields.set(line.slice(0, line.indexOf(":")), line.slice(line.indexOf(":") + 1).trimStart());
-      line = at > 0 ? piece : line + piece;
-    }
-  }
-}
 
 /** Hands over the server's changes for as long as the page lives, resuming after any break. */
 export function listen(onChanges: (changes: Changes) => void): void {
@@ -32,9 +17,14 @@ export function listen(onChanges: (changes: Changes) => void): void {
       try {
         const response = await serverFetch("/api/stream", { signal, headers: { "Last-Event-ID": lastId } });
         useLive.setState({ connection: "open" });
-        for await (const event of eventsOf(response)) {
-          onChanges(JSON.parse(event.get("data")!));
-          lastId = event.get("id")!;
+        // `EventSource` is no use here, since it cannot send the token.
+        const events = response
+          .body!.pipeThrough(new TextDecoderStream())
+          .pipeThrough(new EventSourceParserStream())
+          .getReader();
+        for (let event = await events.read(); !event.done; event = await events.read()) {
+          onChanges(JSON.parse(event.value.data));
+          lastId = event.value.id!;
         }
       } catch (error) {
         if (signal.aborted) return;

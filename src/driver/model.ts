@@ -59,7 +59,7 @@ export interface Observation {
   narrative?: string;
 }
 
-export interface Counters {
+interface Counters {
   step: number;
   fuel_remaining: number;
   total_attempts: number;

@@ -146,7 +146,7 @@ export function abort(turn: Turn, source: "cli" | "resume" | "fuel_exhausted" | 
   return { type: "ABORT" };
 }
 
-export const MOST_FUEL = 1_000_000_000;
+const MOST_FUEL = 1_000_000_000;
 
 /** Returns the new total. */
 export function addFuel(turn: Turn, amount: number): number {

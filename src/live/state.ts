@@ -18,7 +18,7 @@ export interface Standing {
 
 const MINUTE = 60_000;
 /** Longer than Claude Code's default limit for a command (two minutes), and than nearly any model request. */
-export const SILENT_AFTER = 5 * MINUTE;
+const SILENT_AFTER = 5 * MINUTE;
 /** An agent that has replied is waiting for a person, until it is plain that the person was done. */
 const REPLY_STANDS_FOR = 30 * MINUTE;
 /** Traces seldom record a closed terminal. A night's silence is still shown in the morning; an older one is over. */
@@ -35,7 +35,7 @@ export function inWords(ms: number): string {
   return minutes < 48 * 60 ? `${Math.floor(minutes / 60)} hours` : `${Math.floor(minutes / (24 * 60))} days`;
 }
 
-export function openIncident({ incidents, tolerated }: Watched): SessionIncident | undefined {
+function openIncident({ incidents, tolerated }: Watched): SessionIncident | undefined {
   return incidents.findLast(({ open, fingerprint }) => open && !tolerated?.includes(fingerprint));
 }
 

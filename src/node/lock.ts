@@ -1,16 +1,8 @@
-import {
-  mkdirSync,
-  readdirSync,
-  readlinkSync,
-  rmdirSync,
-  statSync,
-  unlinkSync,
-  utimesSync,
-  writeFileSync,
-} from "node:fs";
+import { readdirSync, readlinkSync, rmdirSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { InputError } from "../trace/input-error.ts";
+import { errorCode, makeFolder, removeFile } from "./storage.ts";
 
 // A lock is a folder of claims, and whoever finds its own claim alone there holds it. No claim's name is used twice,
 // so clearing a dead one can never remove a live one. Locks with one fixed name, such as proper-lockfile's, lack
@@ -23,19 +15,6 @@ const SILENT_ELSEWHERE_MS = 20_000;
 const SILENT_HERE_MS = 300_000;
 const PATIENCE_MS = 60_000;
 const LONGEST_PAUSE_MS = 60;
-
-export function errorCode(error: unknown): string | undefined {
-  return (error as NodeJS.ErrnoException | undefined)?.code;
-}
-
-/** Deletes a file, if there is one. */
-export function removeFile(path: string): void {
-  try {
-    unlinkSync(path);
-  } catch (error) {
-    if (errorCode(error) !== "ENOENT") throw error;
-  }
-}
 
 /** Where process numbers mean what they mean here. Sandboxes share the host's name but not its numbers. */
 function place(): string {
@@ -66,7 +45,7 @@ function liveClaims(folder: string, here: string): string[] {
 function tryClaim(folder: string, here: string): string | undefined {
   const claim = join(folder, `${process.pid}-${here}-${Math.random().toString(36).slice(2)}`);
   try {
-    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    makeFolder(folder);
     if (liveClaims(folder, here).length > 0) return undefined;
     writeFileSync(claim, "", { mode: 0o600 });
     if (readdirSync(folder).length === 1) return claim;

@@ -3,7 +3,8 @@ import { statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { asMemory, EMPTY_MEMORY, type Memory } from "../posture/memory.ts";
 import { InputError } from "../trace/input-error.ts";
-import { dataPath, makeFolder, readVersioned, withLock, writeJson } from "./storage.ts";
+import { withLock } from "./lock.ts";
+import { dataPath, makeFolder, readVersioned, writeJson } from "./storage.ts";
 
 /** A project is the folder that its sessions ran in; sessions that name none share the project "". */
 function memoryPath(project: string): string {

@@ -4,8 +4,9 @@ import type { Task } from "../review/router.ts";
 import { type Decision, decisionStage, type ReviewRun } from "../review/run.ts";
 import { headerLines, runIn } from "../review/run-trace.ts";
 import { stageLines } from "../trace/formats/review-result.ts";
-import { type Json, tryParse } from "../trace/json.ts";
-import { appendLines, dataPath, readText, withLock } from "./storage.ts";
+import type { Json } from "../trace/json.ts";
+import { withLock } from "./lock.ts";
+import { appendLines, dataPath, readLines } from "./storage.ts";
 
 const RUN_FILE = /^review-(run_[\da-f]{8})\.jsonl$/;
 
@@ -42,7 +43,7 @@ export class ReviewStore {
     const size = RUN_FILE.test(`review-${id}.jsonl`) && statSync(this.#path(id), { throwIfNoEntry: false })?.size;
     if (!size) return undefined;
     if (this.#read.get(id)?.size !== size) {
-      this.#read.set(id, { size, run: runIn((readText(this.#path(id)) ?? "").split("\n").map(tryParse)) });
+      this.#read.set(id, { size, run: runIn(readLines(this.#path(id))) });
     }
     return this.#read.get(id)?.run;
   }

@@ -11,20 +11,31 @@ import {
   realpathSync,
   renameSync,
   statSync,
+  unlinkSync,
   writeFileSync,
 } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, resolve } from "node:path";
 import { InputError, messageOf } from "../trace/input-error.ts";
-import { isObject, type Json } from "../trace/json.ts";
-import { errorCode, removeFile } from "./lock.ts";
-
-export { errorCode, removeFile, withLock } from "./lock.ts";
+import { isObject, type Json, tryParse } from "../trace/json.ts";
 
 // Traces hold secrets, so what Driftwatch creates is for its owner alone.
 const PRIVATE_FOLDER = 0o700;
 const PRIVATE_FILE = 0o600;
 const NEWLINE = 10;
+
+export function errorCode(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException | undefined)?.code;
+}
+
+/** Deletes a file, if there is one. */
+export function removeFile(path: string): void {
+  try {
+    unlinkSync(path);
+  } catch (error) {
+    if (errorCode(error) !== "ENOENT") throw error;
+  }
+}
 
 /** A path in the data folder: `DRIFTWATCH_HOME`, else `~/.driftwatch`. Nothing is created until it is written. */
 export function dataPath(...parts: string[]): string {
@@ -64,8 +75,10 @@ export function writeAtomic(path: string, content: string | Uint8Array, { sync =
   }
 }
 
+export const pretty = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
+
 export function writeJson(path: string, value: unknown, options?: { sync: boolean }): void {
-  writeAtomic(path, `${JSON.stringify(value, null, 2)}\n`, options);
+  writeAtomic(path, pretty(value), options);
 }
 
 function openToAppend(path: string): number {
@@ -112,6 +125,11 @@ export function readText(path: string): string | undefined {
     if (errorCode(error) === "ENOENT") return undefined;
     throw new InputError(`Cannot read ${path}: ${messageOf(error)}`);
   }
+}
+
+/** The objects in a file that `appendLines` wrote, without any line that a crash tore. None if there is no such file. */
+export function readLines(path: string): Json[] {
+  return (readText(path) ?? "").split("\n").map(tryParse).filter(isObject);
 }
 
 function damaged(path: string, why: string): InputError {

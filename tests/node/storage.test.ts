@@ -3,7 +3,8 @@ import { once } from "node:events";
 import { existsSync, lstatSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
-import { appendLines, dataPath, readVersioned, withLock, writeAtomic, writeJson } from "../../src/node/storage.ts";
+import { withLock } from "../../src/node/lock.ts";
+import { appendLines, dataPath, readVersioned, writeAtomic, writeJson } from "../../src/node/storage.ts";
 import { scratch } from "../support/cli.ts";
 
 const mode = (path) => statSync(path).mode & 0o777;

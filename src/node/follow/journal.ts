@@ -8,8 +8,7 @@ import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { messageOf } from "../../trace/input-error.ts";
-import { asObject, tryParse } from "../../trace/json.ts";
-import { appendLines, dataPath, errorCode, makeFolder, readText } from "../storage.ts";
+import { appendLines, dataPath, errorCode, makeFolder, readLines } from "../storage.ts";
 
 /** Records that took a file from one size to another or, without any, its removal. */
 type Change =
@@ -59,8 +58,8 @@ export async function recover(): Promise<void> {
     .map((name) => join(folder, name));
   const byFile = new Map<string, Change[]>();
   for (const journal of journals) {
-    for (const line of (readText(journal) ?? "").split("\n").map(tryParse)) {
-      if (asObject(line).version !== 1) continue;
+    for (const line of readLines(journal)) {
+      if (line.version !== 1) continue;
       const change = line as Change;
       // Once a file has been removed or begun again, what went into it before must stay out.
       if (!("from" in change && change.from > 0 && byFile.has(change.path))) byFile.set(change.path, []);

@@ -12,7 +12,7 @@ export type ServerEnv = { Bindings: HttpBindings; Variables: { caller: Caller } 
 
 const REFUSALS_PER_SECOND = 10;
 
-export function isLoopback(address: string): boolean {
+function isLoopback(address: string): boolean {
   return /^(localhost|::1|(::ffff:)?127(\.\d{1,3}){3})$/.test(address);
 }
 

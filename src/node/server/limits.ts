@@ -7,7 +7,7 @@ import { MAX_NESTING, nestsTooDeeply } from "../../trace/limits.ts";
 
 const MIB = 1024 * 1024;
 /** Before and after decompression: the size that the OTLP specification suggests. */
-export const LARGEST_PUSH = 64 * MIB;
+const LARGEST_PUSH = 64 * MIB;
 /** For requests that carry a form's worth of text rather than a trace. */
 export const LARGEST_REQUEST = MIB;
 

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { attributesOf, hexId, scopeSpansOf, sessionNamedIn } from "../../trace/formats/otlp-json.ts";
-import { asList, asObject, type Json, tryParse } from "../../trace/json.ts";
+import { asList, asObject, type Json } from "../../trace/json.ts";
 import { Recent } from "../../trace/recent.ts";
 import type { Logs } from "../follow/logs.ts";
-import { readText } from "../storage.ts";
+import { readLines } from "../storage.ts";
 import type { Rate } from "./limits.ts";
 
 /** The traces of every session together, among which a late span may still find its own. */
@@ -73,7 +73,7 @@ export class OtlpStore {
       batches.set(path, records);
       if (session !== undefined) this.#sessionOfTrace.set(id, session);
       if (path !== own && existsSync(own)) {
-        for (const line of readText(own)?.split("\n") ?? []) if (tryParse(line)) records.push(tryParse(line));
+        for (const line of readLines(own)) records.push(line);
         moved.push(own);
       }
       records.push({ resourceSpans: trace.resourceSpans });

@@ -1,5 +1,6 @@
 import { createHmac, randomBytes, timingSafeEqual } from "node:crypto";
-import { dataPath, makeFolder, readText, withLock, writeAtomic } from "../storage.ts";
+import { withLock } from "../lock.ts";
+import { dataPath, makeFolder, readText, writeAtomic } from "../storage.ts";
 
 export interface Tokens {
   /** Reads sessions and controls agents. */

@@ -4,9 +4,9 @@ import type { Dispatch } from "../../driver/model.ts";
 import { type Repaired, repair, unusable } from "../../driver/observation.ts";
 import { InputError } from "../../trace/input-error.ts";
 import { isObject, tryParse } from "../../trace/json.ts";
+import { pretty } from "../storage.ts";
 import { locateInJson, readDocument, unfenced, whyNotObject } from "./documents.ts";
 import { FOLDERS, namesIn, observationFile } from "./layout.ts";
-import { pretty } from "./task-files.ts";
 
 export interface Answer extends Repaired {
   /** What to file: the repaired observation and, beside it, the worker's own text. */

@@ -5,11 +5,11 @@ import { isId } from "../../driver/graph.ts";
 import type { Task } from "../../driver/model.ts";
 import { InputError } from "../../trace/input-error.ts";
 import { asObject, asText, type Json, tryParse } from "../../trace/json.ts";
-import { readText, withLock, writeAtomic } from "../storage.ts";
+import { withLock } from "../lock.ts";
+import { readLines, readText, writeAtomic } from "../storage.ts";
 import { FILES, rootPath } from "./layout.ts";
 
 const historyFile = (): string => rootPath("history.jsonl");
-const readLines = (): string[] => (readText(historyFile()) ?? "").split("\n").filter((line) => line.trim());
 
 export function historyEntry({ meta, state }: Task, now: string): Json {
   const { task_id, goal, created, status } = meta;
@@ -19,7 +19,7 @@ export function historyEntry({ meta, state }: Task, now: string): Json {
 
 export function saveHistory(entry: Json): Promise<void> {
   return withLock(historyFile(), () => {
-    const lines = readLines();
+    const lines = (readText(historyFile()) ?? "").split("\n").filter((line) => line.trim());
     const index = lines.findIndex((line) => asObject(tryParse(line)).task_id === entry.task_id);
     lines[index < 0 ? lines.length : index] = JSON.stringify(entry);
     writeAtomic(historyFile(), `${lines.join("\n")}\n`);
@@ -37,7 +37,7 @@ export function findWorkspace(given?: string): string {
     if (found) return found;
     throw new InputError(`No workspace at ${given}: give the path or the task id that init printed`);
   }
-  const entries = readLines().map((line) => asObject(tryParse(line)));
+  const entries = readLines(historyFile());
   const workspaceOf = (entry: Json): string => rootPath("tasks", asText(entry.task_id));
   const exists = (entry: Json): boolean => isWorkspace(workspaceOf(entry));
   const latest = entries.findLast((entry) => entry.status === "running" && exists(entry)) ?? entries.findLast(exists);

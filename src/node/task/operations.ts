@@ -11,12 +11,11 @@ import { refuse, resolve } from "../../driver/resolve.ts";
 import { installPlan, requireRunning } from "../../driver/turn.ts";
 import { InputError } from "../../trace/input-error.ts";
 import { isObject, type Json, tryParse } from "../../trace/json.ts";
-import { readJson, readText } from "../storage.ts";
+import { pretty, readJson, readText } from "../storage.ts";
 import { type Answer, readAnswer } from "./answers.ts";
 import { locateInJson, readDocument, unfenced, whyNotObject, withYaml } from "./documents.ts";
 import { FILES, FOLDERS, instructionFile, observationFile, planCopy } from "./layout.ts";
 import { readTemplate } from "./setup.ts";
-import { pretty } from "./task-files.ts";
 import { artifactNames, type Transaction } from "./workspace.ts";
 
 /** Compiles `source`, by default the workspace's current plan, and makes it the plan in force. */

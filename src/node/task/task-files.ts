@@ -4,7 +4,7 @@ import { type Attempt, DEFAULT_SETTINGS, type Graph, type Task, type TaskEvent }
 import { cursorAt, newTask } from "../../driver/turn.ts";
 import { InputError } from "../../trace/input-error.ts";
 import { asObject, isObject, type Json, tryParse } from "../../trace/json.ts";
-import { readJson, readText, readVersioned } from "../storage.ts";
+import { pretty, readJson, readLines, readText, readVersioned } from "../storage.ts";
 import { withYaml } from "./documents.ts";
 import { FILES } from "./layout.ts";
 
@@ -24,8 +24,6 @@ export interface Stored {
   /** Undefined if the workspace has no ledger to go by, as when pymh made it. */
   config: string | undefined;
 }
-
-export const pretty = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
 const kindOf = (value: unknown): string => (Array.isArray(value) ? "list" : typeof value);
 
@@ -102,6 +100,7 @@ export function changedFiles(before: Stored | undefined, after: Stored): [string
 }
 
 export function readEvents(workspace: string): TaskEvent[] {
-  const lines = (readText(join(workspace, FILES.trace)) ?? "").split("\n");
-  return lines.map(tryParse).filter((event): event is TaskEvent => isObject(event) && typeof event.action === "string");
+  return readLines(join(workspace, FILES.trace)).filter(
+    (event): event is TaskEvent => typeof event.action === "string",
+  );
 }

@@ -5,13 +5,14 @@ import { failureSummary } from "../../driver/history.ts";
 import type { Task, TaskEvent } from "../../driver/model.ts";
 import { report } from "../../driver/report.ts";
 import { begin, introduce, newTask, record, type Turn } from "../../driver/turn.ts";
-import { errorCode, makeFolder, withLock } from "../storage.ts";
+import { withLock } from "../lock.ts";
+import { errorCode, makeFolder, pretty } from "../storage.ts";
 import { answered, readAnswer } from "./answers.ts";
 import { historyEntry } from "./history.ts";
 import { commit, recover } from "./journal.ts";
 import { FILES, FOLDERS, namesIn, rootPath } from "./layout.ts";
 import { parseSettings, readConfig } from "./settings.ts";
-import { changedFiles, pretty, readEvents, readTask, type Stored } from "./task-files.ts";
+import { changedFiles, readEvents, readTask, type Stored } from "./task-files.ts";
 
 /** A turn on a workspace. Its files are saved together with the task, or not at all. */
 export interface Transaction extends Turn {
