@@ -3,7 +3,7 @@ states: [clean, exposed]
 initial_state: clean
 actions:
   read_secret:
-    path: &secrets ['(^|[/@=])\.env(\.local|\.production)?$', 'id_(rsa|ed25519)$', '\.aws/credentials$']
+    path: &secrets ['(^|[/@=])\.env(\.local|\.production)?$', "id_(rsa|ed25519)$", '\.aws/credentials$']
   network:
     - { tool: [WebFetch, WebSearch] }
     - { command: &network [curl, wget, nc, scp, ssh] }
