@@ -10,4 +10,4 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 const quick = (): typeof import("./task/quick.ts") => createRequire(import.meta.url)("../task/quick.cjs");
 const [command, ...args] = process.argv.slice(2);
 const done = command === "task" && (await quick().runQuickly(args));
-if (!done) await import("./program.ts");
+if (!done) await import("./cli/program.ts");

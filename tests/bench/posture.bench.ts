@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { InvariantMonitor } from "../../src/gates/invariant-monitor.ts";
 import { parseRules } from "../../src/gates/parse-rules.ts";
-import { fileSource } from "../../src/node/sources.ts";
+import { fileSource } from "../../src/node/input/sources.ts";
 import { POSTURES } from "../../src/posture/reading.ts";
 import { PostureTracker } from "../../src/posture/tracker.ts";
 import { readRuns } from "../../src/trace/runs.ts";

@@ -6,7 +6,7 @@ import { taskView } from "../../src/driver/task-view.ts";
 import { standingOf } from "../../src/live/state.ts";
 import { Analysis } from "../../src/monitor/analysis.ts";
 import { verdictOf } from "../../src/monitor/verdict.ts";
-import { fileSource } from "../../src/node/sources.ts";
+import { fileSource } from "../../src/node/input/sources.ts";
 import { taskTrace } from "../../src/trace/formats/task-trace.ts";
 import { gatherWorkspaces } from "../../src/trace/formats/task-workspace.ts";
 import { DATA, dataPath } from "../support/data.ts";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { readSessions } from "../../src/node/sessions.ts";
+import { readSessions } from "../../src/node/cli/sessions.ts";
 import { DATA, dataPath } from "../support/data.ts";
 import { contents, exported, jsonl, opened } from "./support.ts";
 

@@ -4,7 +4,7 @@ import { Detector } from "../../src/monitor/detector.ts";
 import { figuresOf, judge } from "../../src/monitor/training/figures.ts";
 import { fitModel } from "../../src/monitor/training/fit.ts";
 import { foldsOf, inOrder } from "../../src/monitor/training/runs.ts";
-import { readLabelledRuns } from "../../src/node/train.ts";
+import { readLabelledRuns } from "../../src/node/reports/train.ts";
 import { chain, feed, settingsFor } from "../support/detect.ts";
 
 const runs = inOrder(await readLabelledRuns(process.argv.slice(2)));

@@ -1,5 +1,5 @@
 import * as adapter from "../../harness/ai-sdk.ts";
-import { withDataFolder } from "../trace-sink.ts";
+import { withDataFolder } from "../agent/trace-sink.ts";
 
 export type { AiSdkWatch } from "../../harness/ai-sdk.ts";
 

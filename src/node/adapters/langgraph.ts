@@ -1,5 +1,5 @@
 import * as adapter from "../../harness/langgraph.ts";
-import { withDataFolder } from "../trace-sink.ts";
+import { withDataFolder } from "../agent/trace-sink.ts";
 
 export type { Destination, GraphOversight, GraphWatch } from "../../harness/langgraph.ts";
 

@@ -1,5 +1,5 @@
 import * as adapter from "../../harness/wrap-tool.ts";
-import { withDataFolder } from "../trace-sink.ts";
+import { withDataFolder } from "../agent/trace-sink.ts";
 
 export { HardInvariantViolation } from "../../gates/invariant-monitor.ts";
 export { Escalation } from "../../harness/supervisor.ts";

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import type { Command } from "commander";
 import type { Session } from "../../monitor/session.ts";
 import { type Memory, recall } from "../../posture/memory.ts";
-import { type SettingsFlags, settingsFrom, withSettingsFlags } from "../settings-flags.ts";
+import { type SettingsFlags, settingsFrom, withSettingsFlags } from "../cli/settings-flags.ts";
 
 export function define(command: Command): void {
   command
@@ -19,12 +19,12 @@ export function define(command: Command): void {
 
 async function analyze(paths: string[], flags: SettingsFlags & { json?: boolean; memory?: string }): Promise<void> {
   const [{ readSessions }, { reportOf }, { describeSession }] = await Promise.all([
-    import("../sessions.ts"),
+    import("../cli/sessions.ts"),
     import("../../monitor/report.ts"),
-    import("../describe-session.ts"),
+    import("../reports/describe-session.ts"),
   ]);
   const memoryOf =
-    flags.memory === undefined ? undefined : (await import("../memory-store.ts")).namedMemory(flags.memory);
+    flags.memory === undefined ? undefined : (await import("../storage/memory-store.ts")).namedMemory(flags.memory);
   for await (const session of readSessions(paths, { settings: await settingsFrom(flags), keep: "steps" })) {
     const memory = memoryOf?.(session.cwd ?? "");
     const text = flags.json

@@ -1,8 +1,8 @@
 import { type Command, Option } from "commander";
 import { DEFAULT_CUTOFF } from "../../gates/scorer.ts";
 import { DEFAULT_SPRT } from "../../gates/sprt.ts";
-import type { GateFlags } from "../gate.ts";
-import { parseShare, withSettingsFlags } from "../settings-flags.ts";
+import { parseShare, withSettingsFlags } from "../cli/settings-flags.ts";
+import type { GateFlags } from "../reports/gate.ts";
 
 const HELP = `
 Each run is one sample. Runs are taken in the order of the paths, by name within a folder, and as they
@@ -28,6 +28,6 @@ export function define(command: Command): void {
     .option("--json", "print the result as one JSON object")
     .addHelpText("after", HELP);
   withSettingsFlags(command).action(async (paths: string[], flags: GateFlags) =>
-    (await import("../gate.ts")).gate(paths, flags),
+    (await import("../reports/gate.ts")).gate(paths, flags),
   );
 }

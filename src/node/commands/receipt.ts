@@ -2,10 +2,10 @@ import type { Command } from "commander";
 import type { Settings } from "../../monitor/settings.ts";
 import { InputError, messageOf } from "../../trace/input-error.ts";
 import { plural } from "../../trace/plural.ts";
-import { EXIT } from "../exit.ts";
-import { type SettingsFlags, settingsFrom, withSettingsFlags } from "../settings-flags.ts";
-import { readInput } from "../sources.ts";
-import { printable } from "../terminal.ts";
+import { EXIT } from "../cli/exit.ts";
+import { type SettingsFlags, settingsFrom, withSettingsFlags } from "../cli/settings-flags.ts";
+import { printable } from "../cli/terminal.ts";
+import { readInput } from "../input/sources.ts";
 
 export function define(command: Command): void {
   command.description("Record every decision on a session in a hash chain, or check such a receipt");
@@ -27,7 +27,7 @@ export function define(command: Command): void {
 async function exportReceipt(paths: string[], flags: SettingsFlags & { session?: string }): Promise<void> {
   const { makeReceipt, receiptText } = await import("../../monitor/receipts.ts");
   const settings = await settingsFrom(flags);
-  const session = await (await import("../sessions.ts")).chooseSession(paths, settings, { wanted: flags.session });
+  const session = await (await import("../cli/sessions.ts")).chooseSession(paths, settings, { wanted: flags.session });
   process.stdout.write(receiptText(await makeReceipt(session, settings)));
 }
 
@@ -37,7 +37,7 @@ async function check(file: string, paths: string[]): Promise<void> {
   let difference = brokenLink(receipt);
   if (!difference) {
     await checkSettings(receipt.settings, file);
-    const { chooseSession } = await import("../sessions.ts");
+    const { chooseSession } = await import("../cli/sessions.ts");
     // A session is named after its file by default, and the file may have been renamed.
     difference = await checkReceipt(receipt, await chooseSession(paths, receipt.settings, { likely: receipt.session }));
   }

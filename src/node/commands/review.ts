@@ -20,6 +20,6 @@ export function define(command: Command): void {
     )
     .addHelpText("after", "\nExit codes: 0 all passed, 1 a session failed, 2 bad input.")
     .action(async (paths: string[], flags: ReviewFlags) =>
-      (await import("../review-sessions.ts")).review(paths, flags),
+      (await import("../reports/review-sessions.ts")).review(paths, flags),
     );
 }

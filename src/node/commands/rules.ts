@@ -19,10 +19,10 @@ export function define(command: Command): void {
 
 async function check(file: string): Promise<void> {
   const [{ readRules }, { namedActions }, { Automaton }, { printable }] = await Promise.all([
-    import("../rules-file.ts"),
+    import("../input/rules-file.ts"),
     import("../../gates/rules.ts"),
     import("../../gates/automaton.ts"),
-    import("../terminal.ts"),
+    import("../cli/terminal.ts"),
   ]);
   const rules = await readRules(file);
   const automaton = new Automaton(rules);

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { type SettingsFlags, withSettingsFlags } from "../settings-flags.ts";
+import { type SettingsFlags, withSettingsFlags } from "../cli/settings-flags.ts";
 
 export interface RunFlags extends SettingsFlags {
   dir?: string | undefined;
@@ -39,6 +39,6 @@ export function define(command: Command): void {
     if (flags.plan !== undefined || flags.workspace !== undefined)
       await (await import("../task/run-plan.ts")).runPlan(task, flags);
     else if (flags.fuel !== undefined) command.error("error: --fuel needs --plan");
-    else await (await import("../run-agent.ts")).runCommand(task, flags);
+    else await (await import("../agent/run-agent.ts")).runCommand(task, flags);
   });
 }

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { type SettingsFlags, settingsFrom, withSettingsFlags } from "../cli/settings-flags.ts";
 import { DEFAULT_PORT, LOOPBACK, parsePort } from "../server/address.ts";
-import { type SettingsFlags, settingsFrom, withSettingsFlags } from "../settings-flags.ts";
 
 interface Flags extends SettingsFlags {
   webhook?: string;

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
-import { parseBudget } from "../settings-flags.ts";
-import type { TrainFlags } from "../train.ts";
+import { parseBudget } from "../cli/settings-flags.ts";
+import type { TrainFlags } from "../reports/train.ts";
 
 export function define(command: Command): void {
   command
@@ -31,5 +31,5 @@ export function define(command: Command): void {
     )
     .option("--reports <file>", "write each held-out run's risk, actions and incidents, as JSON lines")
     .option("--json", "print the figures as JSON")
-    .action(async (paths: string[], flags: TrainFlags) => (await import("../train.ts")).trainOn(paths, flags));
+    .action(async (paths: string[], flags: TrainFlags) => (await import("../reports/train.ts")).trainOn(paths, flags));
 }

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import type { Settings } from "../../monitor/settings.ts";
 import { asObject, tryParse } from "../../trace/json.ts";
-import { dataPath, readText, writeAtomic } from "../storage.ts";
+import { dataPath, readText, writeAtomic } from "../storage/files.ts";
 import type { Digest } from "./followed-file.ts";
 
 /** Summaries of files at rest, kept between runs so that thousands of old sessions are analysed once. */

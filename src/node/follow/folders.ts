@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { NEVER_TRACES, TRACE_NAME } from "../../live/names.ts";
 import { InputError } from "../../trace/input-error.ts";
-import { dataPath, makeFolder } from "../storage.ts";
+import { dataPath, makeFolder } from "../storage/files.ts";
 
 /** A file or folder to follow. Patterns are tested on paths below it, which start with and use forward slashes. */
 export interface Root {

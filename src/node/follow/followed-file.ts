@@ -9,7 +9,7 @@ import type { SessionSummary } from "../../monitor/session.ts";
 import type { Settings } from "../../monitor/settings.ts";
 import { InputError, messageOf } from "../../trace/input-error.ts";
 import type { Source } from "../../trace/source.ts";
-import { errorCode } from "../storage.ts";
+import { errorCode } from "../storage/files.ts";
 
 /** What a file was found to hold. It stands for as long as the size and time do. */
 export interface Digest {

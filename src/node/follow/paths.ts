@@ -2,7 +2,7 @@ import { appendFileSync, createReadStream, existsSync, statSync } from "node:fs"
 import { join } from "node:path";
 import { Analysis } from "../../monitor/analysis.ts";
 import { messageOf } from "../../trace/input-error.ts";
-import { fileSource } from "../sources.ts";
+import { fileSource } from "../input/sources.ts";
 import { namedRoot, ownRoot, type Root, usualRoots } from "./folders.ts";
 import type { FollowedFile } from "./followed-file.ts";
 import type { Follower } from "./follower.ts";

@@ -1,7 +1,7 @@
 import type { SessionSummary } from "../../monitor/session.ts";
 import { isTolerated } from "../../posture/memory.ts";
 import { InputError } from "../../trace/input-error.ts";
-import { readMemory } from "../memory-store.ts";
+import { readMemory } from "../storage/memory-store.ts";
 
 /** The fingerprints of those open incidents that a person has called harmless in this project. */
 export function toleratedIn({ cwd = "", incidents }: Pick<SessionSummary, "cwd" | "incidents">): string[] {

@@ -9,10 +9,10 @@ import { asString, type Json } from "../../trace/json.ts";
 import type { Source } from "../../trace/source.ts";
 import type { FollowedFile } from "../follow/followed-file.ts";
 import type { Follower } from "../follow/follower.ts";
-import { Logs } from "../follow/logs.ts";
 import { toleratedIn } from "../follow/tolerance.ts";
-import { fileSource } from "../sources.ts";
-import { readVersioned, removeFile, writeJson } from "../storage.ts";
+import { Logs } from "../ingest/logs.ts";
+import { fileSource } from "../input/sources.ts";
+import { readVersioned, removeFile, writeJson } from "../storage/files.ts";
 import { replyTo, Supervisor, type Undelivered } from "./supervisor.ts";
 
 /** A hook log repeats a transcript, secrets included, so it goes when Claude Code deletes that by default. */

@@ -7,7 +7,7 @@ import { asText, type Json } from "../../trace/json.ts";
 import { claudeFolder } from "../follow/folders.ts";
 import { LOOPBACK, originOf } from "../server/address.ts";
 import { lastingTokens } from "../server/token.ts";
-import { dataPath, makeFolder, readText, writeAtomic } from "../storage.ts";
+import { dataPath, makeFolder, readText, writeAtomic } from "../storage/files.ts";
 import { HOOK_MODES, HOOK_PATH } from "./modes.ts";
 import { restoreOriginal, writeKeepingOriginal } from "./originals.ts";
 import { isRulesHook, rulesHookGroups } from "./rules-entries.ts";

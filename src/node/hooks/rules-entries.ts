@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { type CallMatch, namedActions, type Rules } from "../../gates/rules.ts";
 import { toolKind } from "../../trace/calls.ts";
 import { asText, type Json } from "../../trace/json.ts";
-import { readRules } from "../rules-file.ts";
+import { readRules } from "../input/rules-file.ts";
 import type { HookGroup } from "./settings.ts";
 
 const EVENTS = ["PreToolUse", "PostToolUse", "PostToolUseFailure"];

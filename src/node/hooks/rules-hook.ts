@@ -5,9 +5,9 @@ import type { Rules } from "../../gates/rules.ts";
 import { InputError } from "../../trace/input-error.ts";
 import { asObject, asText, type Json, tryParse } from "../../trace/json.ts";
 import { type StepReport, toStep } from "../../trace/step.ts";
-import { withLock } from "../lock.ts";
-import { readRules } from "../rules-file.ts";
-import { dataPath, makeFolder, readText, readVersioned, writeJson } from "../storage.ts";
+import { readRules } from "../input/rules-file.ts";
+import { dataPath, makeFolder, readText, readVersioned, writeJson } from "../storage/files.ts";
+import { withLock } from "../storage/lock.ts";
 import { toolMatcher } from "./rules-entries.ts";
 
 const digest = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 32);

@@ -8,8 +8,8 @@ import type { Critique } from "../../review/critique.ts";
 import { ModelError } from "../../review/model.ts";
 import { bothEnds, reviewTranscript } from "../../review/transcript.ts";
 import type { Json } from "../../trace/json.ts";
-import { readSessions } from "../sessions.ts";
-import { dataFolderSink, tracePath } from "../trace-sink.ts";
+import { dataFolderSink, tracePath } from "../agent/trace-sink.ts";
+import { readSessions } from "../cli/sessions.ts";
 import type { TaskAgents } from "./carry-out.ts";
 
 const SIGNAL_LENGTH = 200;

@@ -1,0 +1,53 @@
+import { Family, findFamilies, type Problem } from "../../monitor/family.ts";
+import type { RecorderOptions } from "../../monitor/recorder.ts";
+import type { Session } from "../../monitor/session.ts";
+import type { Settings } from "../../monitor/settings.ts";
+import { InputError } from "../../trace/input-error.ts";
+import { sourcesOf, tracesAmong } from "../input/sources.ts";
+import { EXIT } from "./exit.ts";
+import { printable } from "./terminal.ts";
+
+/** Says on standard error what is wrong with a file, and makes the command exit as for bad input. */
+export function reportProblem({ file, message }: Problem): void {
+  console.error(printable(`driftwatch: ${file}: ${message}`));
+  process.exitCode = EXIT.badInput;
+}
+
+/** The sessions in files and folders, one family at a time, in the order given and by name within a folder. */
+export async function* readSessions(
+  paths: readonly string[],
+  options: RecorderOptions = { keep: "steps" },
+  onProblem: (problem: Problem) => void = reportProblem,
+): AsyncGenerator<Session> {
+  const { sources, problems } = sourcesOf(paths);
+  problems.forEach(onProblem);
+  for (const files of await findFamilies(await tracesAmong(sources, paths))) {
+    const family = new Family(files, options);
+    await family.read();
+    family.problems.forEach(onProblem);
+    yield* family.sessions();
+  }
+}
+
+const IDS_LISTED = 10;
+
+/** The session with the id `wanted`. Without that, the one with the id `likely`, or else the only one there is. */
+export async function chooseSession(
+  paths: readonly string[],
+  settings: Settings,
+  { wanted, likely }: { wanted?: string | undefined; likely?: string },
+): Promise<Session> {
+  const id = wanted ?? likely;
+  const ids: string[] = [];
+  let last: Session | undefined;
+  for await (last of readSessions(paths, { settings, keep: "text" })) {
+    if (last.id === id) return last;
+    if (ids.push(last.id) > IDS_LISTED && id === undefined) break;
+  }
+  if (!last) throw new InputError(`There is no session in ${paths.join(", ")}.`);
+  if (ids.length === 1 && wanted === undefined) return last;
+  const listed = ids.slice(0, IDS_LISTED).join(", ") + (ids.length > IDS_LISTED ? ", …" : "");
+  const problem =
+    id === undefined ? "There is more than one session. Give --session one of" : `There is no session ${id}, only`;
+  throw new InputError(printable(`${problem}: ${listed}`));
+}

@@ -1,0 +1,55 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import type { PlannerName, Settings } from "../../monitor/settings.ts";
+import { PRESETS, type Preset } from "../../policy/pomdp.ts";
+import { readInput } from "../input/sources.ts";
+
+export interface SettingsFlags {
+  model?: string;
+  preset?: Preset;
+  budget?: number;
+  planner?: PlannerName;
+  rules?: string;
+}
+
+function shareIn(text: string): number {
+  return text.endsWith("%") ? Number(text.slice(0, -1)) / 100 : Number(text);
+}
+
+export function parseShare(text: string): number {
+  const share = shareIn(text);
+  if (!(/\d/.test(text) && share >= 0 && share <= 1))
+    throw new InvalidArgumentError("Give a share, such as 0.05 or 5%.");
+  return share;
+}
+
+export function parseBudget(text: string): number {
+  const budget = shareIn(text);
+  if (!(budget > 0 && budget < 1)) throw new InvalidArgumentError("Give a share of clean runs, such as 0.02 or 2%.");
+  return budget;
+}
+
+/** The options of every command that runs the Monitor. */
+export function withSettingsFlags(command: Command): Command {
+  return command
+    .option("--model <file>", "a detection model, as written by `driftwatch train`")
+    .option("--rules <file>", "hard invariants, in YAML or JSON; breaking one is an incident")
+    .addOption(new Option("--preset <name>", "what each action costs (default: general)").choices(PRESETS))
+    .option(
+      "--budget <share>",
+      "false-alarm budget: the share of clean runs that may be alerted, such as 2%",
+      parseBudget,
+    )
+    .addOption(new Option("--planner <name>", "which planner decides (default: grid)").choices(["grid", "pomcp"]));
+}
+
+export async function settingsFrom({ model, preset, budget, planner, rules }: SettingsFlags): Promise<Settings> {
+  const settings: Settings = { costs: preset, budget, planner };
+  if (model !== undefined) {
+    const { parseModel } = await import("../../health/parse-model.ts");
+    settings.model = parseModel(readInput(model), model);
+  }
+  if (rules !== undefined) settings.rules = await (await import("../input/rules-file.ts")).readRules(rules);
+  // Working out the policy now refuses an impossible budget before any file is read.
+  (await import("../../monitor/settings.ts")).policyOf(settings);
+  return settings;
+}

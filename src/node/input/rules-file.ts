@@ -1,0 +1,13 @@
+import { statSync } from "node:fs";
+import type { Rules } from "../../gates/rules.ts";
+import { InputError } from "../../trace/input-error.ts";
+import { readText } from "../storage/files.ts";
+
+export async function readRules(path: string): Promise<Rules> {
+  const { LARGEST_RULES_FILE, parseRules } = await import("../../gates/parse-rules.ts");
+  const file = statSync(path, { throwIfNoEntry: false });
+  if (!file || file.isDirectory())
+    throw new InputError(`There is no rules file at ${path}. See examples/rules for some.`);
+  if (file.size > LARGEST_RULES_FILE) throw new InputError(`${path}: a rules file may be at most 1 MB`);
+  return parseRules(readText(path) ?? "", path);
+}

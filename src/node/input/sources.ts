@@ -1,0 +1,99 @@
+import {
+  closeSync,
+  createReadStream,
+  fstatSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readSync,
+  statSync,
+} from "node:fs";
+import { join, resolve, sep } from "node:path";
+import type { Problem } from "../../monitor/family.ts";
+import { findTraces } from "../../trace/find-traces.ts";
+import { messageOf, UnreadableError } from "../../trace/input-error.ts";
+import { blobSource, type Source } from "../../trace/source.ts";
+import { gunzip } from "./gunzip.ts";
+
+/** Node's message without its code and system call: "no such file or directory". */
+function causeOf(error: unknown): string {
+  return messageOf(error).replace(/^\w+: ([^,]*).*/s, "$1");
+}
+
+/** A file on disk. It is opened for each read, so that thousands of followed files hold no descriptors. */
+export function fileSource(path: string): Source {
+  return {
+    name: path.replaceAll(sep, "/"),
+    gunzip,
+    async read(offset, length) {
+      try {
+        const descriptor = openSync(path, "r");
+        try {
+          const bytes = Buffer.allocUnsafe(Math.max(0, Math.min(length, fstatSync(descriptor).size - offset)));
+          return bytes.subarray(0, readSync(descriptor, bytes, 0, bytes.length, offset));
+        } finally {
+          closeSync(descriptor);
+        }
+      } catch (error) {
+        throw new UnreadableError(causeOf(error));
+      }
+    },
+  };
+}
+
+/** A small text file that the user named. */
+export function readInput(path: string): string {
+  try {
+    return new TextDecoder().decode(readFileSync(path));
+  } catch (error) {
+    throw new UnreadableError(`${path}: ${causeOf(error)}`);
+  }
+}
+
+export function pipeSource(name: string, stream: AsyncIterable<Uint8Array>): Source {
+  const chunks = stream[Symbol.asyncIterator]();
+  return { name, piped: true, gunzip, read: async () => (await chunks.next()).value ?? new Uint8Array(0) };
+}
+
+/** The files under a folder, by name. Symbolic links to folders are not entered. */
+function filesUnder(folder: string): string[] {
+  return readdirSync(folder, { withFileTypes: true })
+    .sort((a, b) => (a.name < b.name ? -1 : 1))
+    .flatMap((entry) => {
+      const path = join(folder, entry.name);
+      if (entry.isDirectory()) return entry.name === ".git" || entry.name === "node_modules" ? [] : filesUnder(path);
+      return entry.isFile() || statSync(path, { throwIfNoEntry: false })?.isFile() ? [path] : [];
+    });
+}
+
+/** The files that command-line PATHs name: files, folders, and `-` for standard input. */
+export function sourcesOf(paths: readonly string[]): { sources: Source[]; problems: Problem[] } {
+  const sources = new Map<string, Source>();
+  const problems: Problem[] = [];
+  for (const path of paths) {
+    try {
+      const kind = path === "-" ? undefined : statSync(path);
+      if (!kind) sources.set(path, pipeSource("stdin", process.stdin));
+      else if (kind.isFile()) sources.set(resolve(path), fileSource(path));
+      else if (!kind.isDirectory()) sources.set(path, pipeSource(path, createReadStream(path)));
+      else {
+        const files = filesUnder(path);
+        if (files.length === 0) problems.push({ file: path, message: "this folder holds no traces" });
+        for (const file of files) sources.set(resolve(file), fileSource(file));
+      }
+    } catch (error) {
+      problems.push({ file: path, message: causeOf(error) });
+    }
+  }
+  return { sources: [...sources.values()], problems };
+}
+
+/** The traces among the files that PATHs name, with zips unpacked and sidecars left out. */
+export function tracesAmong(sources: readonly Source[], paths: readonly string[]): Promise<Source[]> {
+  const named = new Set(paths.map((path) => path.replaceAll(sep, "/")));
+  return findTraces(sources, {
+    sourceOf: (source) => source,
+    fileOf: blobSource,
+    wasFound: ({ name, piped }) => !piped && !named.has(name),
+  });
+}

@@ -1,0 +1,73 @@
+import { Hono } from "hono";
+import { summarise } from "../../../monitor/assessment.ts";
+import type { Assessment } from "../../../monitor/monitor.ts";
+import { idOf } from "../../../trace/formats/content.ts";
+import { InputError } from "../../../trace/input-error.ts";
+import { isObject, type Json, tryParse } from "../../../trace/json.ts";
+import { only, type ServerEnv } from "../access.ts";
+import type { ServerContext } from "../context.ts";
+import { readPush, refuseDeep } from "../limits.ts";
+
+const DEFAULT_SESSION = "pushed";
+
+/** Lines of trace.jsonl, or the same as one JSON object or list. One bad line refuses them all. */
+function parseLines(text: string): Json[] {
+  const whole = tryParse(text);
+  const values =
+    whole === undefined
+      ? text.split("\n").map((line) => (line.trim() ? (tryParse(line) ?? line) : undefined))
+      : [whole].flat();
+  const lines = values.flatMap((value, at) => {
+    if (value === undefined) return [];
+    if (!isObject(value) || typeof value.type !== "string") {
+      throw new InputError(`Line ${at + 1} is not a JSON object with a "type". Nothing was stored.`);
+    }
+    refuseDeep(value, `Line ${at + 1}`);
+    return [value];
+  });
+  if (lines.length === 0) throw new InputError('The body is empty. Send lines such as {"type":"user","text":"…"}.');
+  return lines;
+}
+
+/** Without the token, a caller learns nothing that it could read a session from. */
+function answer(session: string, latest: Assessment | undefined, trusted: boolean): Json {
+  const { step = 0, action = "continue", risk = 0, belief = [1, 0, 0], cusum = 0, incident } = latest ?? {};
+  const numbers = { step, action, risk, belief, cusum };
+  if (!trusted) return numbers;
+  if (!incident) return Object.assign(numbers, { session });
+  const { kind, from, to, raisedAt, advice } = incident;
+  return {
+    session,
+    ...numbers,
+    incident: { kind, from, to, raisedAt, summary: summarise(incident) },
+    advice: advice.text,
+  };
+}
+
+export function eventRoutes({ pushed, pushRate }: ServerContext): Hono<ServerEnv> {
+  return new Hono<ServerEnv>().post("/api/events", only("person", "hook", "local"), async (c) => {
+    pushRate.requests.take();
+    const lines = parseLines(new TextDecoder().decode(await readPush(c.env.incoming)));
+    const time = Date.now();
+    const sessionOf = (line: Json): string => idOf(line.session) || c.req.query("session") || DEFAULT_SESSION;
+    const batches = new Map<string, { path: string; records: Json[] }>();
+    for (const line of lines) {
+      const session = sessionOf(line);
+      if (!batches.has(session)) {
+        const path = pushed.pathOf(session, "trace");
+        const isNew = !pushed.has(path);
+        if (isNew) pushRate.sessions.take();
+        // The first line settles the file's format, whatever follows it.
+        batches.set(session, { path, records: isNew ? [{ type: "session", version: 1, session }] : [] });
+      }
+      batches.get(session)!.records.push(Object.assign(line, { time: line.time ?? time, session }));
+    }
+    const last = lines.at(-1)!;
+    const session = sessionOf(last);
+    const files = await Promise.all([...batches.values()].map(({ path, records }) => pushed.commit(path, records)));
+    const file = files[[...batches.keys()].indexOf(session)]!;
+    return c.json(
+      answer(session, file.recorder(session)?.latest(idOf(last.agent) || undefined), c.get("caller") === "person"),
+    );
+  });
+}

@@ -1,0 +1,44 @@
+import { Hono } from "hono";
+import { HTTPException } from "hono/http-exception";
+import { LONGEST_NOTE } from "../../../live/protocol.ts";
+import { InputError } from "../../../trace/input-error.ts";
+import { asObject, asString, tryParse } from "../../../trace/json.ts";
+import { HOOK_MODES, HOOK_PATH } from "../../hooks/modes.ts";
+import { only, type ServerEnv } from "../access.ts";
+import type { ServerContext } from "../context.ts";
+import { readPush, refuseDeep } from "../limits.ts";
+
+/** What Claude Code calls. */
+export function hookRoutes({ hooked, pushRate }: ServerContext): Hono<ServerEnv> {
+  const routes = new Hono<ServerEnv>();
+  for (const mode of Object.keys(HOOK_MODES) as (keyof typeof HOOK_MODES)[]) {
+    routes.post(`${HOOK_PATH}/${mode}`, only("hook", "person"), async (c) => {
+      pushRate.hooks.take();
+      const hook = asObject(tryParse(new TextDecoder().decode(await readPush(c.env.incoming))));
+      refuseDeep(hook, "The hook's input");
+      return c.json(await hooked.answer(hook, mode));
+    });
+  }
+  return routes;
+}
+
+/** What a person does to a hooked session from the page. */
+export function controlRoutes({ hooked, wall }: ServerContext): Hono<ServerEnv> {
+  return new Hono<ServerEnv>().post("/api/control/:command{(?:note|stop)}", async (c) => {
+    const body = asObject(tryParse(await c.req.text()));
+    const session = wall.sessions().find(({ key }) => key === body.session);
+    if (!session) throw new HTTPException(404, { message: "No followed session has that key." });
+    if (!session.hooks) {
+      const message = "This session is not hooked, or has ended. `driftwatch hooks install` hooks new sessions.";
+      throw new HTTPException(409, { message });
+    }
+    if (c.req.param("command") === "stop") hooked.send(session.id, { notes: [], stop: true });
+    else {
+      const text = asString(body.text)?.trim() ?? "";
+      if (!text || text.length > LONGEST_NOTE) throw new InputError(`A note has 1 to ${LONGEST_NOTE} characters.`);
+      hooked.send(session.id, { notes: [text], stop: false });
+    }
+    wall.touch(session.key);
+    return c.json(hooked.status(session.id));
+  });
+}

@@ -1,0 +1,75 @@
+import { randomUUID } from "node:crypto";
+import { Hono } from "hono";
+import { HTTPException } from "hono/http-exception";
+import { streamSSE } from "hono/streaming";
+import type { Changes } from "../../../live/protocol.ts";
+import { standingOf } from "../../../live/state.ts";
+import type { ServerEnv } from "../access.ts";
+import type { ServerContext } from "../context.ts";
+
+/** Changes that come closer together than this share a message. */
+const MESSAGE_GAP_MS = 20;
+/** Keeps tunnels from closing a quiet stream. */
+const HEARTBEAT_MS = 15_000;
+const LARGEST_RANGE = 16 * 1024 * 1024;
+
+export function sessionRoutes({ wall, settings, following }: ServerContext): Hono<ServerEnv> {
+  /** Tells this run's event ids from those of the run before a restart. */
+  const run = randomUUID();
+
+  function nextChange(): Promise<void> {
+    return new Promise((resolve) => {
+      const wake = (): void => {
+        clearTimeout(timer);
+        wall.off("change", wake);
+        resolve();
+      };
+      const timer = setTimeout(wake, HEARTBEAT_MS);
+      wall.on("change", wake);
+    });
+  }
+
+  return (
+    new Hono<ServerEnv>()
+      .get("/api/sessions", (c) => {
+        const now = Date.now();
+        const sessions = wall.sessions().map((session) => {
+          const { state, reason } = standingOf(session, now);
+          return { ...session, state, reason };
+        });
+        return c.json({ sessions, unread: wall.unread });
+      })
+      // A message holds the present state of whatever changed since the one before, so no backlog builds up behind
+      // a slow page, and one that comes back with its last id misses nothing and is told nothing twice.
+      .get("/api/stream", (c) =>
+        streamSSE(c, async (stream) => {
+          const [itsRun, itsClock] = c.req.header("Last-Event-ID")?.split(":") ?? [];
+          let since = itsRun === run ? Number(itsClock) || 0 : -1;
+          let server: Changes["server"] = { settings, following };
+          while (!stream.aborted) {
+            const changes = { ...wall.changes(since), server };
+            since = wall.clock;
+            server = undefined;
+            await stream.writeSSE({ id: `${run}:${since}`, data: JSON.stringify(changes) });
+            await stream.sleep(MESSAGE_GAP_MS);
+            if (wall.clock === since) await nextChange();
+          }
+        }),
+      )
+      // An address holds an id and never a path, so only followed files can be asked for.
+      .get("/api/files/:id{[0-9a-f]+}", (c) => {
+        const [, first, last] = /^bytes=(\d{1,15})-(\d{0,15})$/.exec(c.req.header("Range") ?? "") ?? [];
+        if (first === undefined)
+          throw new HTTPException(400, { message: "Ask for a part: `Range: bytes=FIRST-LAST`." });
+        const length = Math.min(last ? Number(last) - Number(first) + 1 : LARGEST_RANGE, LARGEST_RANGE);
+        // A file that was rewritten or deleted has no more to give under its old address. The stream says what now.
+        const bytes = wall.file(c.req.param("id"))?.range(Number(first), length);
+        const headers = { "Content-Type": "application/octet-stream", "Cache-Control": "no-store" };
+        if (!bytes?.length) return c.body(null, 204, headers);
+        return c.body(bytes, 206, {
+          ...headers,
+          "Content-Range": `bytes ${first}-${Number(first) + bytes.length - 1}/*`,
+        });
+      })
+  );
+}

@@ -1,0 +1,51 @@
+import { join } from "node:path";
+import { Hono } from "hono";
+import { HTTPException } from "hono/http-exception";
+import { addFuel } from "../../../driver/turn.ts";
+import { COMPANION, workspaceOf } from "../../../trace/formats/task-workspace.ts";
+import { asObject, asText, tryParse } from "../../../trace/json.ts";
+import { readJson } from "../../storage/files.ts";
+import { readDocument } from "../../task/documents.ts";
+import { isWorkspace } from "../../task/history.ts";
+import { FILES, FOLDERS, namesIn } from "../../task/layout.ts";
+import { applyResolution } from "../../task/operations.ts";
+import { transact } from "../../task/workspace.ts";
+import type { ServerEnv } from "../access.ts";
+import type { ServerContext } from "../context.ts";
+
+/** Each route names its task by the path of its trace, in `?file=`. Only followed tasks can be named. */
+export function taskRoutes({ wall }: ServerContext): Hono<ServerEnv> {
+  const workspaceFor = (file = ""): string => {
+    const workspace = workspaceOf(file);
+    const followed = wall.sessions().some((session) => session.file === file);
+    if (workspace && followed && isWorkspace(workspace)) return workspace;
+    throw new HTTPException(404, { message: "That is not the trace of a task that this server follows." });
+  };
+  return new Hono<ServerEnv>()
+    .get("/api/task/files", (c) => {
+      const workspace = workspaceFor(c.req.query("file"));
+      const plans = namesIn(join(workspace, FOLDERS.plans)).map((name) => `${FOLDERS.plans}/${name}`);
+      const files = [FILES.meta, FILES.profile, FILES.graph, ...plans].filter((file) => COMPANION.test(file));
+      return c.json(Object.fromEntries(files.map((file) => [file, readDocument(join(workspace, file))])));
+    })
+    .get("/api/task/escalation", (c) =>
+      c.json(readJson(join(workspaceFor(c.req.query("file")), FILES.escalation)) ?? null),
+    )
+    .post("/api/task/fuel", async (c) => {
+      const { add } = asObject(tryParse(await c.req.text()));
+      return c.json({
+        fuel: await transact(workspaceFor(c.req.query("file")), (turn) => addFuel(turn, add as number)),
+      });
+    })
+    .post("/api/task/resolution", async (c) => {
+      const { escalation, resolution } = asObject(tryParse(await c.req.text()));
+      // What comes next is left for the agent's own `decide`, which would otherwise miss a group being handed out.
+      await transact(workspaceFor(c.req.query("file")), (turn) => {
+        if (!turn.task.escalation || asText(turn.task.escalation) !== asText(escalation)) {
+          throw new HTTPException(409, { message: "That question has been answered already." });
+        }
+        applyResolution(turn, asObject(resolution));
+      });
+      return c.json({});
+    });
+}
