@@ -13,6 +13,8 @@ export interface Answer<T> {
   error?: string | undefined;
 }
 
+/** About what a new row takes to be fetched and painted. */
+const ROW_FIRST_MS = 80;
 const NO_ANSWER = {};
 const underWay = new Set<Promise<void>>();
 
@@ -78,7 +80,15 @@ export function useQuery<T>(
   const send = session && request ? () => ask(session.key, (engine) => request(engine, session.key)) : undefined;
   // At the tail of a live session, a new step's row is painted before the charts take it in.
   const atTail = useSessions.getState().followed.has(session?.key ?? "") && usePlace.getState().step === undefined;
-  return useNewest(session?.key ?? "", send, [session, ...deps], atTail && !urgent);
+  const canWait = atTail && !urgent;
+  const asked = useRef(session);
+  const sendInTurn = async (): Promise<T> => {
+    const grew = asked.current !== session && asked.current?.key === session?.key;
+    asked.current = session;
+    if (canWait && grew) await new Promise((wake) => setTimeout(wake, ROW_FIRST_MS));
+    return send!();
+  };
+  return useNewest(session?.key ?? "", send && sendInTurn, [session, ...deps], canWait);
 }
 
 /** Asks something that concerns no one session. */

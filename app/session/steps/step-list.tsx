@@ -25,7 +25,7 @@ export function StepList({ session, filter }: { session: ListedSession; filter: 
     { urgent: true },
   );
   // Those requests wait for each other. This one does not, and makes the worker drop a search that is no longer wanted.
-  useQuery((engine) => engine.searchFor(filter.text), [filter.text]);
+  useQuery((engine) => engine.searchFor(filter.text), [filter.text], { urgent: true });
   const view = useListWindow(around?.total ?? 0, ROW_HEIGHT);
   const covered = !around || (view.start >= around.start && view.end <= around.start + around.rows.length);
   const [first, last] = [Math.max(0, Math.floor(view.start / BLOCK) - 1), Math.ceil(view.end / BLOCK) + 1];
