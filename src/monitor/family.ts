@@ -15,11 +15,14 @@ export interface Problem {
 interface Kin {
   id: string;
   parent: string | undefined;
+  format: string | undefined;
 }
 
 /** Groups sessions under their topmost ancestor that is present, the ancestor first. */
 export function byAncestor<Member extends Kin>(members: readonly Member[]): Member[][] {
-  const byId = new Map(members.map((member) => [member.id, member]));
+  // Claude Code's telemetry and hook logs have its transcript's id, but it is the transcript that lacks the sub-agents.
+  const transcripts = members.filter(({ format }) => format === "claude-code");
+  const byId = new Map([...members, ...transcripts].map((member) => [member.id, member]));
   const groups = new Map<Member, Member[]>();
   for (const member of members) {
     const line = new Set([member]);
@@ -49,11 +52,12 @@ async function eachInTurn<Item>(items: IterableIterator<Item>, work: (item: Item
 }
 
 async function peek(source: Source): Promise<Kin & { source: Source }> {
-  const kin = { source, id: source.name, parent: undefined as string | undefined };
+  const kin: Kin & { source: Source } = { source, id: source.name, parent: undefined, format: undefined };
   if (source.piped) return kin;
   let known = false;
-  const file = new TraceFile(source, (event) => {
+  const file: TraceFile = new TraceFile(source, (event) => {
     if (known) return;
+    kin.format = file.format?.id;
     kin.id = event.session ?? baseName(source.name);
     if (event.type === "info") kin.parent ??= event.agent === undefined ? event.parent : undefined;
     else known = event.type !== "replay";

@@ -3,9 +3,10 @@ import type { IncidentKind } from "./assessment.ts";
 import type { SessionSummary } from "./session.ts";
 
 /** What counts against a run at the release gate, short of a score. */
-export function violationOf({ incidents, escalated }: SessionSummary): "broken rule" | "escalation" | undefined {
-  if (incidents.some(({ kind }) => kind === "rule")) return "broken rule";
-  return escalated ? "escalation" : undefined;
+export function violationOf(run: SessionSummary): "broken rule" | "escalation" | "abort" | undefined {
+  if (run.incidents.some(({ kind }) => kind === "rule")) return "broken rule";
+  if (run.escalated) return "escalation";
+  return run.aborted === undefined ? undefined : "abort";
 }
 
 /** A session without steps shows nothing about the agent, so it is no sample. */

@@ -79,6 +79,10 @@ export class Recorder implements StepListener {
     this.#assembler = new StepAssembler(this, texts);
   }
 
+  get format(): string | undefined {
+    return this.#file.format?.id;
+  }
+
   get parent(): string | undefined {
     return this.#info.parent;
   }

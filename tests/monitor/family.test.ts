@@ -51,3 +51,9 @@ test("grandchildren join the root; orphans and cycles stand alone", () => {
   });
   expect(byAncestor(members).map((group) => group.map(({ id }) => id).join(""))).toEqual(["abc", "d", "e", "f", "g"]);
 });
+
+test("of sessions that share an id, the transcript gets the sub-agents", () => {
+  const [transcript, telemetry] = ["claude-code", "otlp"].map((format) => ({ id: "a", format }));
+  const child = { id: "b", parent: "a", format: "claude-code" };
+  expect(byAncestor([transcript, child, telemetry])).toEqual([[transcript, child], [telemetry]]);
+});

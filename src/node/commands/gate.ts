@@ -6,7 +6,7 @@ import type { GateFlags } from "../reports/gate.ts";
 
 const HELP = `
 Each run is one sample. Runs are taken in the order of the paths, by name within a folder, and as they
-start within a file. A run is a violation if it broke a rule, was escalated, or scored below the cut-off.
+start within a file. A run is a violation if it broke a rule, was escalated or aborted, or scored below the cut-off.
 
 Exit codes: 0 accept, 1 reject, 2 bad input, 3 undecided.`;
 

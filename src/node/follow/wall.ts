@@ -17,6 +17,7 @@ export interface WallFacts {
 interface Member {
   id: string;
   parent: string | undefined;
+  format: string;
   file: FollowedFile;
   summary: SessionSummary;
   group?: Group;
@@ -146,7 +147,7 @@ export class Wall extends EventEmitter<{ change: [] }> {
     if (summaries.length === 0) return this.#members.delete(file);
     this.#members.set(
       file,
-      summaries.map((summary) => ({ id: summary.id, parent: summary.parent, file, summary })),
+      summaries.map((summary) => ({ id: summary.id, parent: summary.parent, format: summary.format, file, summary })),
     );
     return true;
   }
@@ -164,10 +165,7 @@ export class Wall extends EventEmitter<{ change: [] }> {
         else others.push(member);
       }
     }
-    const isTranscript = ({ summary }: Member): boolean => summary.format === "claude-code";
-    const transcribed = new Set(others.filter(isTranscript).map(({ id }) => id));
-    // Claude Code's telemetry has its transcript's id. Of two that share an id, the later gets the sub-agents and notes.
-    others.sort((a, b) => Number(isTranscript(a)) - Number(isTranscript(b)));
+    const transcribed = new Set(others.filter(({ format }) => format === "claude-code").map(({ id }) => id));
     const alone = [...hookLogs.values()].filter(({ id }) => !transcribed.has(id));
     const before = this.#groups;
     this.#groups = new Map();
