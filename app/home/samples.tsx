@@ -9,7 +9,7 @@ const SAMPLES = [
     name: "Healthy",
     tone: "good",
     icon: CircleCheck,
-    about: "Adds pagination test first. A failing test is no alarm.",
+    about: "Writes the test first. One failure is no alarm.",
   },
   { name: "Loop", tone: "bad", icon: Repeat2, about: "Flips one number to and fro while the same test fails." },
   { name: "Cascade", tone: "bad", icon: TrendingDown, about: "Forces an upgrade, and each fix breaks something new." },

@@ -5,7 +5,6 @@ import { type Series, StepChart } from "../charts/step-chart.tsx";
 import { changeSettings } from "../engine/families.ts";
 import { useSettings } from "../stores/settings.ts";
 import { formatPercent, Panel, Stat, Stats } from "../ui/index.ts";
-import styles from "./lab.module.css";
 import { Slider } from "./slider.tsx";
 
 const BUDGETS = [0.005, 0.01, 0.02, 0.03, 0.04, 0.05, 0.075, 0.1, 0.15, 0.2];
@@ -52,7 +51,7 @@ export function BudgetPanel({ model: { calibration } }: { model: Model }): React
         threshold={threshold}
         height={150}
       />
-      <p className={styles.quiet}>
+      <p className="quiet">
         The highest CUSUM of the top {points.length} of the {peaks.length} clean runs that calibrated this model; the
         dashed line is the threshold. The budget holds for runs like those.
       </p>

@@ -61,7 +61,7 @@ export default function LabView(): ReactNode {
         <CostsPanel model={model} />
         <Panel title="Policy" about="The best action at each belief. Correct and escalate also wait for a CUSUM alarm.">
           <Simplex policy={policy.data} path={path} belief={path.at(-1)} />
-          {chosen && <p className={`${styles.quiet} ${styles.caption}`}>Path: {chosen.name}</p>}
+          {chosen && <p className={`quiet ${styles.caption}`}>Path: {chosen.name}</p>}
         </Panel>
         <BudgetPanel model={model} />
       </div>

@@ -7,11 +7,21 @@ import { ACTIONS } from "../../src/policy/pomdp.ts";
 import { Legend } from "../charts/legend.tsx";
 import { useEngine } from "../engine/use-query.ts";
 import { useSettings } from "../stores/settings.ts";
-import { ACTION_TONES, Badge, Button, capitalise, formatCompact, formatPercent, Panel, Table } from "../ui/index.ts";
+import {
+  ACTION_TONES,
+  Badge,
+  Button,
+  capitalise,
+  formatCompact,
+  formatNumber,
+  formatPercent,
+  Panel,
+  Table,
+} from "../ui/index.ts";
+import { useSettled } from "../ui/use-settled.ts";
 import styles from "./lab.module.css";
 import { lab } from "./queries.ts";
 import { Slider } from "./slider.tsx";
-import { useSettled } from "./use-settled.ts";
 
 interface Convergence {
   grid: number[];
@@ -73,7 +83,7 @@ const Chart = memo(function Chart({ grid, search }: Convergence): ReactNode {
 
 function Values({ grid, search }: Convergence): ReactNode {
   const cell = (values: number[], at: number): ReactNode => {
-    const text = values[at]!.toFixed(2);
+    const text = formatNumber(values[at]);
     return <td data-numeric>{values[at] === Math.max(...values) ? <strong>best {text}</strong> : text}</td>;
   };
   return (

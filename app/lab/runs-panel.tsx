@@ -83,7 +83,7 @@ export function RunsPanel({ runs, chosen, onChoose, onReseed }: RunsPanelProps):
                 <label className={styles.run}>
                   <input type="radio" name="lab-run" checked={run.id === chosen} onChange={() => onChoose(run.id)} />
                   <strong>{run.name}</strong>
-                  <span className={styles.quiet}>{run.about}</span>
+                  <span className="quiet">{run.about}</span>
                 </label>
               </td>
               <td>

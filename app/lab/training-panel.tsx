@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import { runsNeeded } from "../../src/health/calibration.ts";
 import type { Trained } from "../../workers/training.ts";
 import { changeSettings, type OpenFamily, openFamilies } from "../engine/families.ts";
+import { isScripted } from "../session/state.ts";
 import { useSessions } from "../stores/sessions.ts";
 import { useSettings } from "../stores/settings.ts";
 import {
@@ -23,16 +24,15 @@ import { startTraining, stopTraining, useTraining } from "./training.ts";
 const BUDGETS = [0.01, 0.02, 0.05, 0.1].map((value) => ({ value, label: formatPercent(value) }));
 const WARNINGS_SHOWN = 3;
 
-/** The samples and the simulated patterns name their model "scripted …". They would skew the threshold. */
-const realFamilies = (): OpenFamily[] =>
-  openFamilies().filter(({ update }) => !update?.sessions.every(({ model }) => model?.startsWith("scripted ")));
+/** Scripted runs would skew the threshold. */
+const realFamilies = (): OpenFamily[] => openFamilies().filter(({ update }) => !update?.sessions.every(isScripted));
 
 function LabelFile({ kind, name, hint }: { kind: "outcomes" | "episodes"; name: string; hint: ReactNode }): ReactNode {
   const file = useTraining((state) => state[kind]);
   return (
     <div>
       <h3>{name}</h3>
-      <p className={styles.quiet}>{hint}</p>
+      <p className="quiet">{hint}</p>
       <Row>
         <FileButton icon={Paperclip} onFile={(chosen) => useTraining.setState({ [kind]: chosen })}>
           {file?.name ?? `Choose ${name.toLowerCase()}`}
@@ -114,7 +114,7 @@ export function TrainingPanel(): ReactNode {
       <div className={styles.inputs}>
         <div>
           <h3>Budget to calibrate for</h3>
-          <p className={styles.quiet}>
+          <p className="quiet">
             {formatPercent(budget)} takes at least {runsNeeded(budget)} clean runs.
           </p>
           <Row>
@@ -136,14 +136,14 @@ export function TrainingPanel(): ReactNode {
         <Row>
           <Button onClick={() => stopTraining()}>Cancel</Button>
           <progress className={styles.progress} aria-label="Training" value={progress.done} />
-          <span className={styles.quiet}>{progress.stage}</span>
+          <span className="quiet">{progress.stage}</span>
         </Row>
       ) : (
         <Row>
           <Button variant={trained ? "default" : "primary"} disabled={runs === 0} onClick={start}>
             Train on {plural(runs, "open run")}
           </Button>
-          <span className={styles.quiet}>Samples and simulated runs are left out.</span>
+          <span className="quiet">Samples and simulated runs are left out.</span>
         </Row>
       )}
       {error && <Notice tone="bad">{error}</Notice>}

@@ -52,7 +52,7 @@ export function useMemory(project = ""): { memory: Memory; error: string | undef
   };
 }
 
-export async function isToleratedIn(project: string | undefined, pattern: string): Promise<boolean> {
+async function isToleratedIn(project: string | undefined, pattern: string): Promise<boolean> {
   return isTolerated(await load(project ?? ""), pattern);
 }
 

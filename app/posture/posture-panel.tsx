@@ -1,18 +1,18 @@
 import { ReceiptText } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
-import type { PostureBucket, PostureChange } from "../../src/monitor/queries/posture.ts";
-import { CAUSE_TEXT, LIFECYCLE_STATES, TRIGGER_TEXT } from "../../src/posture/reading.ts";
+import type { PostureBucket } from "../../src/monitor/queries/posture.ts";
+import { LIFECYCLE_STATES } from "../../src/posture/reading.ts";
 import { Band } from "../charts/band.tsx";
 import { Legend } from "../charts/legend.tsx";
 import type { StepRange } from "../charts/scrubber.tsx";
 import { type Series, StepChart } from "../charts/step-chart.tsx";
-import { StepLink } from "../charts/step-link.tsx";
 import { ask } from "../engine/families.ts";
 import { useQuery } from "../engine/use-query.ts";
 import { useViewing } from "../session/viewing.ts";
 import { useCursor, useSession } from "../stores/sessions.ts";
 import { useSettings } from "../stores/settings.ts";
 import { Button, capitalise, download, messageOf, Notice, Panel, type Tone } from "../ui/index.ts";
+import { PostureChanges } from "./posture-changes.tsx";
 import { PostureDiagram } from "./posture-diagram.tsx";
 import styles from "./posture-panel.module.css";
 import { postureQueries } from "./queries.ts";
@@ -37,20 +37,6 @@ function spansOf(buckets: PostureBucket[], toneOf: (bucket: PostureBucket) => To
   return spans;
 }
 
-function Change({ change: { step, posture, trigger, cause, verdict } }: { change: PostureChange }): ReactNode {
-  const { name, tone } = POSTURE_WORDS[posture];
-  const why = posture === "ORIENTING" && trigger !== "none" ? CAUSE_TEXT[cause] : TRIGGER_TEXT[trigger];
-  return (
-    <li title={trigger}>
-      <StepLink step={step} />
-      <span>
-        <strong data-tone={tone}>{name}:</strong> {why}
-        {posture === "COMMIT_READY" && ` (${verdict})`}
-      </span>
-    </li>
-  );
-}
-
 /** Everything that follows the cursor. The charts come as children, so that a scrub does not draw them again. */
 function AtCursor({ band, chart, strip }: Record<"band" | "chart" | "strip", ReactNode>): ReactNode {
   const step = useCursor();
@@ -61,21 +47,19 @@ function AtCursor({ band, chart, strip }: Record<"band" | "chart" | "strip", Rea
     [step],
   );
   if (!history) return error ? <Notice tone="bad">{error}</Notice> : null;
-  const { reading, changes } = history;
+  const { reading } = history;
   const { name, tone, meaning } = POSTURE_WORDS[reading.posture];
   return (
     <div className={styles.parts}>
       <div className={styles.part}>
         <p className={styles.now}>
-          <strong data-tone={tone}>{name}.</strong> {meaning}
+          <strong data-tone={tone}>
+            {name}
+            {history.agent > 0 && ", in a sub-agent"}.
+          </strong>{" "}
+          {meaning}
         </p>
         <PostureDiagram history={history} />
-        <ol className={styles.changes} aria-label="Latest changes of posture">
-          {changes.map((change) => (
-            <Change key={change.step} change={change} />
-          ))}
-          {changes.length === 0 && <li>No change of posture so far.</li>}
-        </ol>
       </div>
       <div className={styles.part}>
         <Legend
@@ -114,6 +98,7 @@ function AtCursor({ band, chart, strip }: Record<"band" | "chart" | "strip", Rea
           </div>
         )}
       </div>
+      <PostureChanges history={history} />
     </div>
   );
 }

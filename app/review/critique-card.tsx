@@ -48,7 +48,7 @@ function Score({ label, value }: { label: string; value: number }): ReactNode {
 }
 
 /** `linked`: the issues' steps are those of the session on screen. */
-export function Issues({ issues, linked }: { issues: readonly Issue[]; linked?: boolean }): ReactNode {
+function Issues({ issues, linked }: { issues: readonly Issue[]; linked?: boolean }): ReactNode {
   if (issues.length === 0) return null;
   return (
     <ul className={styles.issues}>
@@ -60,10 +60,10 @@ export function Issues({ issues, linked }: { issues: readonly Issue[]; linked?: 
             <p>
               <Prose>{detail}</Prose>
             </p>
-            {fix_hint && <p className={styles.quiet}>Fix: {fix_hint}</p>}
+            {fix_hint && <p className="quiet">Fix: {fix_hint}</p>}
             {linked && steps.length > 0 && (
               <Row>
-                <span className={styles.quiet}>{steps.length === 1 ? "Step" : "Steps"}</span>
+                <span className="quiet">{steps.length === 1 ? "Step" : "Steps"}</span>
                 {[...new Set(steps)].map((step) => (
                   <StepLink key={step} step={step} />
                 ))}

@@ -28,7 +28,7 @@ export function ModelCritiques({ critiques, source }: { critiques: readonly Crit
       <Row>
         <h3>{capitalise(critique.reviewer)} reviewer</h3>
         <Verdict passed={critique.passed} />
-        <span className={styles.quiet}>{source}</span>
+        <span className="quiet">{source}</span>
       </Row>
       <CritiqueBody critique={critique} linked />
     </div>

@@ -1,9 +1,8 @@
 import { CircleX } from "lucide-react";
 import type { ReactNode } from "react";
 import { create } from "zustand";
-import { Button } from "../ui/index.ts";
-
-export const REVIEW_ANCHOR = "review-panel";
+import { Prose, showPanel } from "../ui/index.ts";
+import styles from "./review-flag.module.css";
 
 /** Why the session on screen failed its review. The Review panel sets it. */
 export const useReviewFailure = create<{ failure?: string | undefined }>(() => ({}));
@@ -12,10 +11,12 @@ export const useReviewFailure = create<{ failure?: string | undefined }>(() => (
 export function ReviewFlag(): ReactNode {
   const failure = useReviewFailure((state) => state.failure);
   if (failure === undefined) return null;
-  const show = (): void => document.querySelector(`.${REVIEW_ANCHOR}`)?.scrollIntoView({ block: "nearest" });
   return (
-    <Button variant="danger" icon={CircleX} title={failure} onClick={show}>
-      Review failed
-    </Button>
+    <button type="button" className={styles.flag} data-tone="bad" onClick={() => showPanel("Review")}>
+      <CircleX />
+      <span>
+        <strong>Review failed.</strong> <Prose>{failure}</Prose>
+      </span>
+    </button>
   );
 }

@@ -11,8 +11,7 @@ import { useSession } from "../stores/sessions.ts";
 import { Badge, Notice, Panel, plural } from "../ui/index.ts";
 import { CritiqueBody, Verdict } from "./critique-card.tsx";
 import { ModelCritiques, ModelReview, type ReviewQueries } from "./model-review.tsx";
-import styles from "./review.module.css";
-import { REVIEW_ANCHOR, useReviewFailure } from "./review-flag.tsx";
+import { useReviewFailure } from "./review-flag.tsx";
 import { OutcomeBadge, Stages } from "./stages.tsx";
 
 /** The review reads every step's text again. A long session waits until it is loaded, a huge one until the panel is seen. */
@@ -66,16 +65,11 @@ export default function ReviewPanel(): ReactNode {
     </>
   );
   return (
-    <Panel
-      title="Review"
-      className={REVIEW_ANCHOR}
-      about="The agent's last words, checked against what its steps show."
-      actions={verdict}
-    >
+    <Panel title="Review" about="The agent's last words, checked against what its steps show." actions={verdict}>
       {error && <Notice tone="bad">{error}</Notice>}
       {data && <Evidence key={session?.key} review={data} />}
       {!data && !error && (
-        <p ref={(element) => (element ? watch(element) : undefined)} className={styles.quiet}>
+        <p ref={(element) => (element ? watch(element) : undefined)} className="quiet">
           Reading the steps…
         </p>
       )}
@@ -112,7 +106,7 @@ function Evidence({ review: { critique, episodes } }: { review: SessionReview })
       )}
       <CritiqueBody critique={episode?.critique ?? critique} linked />
       {!(episode ?? episodes.at(-1))?.finished && (
-        <p className={styles.quiet}>There are no last words here yet, so only the steps were checked.</p>
+        <p className="quiet">There are no last words here yet, so only the steps were checked.</p>
       )}
     </>
   );

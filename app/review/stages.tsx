@@ -55,17 +55,17 @@ function StageBody({ stage: { step, detail } }: { stage: Stage }): ReactNode {
       return (
         <>
           <blockquote className={styles.draft}>{detail.output}</blockquote>
-          {detail.approach && <p className={styles.quiet}>Approach: {detail.approach}</p>}
+          {detail.approach && <p className="quiet">Approach: {detail.approach}</p>}
         </>
       );
     case "review":
       return <CritiqueBody critique={detail} />;
     case "reroute":
-      return <p className={styles.quiet}>The agent gets its draft and {plural(detail.issues.length, "issue")}.</p>;
+      return <p className="quiet">The agent gets its draft and {plural(detail.issues.length, "issue")}.</p>;
     case "escalate":
       return <p>{detail.reason}</p>;
     case "complete":
-      return <p className={styles.quiet}>The last draft passed review and needs nobody's sign-off.</p>;
+      return <p className="quiet">The last draft passed review and needs nobody's sign-off.</p>;
     default:
       return detail.note && <p>{detail.note}</p>;
   }
@@ -92,7 +92,7 @@ export function Stages({ run, running, paced }: { run: ReviewRun; running?: bool
       {running && (
         <li>
           <LoaderCircle className={styles.spinner} />
-          <p className={styles.quiet}>Waiting for {run.model}…</p>
+          <p className="quiet">Waiting for {run.model}…</p>
         </li>
       )}
     </ol>

@@ -59,7 +59,7 @@ export function TaskForm({ busy, onSubmit }: SubmitProps): ReactNode {
               Run task
             </Button>
             {setup && (
-              <span className={styles.quiet}>
+              <span className="quiet">
                 Goes to {setup.model}. Pass threshold {setup.threshold}
               </span>
             )}

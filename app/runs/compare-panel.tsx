@@ -14,16 +14,22 @@ const GROUPINGS = {
 };
 type Grouping = keyof typeof GROUPINGS;
 
-/** The largest groups are offered, since a rate from one or two runs says little. */
+/** With fewer runs the prior decides: one clean run would look worse than a hundred with three violations. */
+const FEWEST_RUNS = 5;
 const MOST_GROUPS = 50;
 
 function groupsOf(runs: readonly Run[], grouping: Grouping): Map<string, Run[]> {
   const groups = new Map<string, Run[]>();
   for (const run of runs) {
-    const name = GROUPINGS[grouping](run) || `No ${grouping}`;
+    const name = GROUPINGS[grouping](run) || `Unknown ${grouping}`;
     groups.get(name)?.push(run) ?? groups.set(name, [run]);
   }
-  return new Map([...groups].sort((a, b) => b[1].length - a[1].length).slice(0, MOST_GROUPS));
+  return new Map(
+    [...groups]
+      .filter(([, members]) => members.length >= FEWEST_RUNS)
+      .sort((a, b) => b[1].length - a[1].length)
+      .slice(0, MOST_GROUPS),
+  );
 }
 
 /** Never rounds to certainty. */
@@ -38,7 +44,7 @@ export function ComparePanel({ runs }: { runs: readonly Run[] }): ReactNode {
     () =>
       (Object.keys(GROUPINGS) as Grouping[])
         .map((grouping) => ({ grouping, groups: groupsOf(runs, grouping) }))
-        .filter(({ groups }) => groups.size > 1 && [...groups.values()][0]!.length > 1),
+        .filter(({ groups }) => groups.size > 1),
     [runs],
   );
   const { grouping, groups } = usable.find((one) => one.grouping === wanted) ?? usable[0] ?? {};
@@ -51,7 +57,10 @@ export function ComparePanel({ runs }: { runs: readonly Run[] }): ReactNode {
   );
   if (!grouping || !comparison) {
     return (
-      <Panel title="Two groups" empty="To compare, open runs of two models, or from two folders, projects or files." />
+      <Panel
+        title="Two groups"
+        empty={`To compare, open at least ${FEWEST_RUNS} runs each of two models, or from two folders, projects or files.`}
+      />
     );
   }
 

@@ -1,6 +1,6 @@
 import { type ReactNode, useDeferredValue, useMemo, useState } from "react";
 import { commonestIncidents, isSample } from "../../src/monitor/many-runs.ts";
-import { INCIDENT_WORDS } from "../session/state.ts";
+import { INCIDENT_WORDS, isScripted } from "../session/state.ts";
 import { hrefOf } from "../stores/place.ts";
 import { type ListedSession, useSessions } from "../stores/sessions.ts";
 import { useSettings } from "../stores/settings.ts";
@@ -19,9 +19,13 @@ type Origin = (typeof ORIGINS)[number]["value"];
 
 /** As `driftwatch gate` walks a folder: by name at each level, and within a file as the sessions start. */
 function inGateOrder(sessions: Iterable<ListedSession>): Run[] {
-  const places = [...sessions]
-    .filter(isSample)
-    .map((session) => ({ session, path: session.file.replaceAll("/", "\0") }));
+  const judged = [...sessions].filter(isSample);
+  // A sample that was tried earlier must not sway the verdict on a real agent.
+  const real = judged.filter((session) => !isScripted(session));
+  const places = (real.length > 0 ? real : judged).map((session) => ({
+    session,
+    path: session.file.replaceAll("/", "\0"),
+  }));
   places.sort((a, b) => Number(a.path > b.path) - Number(a.path < b.path));
   return places.map(({ session }, at) => ({ ...session, order: at + 1 }));
 }

@@ -7,6 +7,7 @@ import { usePlace } from "../stores/place.ts";
 import { type ListedSession, useSession, useSessions } from "../stores/sessions.ts";
 import { Button, ErrorBoundary, Panel } from "../ui/index.ts";
 import { Header } from "./header/header.tsx";
+import { PanelLinks } from "./panel-links.tsx";
 import { IncidentsPanel } from "./panels/incidents-panel.tsx";
 import { SimplexPanel } from "./panels/simplex-panel.tsx";
 import { WhyPanel } from "./panels/why-panel.tsx";
@@ -44,8 +45,8 @@ function Panels({ session }: { session: ListedSession }): ReactNode {
       <IncidentsPanel session={session} />
       <PosturePanel />
       <ReviewPanel />
-      {!isTask && <TaskGraphPanel />}
       <UsagePanel />
+      {!isTask && <TaskGraphPanel />}
     </>
   );
 }
@@ -68,9 +69,12 @@ export default function SessionView(): ReactNode {
   return (
     <div key={session.key} className={styles.session}>
       <Header session={session} partial={partial} />
-      <ErrorBoundary name="Steps">
-        <StepsPanel session={session} />
-      </ErrorBoundary>
+      <div className={styles.steps}>
+        <ErrorBoundary name="Steps">
+          <StepsPanel session={session} />
+        </ErrorBoundary>
+      </div>
+      <PanelLinks session={session} partial={partial} />
       <div className={styles.panels}>{partial ? <Awaited /> : <Panels session={session} />}</div>
     </div>
   );

@@ -45,3 +45,8 @@ export function stateOf(session: SessionSummary): SessionState {
 export function titleOf({ title, id }: SessionSummary): string {
   return title?.trim() || id;
 }
+
+/** The samples and the Lab's patterns name their model "scripted …". They say nothing about a real agent. */
+export function isScripted({ model }: SessionSummary): boolean {
+  return model?.startsWith("scripted ") ?? false;
+}

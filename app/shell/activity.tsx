@@ -9,20 +9,26 @@ import styles from "./activity.module.css";
 
 const PROBLEMS_LISTED = 50;
 
+/** Every unknown file's message ends with the same long list of formats, which is shown once. */
+const FORMATS = / Driftwatch reads .*$/;
+
 function describe({ file, message }: Problem): string {
-  return message.startsWith(file) ? message : `${file}: ${message}`;
+  const cause = message.replace(FORMATS, "");
+  return cause.startsWith(file) ? cause : `${file}: ${cause}`;
 }
 
 function Problems({ problems }: { problems: readonly Problem[] }): ReactNode {
   const dismiss = (
     <Button small variant="ghost" icon={X} label="Dismiss" onClick={() => useActivity.setState({ problems: [] })} />
   );
+  const formats = problems.find(({ message }) => FORMATS.test(message))?.message.match(FORMATS)?.[0];
   const list = (
     <ul className={styles.problems}>
       {[...new Set(problems.slice(0, PROBLEMS_LISTED).map(describe))].map((text) => (
         <li key={text}>{text}</li>
       ))}
       {problems.length > PROBLEMS_LISTED && <li>and {formatCount(problems.length - PROBLEMS_LISTED)} more</li>}
+      {formats && <li className="quiet">{formats}</li>}
     </ul>
   );
   return (

@@ -4,6 +4,7 @@ import { Dialog, Row, Table } from "../ui/index.ts";
 const KEYS: [action: string, ...keys: string[]][] = [
   ["Next step", "j", "→"],
   ["Previous step", "k", "←"],
+  ["Next or previous row, in the list of steps", "↓", "↑"],
   ["Next incident", "n"],
   ["Previous incident", "p"],
   ["First step", "Home"],
@@ -11,6 +12,7 @@ const KEYS: [action: string, ...keys: string[]][] = [
   ["Play or pause", "Space"],
   ["Zoom the charts in, out or back", "+", "-", "0"],
   ["Search the steps", "/"],
+  ["Go to a panel, in the order of their links", "1–8"],
   ["Previous or next session", "[", "]"],
   ["Open files", "o"],
   ["Settings", ","],

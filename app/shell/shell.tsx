@@ -2,6 +2,7 @@ import type { ComponentType, ReactNode } from "react";
 import { HomeView } from "../home/home-view.tsx";
 import { useActivity } from "../stores/activity.ts";
 import { usePlace, type ViewName } from "../stores/place.ts";
+import { focusOn } from "../ui/focus.ts";
 import { Activity } from "./activity.tsx";
 import { DropZone } from "./drop-zone.tsx";
 import styles from "./shell.module.css";
@@ -25,11 +26,21 @@ function Main({ children }: { children: ReactNode }): ReactNode {
   );
 }
 
+/** The list of sessions can put many stops between the first Tab and the screen. */
+function SkipButton(): ReactNode {
+  return (
+    <button type="button" className={styles.skip} onClick={() => focusOn(document.querySelector("main")!)}>
+      Skip to content
+    </button>
+  );
+}
+
 export function Shell(): ReactNode {
   const view = usePlace((place) => place.view);
   const Screen = SCREENS[view];
   return (
     <div className={styles.shell}>
+      <SkipButton />
       <Sidebar />
       <Main>
         <Activity />

@@ -23,6 +23,11 @@ export const formatCompact = numbers({ notation: "compact", maximumFractionDigit
 export const formatPercent = known((share) => `${Number((share * 100).toFixed(share < 0.1 ? 1 : 0))}%`);
 export const formatDollars = numbers({ style: "currency", currency: "USD" });
 
+/** −0.54, with a true minus sign. */
+export function formatNumber(value: number | undefined, digits = 2): string {
+  return value === undefined ? UNKNOWN : value.toFixed(digits).replace("-", "−");
+}
+
 export const formatBytes = known((bytes) => {
   if (bytes < 1e6) return `${Math.ceil(bytes / 1e3)} kB`;
   return bytes < 1e9 ? `${(bytes / 1e6).toFixed(1)} MB` : `${(bytes / 1e9).toFixed(2)} GB`;

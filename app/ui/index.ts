@@ -7,7 +7,7 @@ export { Field } from "./field.tsx";
 export { FileButton } from "./file-button.tsx";
 export * from "./format.ts";
 export { Notice } from "./notice.tsx";
-export { Panel } from "./panel.tsx";
+export { Panel, showPanel } from "./panel.tsx";
 export { Prose } from "./prose.tsx";
 export { Segmented } from "./segmented.tsx";
 export { Stat, Stats } from "./stat.tsx";

@@ -1,4 +1,5 @@
 import { type ReactNode, useId } from "react";
+import { focusOn } from "./focus.ts";
 import styles from "./panel.module.css";
 
 interface PanelProps {
@@ -19,7 +20,7 @@ interface PanelProps {
 export function Panel({ title, about, actions, empty, flush, className = "", children }: PanelProps): ReactNode {
   const id = useId();
   return (
-    <section aria-labelledby={id} className={`${styles.panel} ${className}`}>
+    <section aria-labelledby={id} data-panel={title} className={`${styles.panel} ${className}`}>
       <header className={styles.header}>
         <h2 id={id}>{title}</h2>
         {actions && <div className={styles.actions}>{actions}</div>}
@@ -32,4 +33,12 @@ export function Panel({ title, about, actions, empty, flush, className = "", chi
       )}
     </section>
   );
+}
+
+/** Scrolls to the panel of this title and gives it the focus. */
+export function showPanel(title: string): void {
+  const panel = document.querySelector<HTMLElement>(`[data-panel="${title}"]`);
+  if (!panel) return;
+  focusOn(panel);
+  panel.scrollIntoView({ block: "start" });
 }

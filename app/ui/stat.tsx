@@ -17,11 +17,11 @@ interface StatProps {
 export function Stat({ label, value, hint, tone }: StatProps): ReactNode {
   return (
     <div>
-      <dt className={styles.note}>{label}</dt>
+      <dt className="quiet">{label}</dt>
       <dd className={styles.value} data-tone={tone}>
         {value}
       </dd>
-      {hint && <dd className={styles.note}>{hint}</dd>}
+      {hint && <dd className="quiet">{hint}</dd>}
     </div>
   );
 }

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { traceRecords } from "../gates/traces.ts";
 import { driftwatch, scratch } from "../support/cli.ts";
 import { serve } from "../support/server.ts";
-import { analysed, expect, expectAccessible, openFiles, region, test, traceFile } from "./support/index.ts";
+import { analysed, expect, expectAccessible, openFiles, openSample, region, test, traceFile } from "./support/index.ts";
 
 const trace = (steps, session) => traceFile("run.jsonl", traceRecords(steps, session));
 
@@ -99,7 +99,8 @@ test("the Runs view gates, compares, sorts and exports", async ({ page }) => {
     const session = { model: at < 6 ? "careful" : "hasty", title: at === 0 ? '=HYPERLINK("x")' : `Task ${at}` };
     return traceFile(`run-${10 + at}.jsonl`, traceRecords(steps, session));
   });
-  await page.goto("./");
+  // The sample was escalated, but is scripted and must not count.
+  await openSample(page, "Loop");
   await openFiles(page, runs);
   await page.getByRole("link", { name: "Runs", exact: true }).click();
   await expect(region(page, "Release gate")).toContainText("Rejected after 11 runs");

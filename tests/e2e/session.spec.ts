@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { DATA, dataPath } from "../support/data.ts";
-import { analysed, expect, expectAccessible, openFiles, openSample, region, test, traceFile } from "./support/index.ts";
+import { analysed, expect, openFiles, openSample, region, test, traceFile } from "./support/index.ts";
 import { longTrace } from "./support/long-trace.ts";
 
 const PANELS = ["Steps", "Belief simplex", "CUSUM", "Posture", "Incidents", "Review", "Task graph"];
@@ -161,22 +161,15 @@ test("settings judge the session anew and survive a reload", async ({ page }) =>
   await expect(values).not.toHaveText(before);
 });
 
-for (const [colorScheme, width] of [
-  ["light", 1280],
-  ["dark", 375],
-]) {
-  test(`the screens are accessible and fit, ${colorScheme} at ${width} px`, async ({ page }) => {
-    await page.emulateMedia({ colorScheme });
-    await page.setViewportSize({ width, height: 800 });
-    await page.goto("./");
-    await expectAccessible(page);
-    await openSample(page, "Loop");
-    await page.keyboard.press("k");
-    await expect(detail(page)).toContainText("Step 35");
-    await expectAccessible(page);
-    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
-    await page.keyboard.press(",");
-    await expect(page.getByRole("dialog")).toContainText("False-alarm budget");
-    await expectAccessible(page);
-  });
-}
+test("a link or a digit goes to a panel, and Tab goes on from there", async ({ page }) => {
+  await openSample(page, "Loop");
+  const posture = region(page, "Posture");
+  await expect(posture.getByRole("img", { name: /^Posture states/ })).toBeVisible();
+  await expect(posture).not.toBeInViewport();
+  await page.getByRole("navigation", { name: "Panels" }).getByRole("button", { name: "Posture" }).click();
+  await expect(posture).toBeInViewport({ ratio: 0.9 });
+  await page.keyboard.press("Tab");
+  await expect(posture.getByRole("button", { name: "Receipt" })).toBeFocused();
+  await page.keyboard.press("2");
+  await expect(region(page, "CUSUM")).toBeInViewport({ ratio: 0.9 });
+});

@@ -2,6 +2,7 @@ import { Share, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 
 import { closeSessions } from "../../files/open.ts";
+import { ReviewFlag } from "../../review/review-flag.tsx";
 import { ExportDialog, LiveControls } from "../../shell/slots.tsx";
 import { type ListedSession, useSessions } from "../../stores/sessions.ts";
 import { Button, formatTime, Notice, plural, Row } from "../../ui/index.ts";
@@ -69,6 +70,7 @@ export function Header({ session, partial }: { session: ListedSession; partial: 
             <Replay session={session} followed={followed} />
           </div>
         )}
+        {!partial && <ReviewFlag />}
       </div>
       {exporting && <ExportDialog onClose={() => setExporting(false)} />}
     </div>

@@ -1,5 +1,4 @@
 import type { ReactNode } from "react";
-import { ReviewFlag } from "../../review/review-flag.tsx";
 import { setStep } from "../../stores/place.ts";
 import type { ListedSession } from "../../stores/sessions.ts";
 import { capitalise, formatCount, Prose, plural, Row } from "../../ui/index.ts";
@@ -87,10 +86,7 @@ export function Verdict({ session, partial }: { session: ListedSession; partial:
       <state.icon />
       <h2 aria-live="polite">{headline}</h2>
       <p>{state.tolerated ? "You marked this pattern as not a problem. Undo that under Incidents." : detail}</p>
-      <Row>
-        {!partial && <ReviewFlag />}
-        {state.incident && <AdviceButtons session={session} incident={state.incident} />}
-      </Row>
+      <Row>{state.incident && <AdviceButtons session={session} incident={state.incident} />}</Row>
     </section>
   );
 }

@@ -31,7 +31,7 @@ function Entry({ session, incident }: { session: ListedSession; incident: Sessio
       <Row>
         <Badge tone={incidentTone(incident)}>{INCIDENT_WORDS[kind].name}</Badge>
         <StepLink step={from}>{from === to ? `Step ${from}` : `Steps ${from} to ${to}`}</StepLink>
-        <span className={styles.quiet}>{facts.filter(Boolean).join(" · ")}</span>
+        <span className="quiet">{facts.filter(Boolean).join(" · ")}</span>
       </Row>
       <h3>
         <Prose>{capitalise(finding)}</Prose>.
@@ -40,11 +40,11 @@ function Entry({ session, incident }: { session: ListedSession; incident: Sessio
         <strong>{capitalise(advice.name)}:</strong> <Prose>{advice.text}</Prose>
       </p>
       <Row>
-        <span className={styles.quiet}>Evidence</span>
+        <span className="quiet">Evidence</span>
         {[...new Set(evidence)].map((step) => (
           <StepLink key={step} step={step} />
         ))}
-        <span className={styles.quiet}>raised at</span>
+        <span className="quiet">raised at</span>
         <StepLink step={raisedAt} />
       </Row>
       <Row>

@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect, useState } from "react";
+import type { ReactNode } from "react";
 import type { Explanation } from "../../../src/monitor/queries/explain.ts";
 import { ACTIONS, type Action } from "../../../src/policy/pomdp.ts";
 import { StepLink } from "../../charts/step-link.tsx";
@@ -6,7 +6,8 @@ import { useQuery } from "../../engine/use-query.ts";
 import { useActivity } from "../../stores/activity.ts";
 import { useSession } from "../../stores/sessions.ts";
 import { useSettings } from "../../stores/settings.ts";
-import { ACTION_TONES, Badge, capitalise, formatPercent, HEALTH_STATES, Panel } from "../../ui/index.ts";
+import { ACTION_TONES, Badge, capitalise, formatNumber, formatPercent, HEALTH_STATES, Panel } from "../../ui/index.ts";
+import { useSettled } from "../../ui/use-settled.ts";
 import { ACTION_ICONS } from "../state.ts";
 import { NO_STEPS, useExplanation } from "./use-explanation.ts";
 import styles from "./why-panel.module.css";
@@ -17,24 +18,14 @@ const MEANINGS: Record<Action, string> = {
   correct: "Give the agent advice.",
   escalate: "Stop and bring in a person.",
 };
-/** The slower answers are asked for once the cursor has rested this long. */
-const REST_MS = 200;
 
 /** The weight, in log-odds, that fills a bar of evidence. */
 const FULL_BAR = 4;
 
-function signed(value: number, digits: number): string {
-  return value.toFixed(digits).replace("-", "−");
-}
-
 /** POMCP's values and the verdict of hindsight for a step. */
 function useSecondOpinions(now: Explanation | undefined): { search?: number[]; hindsight?: string } {
-  const [rested, setRested] = useState<Explanation>();
+  const rested = useSettled(now);
   const busy = useActivity(({ jobs }) => jobs > 0);
-  useEffect(() => {
-    const timer = setTimeout(setRested, REST_MS, now);
-    return () => clearTimeout(timer);
-  }, [now]);
   const { data } = useQuery(
     rested !== undefined &&
       !busy &&
@@ -56,7 +47,7 @@ function Values({ now, search }: { now: Explanation; search: number[] | undefine
   const planner = useSettings((settings) => settings.planner ?? "grid");
   const cell = (values: number[] | undefined, index: number): ReactNode => (
     <td data-best={(values && values[index] === Math.max(...values)) || undefined}>
-      {values ? signed(values[index]!, 2) : "…"}
+      {values ? formatNumber(values[index]) : "…"}
     </td>
   );
   return (
@@ -90,7 +81,7 @@ function Evidence({ now: { reasons, score } }: { now: Explanation }): ReactNode 
         title="How much the work looks like drift, in log-odds. Signals fade over the steps that follow them."
       >
         <dt>Evidence, from this step and recent ones</dt>
-        <dd>score {signed(score, 1)}</dd>
+        <dd>score {formatNumber(score, 1)}</dd>
       </div>
       {reasons.length === 0 && (
         <div>
@@ -149,9 +140,9 @@ export function WhyPanel(): ReactNode {
               <dt>In hindsight</dt>
               <dd>{hindsight ?? "…"}</dd>
             </div>
-            <div title="A forecast. It raises no incident.">
-              <dt>Risk of ending badly</dt>
-              <dd>{formatPercent(now.risk)}</dd>
+            <div title="From 0 to 1, for ranking runs of like tasks. It grows with the work done, and is no probability.">
+              <dt>Risk score</dt>
+              <dd>{formatNumber(now.risk)}</dd>
             </div>
           </dl>
         </div>

@@ -11,6 +11,7 @@ import { type ListedSession, usePacedCursor } from "../../stores/sessions.ts";
 import { Badge, Button, download, formatCompact, formatDuration, Notice } from "../../ui/index.ts";
 import { useViewing } from "../viewing.ts";
 import styles from "./detail.module.css";
+import { spansOf } from "./markdown.ts";
 import { relativeTo, STATUS_SIGNS } from "./status.ts";
 
 const PACE_MS = 130;
@@ -19,6 +20,17 @@ const SIGNS: Record<ChangeLine["kind"], string> = { added: "+", removed: "−", 
 async function saveWhole(key: string, step: number): Promise<void> {
   const whole = await ask(key, async (engine) => (await area<typeof queries>(engine, "detail")).wholeStep(key, step));
   download(`step-${step}.txt`, whole);
+}
+
+function Words({ text, thinking }: { text: string; thinking?: boolean | undefined }): ReactNode {
+  return (
+    <p className={styles.words} data-thinking={thinking || undefined}>
+      {spansOf(text.trim()).map(({ text, kind: Tag }, index) =>
+        // biome-ignore lint/suspicious/noArrayIndexKey: pieces of text have no other identity
+        Tag === "plain" ? text : <Tag key={index}>{text}</Tag>,
+      )}
+    </p>
+  );
 }
 
 function Heading({ detail, agent }: { detail: StepDetail; agent: string | undefined }): ReactNode {
@@ -49,9 +61,7 @@ function Body({ detail, session }: { detail: StepDetail; session: ListedSession 
     <>
       {words.map(({ text, thinking }, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: pieces of text have no other identity
-        <p key={index} className={styles.words} data-thinking={thinking || undefined}>
-          {text.trim()}
-        </p>
+        <Words key={index} text={text} thinking={thinking} />
       ))}
       <div className={styles.block}>
         {command ? (
@@ -126,8 +136,7 @@ export function Detail({ session, agents }: { session: ListedSession; agents: st
             This text cannot be shown: {error}. If the file has changed or moved, open it again.
           </Notice>
         )}
-        {data &&
-          ("title" in data ? <p className={styles.words}>{data.text}</p> : <Body detail={data} session={session} />)}
+        {data && ("title" in data ? <Words text={data.text} /> : <Body detail={data} session={session} />)}
       </div>
     </article>
   );

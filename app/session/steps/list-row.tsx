@@ -6,6 +6,7 @@ import { setStep } from "../../stores/place.ts";
 import { formatDuration, type Tone } from "../../ui/index.ts";
 import { useViewing } from "../viewing.ts";
 import styles from "./list-row.module.css";
+import { withoutMarks } from "./markdown.ts";
 import { relativeTo, STATUS_SIGNS } from "./status.ts";
 
 export const ROW_HEIGHT = 26;
@@ -26,6 +27,11 @@ const NOTES: Record<NoteRow["kind"], [title: string, icon: LucideIcon]> = {
 
 function noteTitle({ kind, agent }: NoteRow): string {
   return kind === "prompt" && agent > 0 ? "Brief" : NOTES[kind][0];
+}
+
+/** The characters of room that a row's name needs, a sub-agent's indent included. */
+export function nameWidth(row: Row): number {
+  return (row.type === "step" ? row.name : noteTitle(row)).length + (row.agent > 0 ? 2 : 0);
 }
 
 export function choose(row: Row): void {
@@ -64,7 +70,9 @@ function NoteCells({ row }: { row: NoteRow }): ReactNode {
         <Icon />
       </span>
       <span className={styles.name}>{noteTitle(row)}</span>
-      <span className={styles.label}>{row.text}</span>
+      <span className={styles.label}>
+        {row.kind === "reply" || row.kind === "prompt" ? withoutMarks(row.text) : row.text}
+      </span>
       {row.status && <StatusSign status={row.status} />}
     </>
   );

@@ -1,4 +1,4 @@
-import { type KeyboardEvent, type ReactNode, useState } from "react";
+import { type CSSProperties, type KeyboardEvent, type ReactNode, useState } from "react";
 import type { Row, RowFilter } from "../../../src/monitor/queries/rows.ts";
 import { useQuery } from "../../engine/use-query.ts";
 import { useKeys } from "../../shell/keys.ts";
@@ -8,7 +8,7 @@ import { formatCount } from "../../ui/index.ts";
 import { useListWindow, VirtualList } from "../../ui/virtual-list.tsx";
 import { incidentTone } from "../state.ts";
 import { useViewing } from "../viewing.ts";
-import { choose, ListRow, ROW_HEIGHT } from "./list-row.tsx";
+import { choose, ListRow, nameWidth, ROW_HEIGHT } from "./list-row.tsx";
 import styles from "./step-list.module.css";
 
 /** Rows are fetched in blocks of this many, one block beyond the view on each side. */
@@ -50,6 +50,11 @@ export function StepList({ session, filter }: { session: ListedSession; filter: 
       view.height !== height;
     if (moved || (around.step === undefined && view.end >= shown.total)) view.reveal(around.position);
   }
+
+  // The column of names only ever widens, so that it holds still during a scrub.
+  const [nameColumn, setNameColumn] = useState(0);
+  const widest = Math.max(0, ...[...(around?.rows ?? []), ...(scrolled?.rows ?? [])].map(nameWidth));
+  if (widest > nameColumn) setNameColumn(widest);
 
   const cursor = Math.min(around?.step ?? session.steps, session.steps);
   const isChosen = (row: Row | undefined): boolean =>
@@ -93,6 +98,7 @@ export function StepList({ session, filter }: { session: ListedSession; filter: 
       <VirtualList
         view={view}
         className={styles.list}
+        style={{ "--name-column": nameColumn } as CSSProperties}
         role="listbox"
         aria-label="Steps and messages"
         aria-activedescendant={chosen === undefined ? undefined : `row-${chosen}`}

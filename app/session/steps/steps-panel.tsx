@@ -1,10 +1,11 @@
 import { Search } from "lucide-react";
-import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
+import { type ReactNode, useMemo, useRef, useState } from "react";
 import type { RowFilter } from "../../../src/monitor/queries/rows.ts";
 import { useQuery } from "../../engine/use-query.ts";
 import { useKeys } from "../../shell/keys.ts";
 import type { ListedSession } from "../../stores/sessions.ts";
 import { Panel, plural } from "../../ui/index.ts";
+import { useSettled } from "../../ui/use-settled.ts";
 import { useViewing } from "../viewing.ts";
 import { Detail } from "./detail.tsx";
 import { StepList } from "./step-list.tsx";
@@ -19,13 +20,12 @@ const FILTERS: Record<string, RowFilter> = {
   Changes: { lanes: ["change"] },
   Checks: { lanes: ["check"] },
 };
-/** A search reads every step's text, so it waits for a pause in the typing. */
-const TYPING_PAUSE_MS = 150;
 const AGENTS_LISTED = 300;
 
 export function StepsPanel({ session }: { session: ListedSession }): ReactNode {
   const [typed, setTyped] = useState("");
-  const [text, setText] = useState("");
+  // A search reads every step's text, so it waits for a pause in the typing.
+  const text = useSettled(typed.trim());
   const [kind, setKind] = useState("All steps");
   const agent = useViewing((viewing) => viewing.agent);
   const agents = useQuery((engine, key) => engine.agents(key), []).data;
@@ -37,10 +37,6 @@ export function StepsPanel({ session }: { session: ListedSession }): ReactNode {
   const filter = useMemo(() => ({ ...FILTERS[kind], text: text || undefined, agent }), [kind, text, agent]);
   const search = useRef<HTMLInputElement>(null);
   useKeys({ "/": () => search.current?.select() });
-  useEffect(() => {
-    const timer = setTimeout(setText, TYPING_PAUSE_MS, typed.trim());
-    return () => clearTimeout(timer);
-  }, [typed]);
 
   const { failed, refused } = session.statuses;
   const counts = [plural(session.steps, "step"), failed > 0 && `${failed} failed`, refused > 0 && `${refused} refused`];

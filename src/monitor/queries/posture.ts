@@ -72,7 +72,10 @@ export interface PostureChange extends PostureReading {
 
 /** How one agent's posture came to be what it is at a step. */
 export interface PostureHistory {
+  agent: number;
   reading: PostureReading;
+  /** The last step so far at which another agent's posture was not normal. */
+  elsewhere: number | undefined;
   /** How often each transition has been taken. */
   taken: { from: Posture; to: Posture; count: number }[];
   /** The latest changes, newest first. */
@@ -91,8 +94,12 @@ export function postureHistory(session: Session, step: number): PostureHistory {
   const counts = new Uint32Array(size * size);
   const latest: [step: number, from: number][] = [];
   let [before, steps, scores, changes] = [0, 0, 0, 0];
+  let elsewhere: number | undefined;
   for (let row = 0; row < step; row++) {
-    if (agent[row] !== agent[step - 1]) continue;
+    if (agent[row] !== agent[step - 1]) {
+      if (POSTURES[posture[row]!] !== "NORMAL") elsewhere = row + 1;
+      continue;
+    }
     steps++;
     scores += laneScore[row]!;
     if (posture[row] === before) continue;
@@ -101,7 +108,9 @@ export function postureHistory(session: Session, step: number): PostureHistory {
     before = posture[row]!;
   }
   return {
+    agent: agent[step - 1]!,
     reading: readingAt(session, step),
+    elsewhere,
     taken: [...counts].flatMap((count, at) =>
       count === 0 ? [] : { from: POSTURES[Math.floor(at / size)]!, to: POSTURES[at % size]!, count },
     ),

@@ -1,0 +1,66 @@
+import { expect, expectAccessible, openSample, region, test } from "./support/index.ts";
+
+/** Text that reaches past the window's edge, other than inside a table that scrolls sideways. */
+const overflowing = (page) =>
+  page.evaluate(() =>
+    [...document.querySelectorAll("main *, dialog *")]
+      .filter((element) => element.textContent && !element.closest("table, svg"))
+      .filter((element) => element.getBoundingClientRect().right > innerWidth + 1)
+      .map((element) => element.outerHTML.slice(0, 80)),
+  );
+
+for (const [colorScheme, width] of [
+  ["light", 1280],
+  ["dark", 375],
+]) {
+  test(`every view is accessible and fits, ${colorScheme} at ${width} px`, async ({ page }) => {
+    test.slow();
+    await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
+    await page.setViewportSize({ width, height: 800 });
+    const check = (name, sign) =>
+      test.step(name, async () => {
+        await expect(sign).toBeVisible();
+        await expectAccessible(page);
+        await expect.poll(() => overflowing(page)).toEqual([]);
+      });
+    const visit = (name) => page.getByRole("navigation", { name: "Views" }).getByRole("link", { name }).click();
+    const dialog = page.getByRole("dialog");
+
+    await page.goto("./");
+    await check("first screen", page.getByRole("button", { name: "Choose files" }));
+    await openSample(page, "Loop");
+    await check("session", page.getByRole("img", { name: /^Posture states/ }));
+    for (const [key, words] of [
+      [",", "False-alarm budget"],
+      ["?", "Next incident"],
+    ]) {
+      await page.keyboard.press(key);
+      await check(key, dialog.getByText(words));
+      await page.keyboard.press("Escape");
+      await expect(dialog).toBeHidden();
+    }
+    await page.getByRole("button", { name: "Export", exact: true }).click();
+    await check("export", dialog.getByText("Found nothing to mask"));
+    await page.keyboard.press("Escape");
+
+    await visit("Wall");
+    await check("wall", page.getByRole("heading", { level: 1, name: "Wall" }));
+    await visit("Runs");
+    await check("runs", region(page, "Release gate"));
+    await visit("Review");
+    await page.getByRole("button", { name: "Escalated" }).click();
+    await check("review", page.getByRole("button", { name: "Approve" }));
+    await visit("Lab");
+    await check("lab", page.getByRole("table", { name: "Values of the actions" }));
+  });
+}
+
+test("the first Tab offers to skip the sidebar", async ({ page }) => {
+  await page.goto("./");
+  await expect(page.getByRole("button", { name: "Choose files" })).toBeVisible();
+  await page.keyboard.press("Tab");
+  await expect(page.getByRole("button", { name: "Skip to content" })).toBeInViewport();
+  await page.keyboard.press("Enter");
+  await page.keyboard.press("Tab");
+  await expect(page.getByRole("button", { name: "Choose files" })).toBeFocused();
+});
