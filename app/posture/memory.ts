@@ -1,7 +1,7 @@
 import { useEffect } from "react";
 import { create } from "zustand";
 import { applyFeedback, type Feedback } from "../../src/posture/feedback.ts";
-import { asMemory, EMPTY_MEMORY, isTolerated, type Memory } from "../../src/posture/memory.ts";
+import { asMemory, EMPTY_MEMORY, type Memory } from "../../src/posture/memory.ts";
 import { tryParse } from "../../src/trace/json.ts";
 import { hasServer, serverFetch, serverPost } from "../live/server.ts";
 import { messageOf } from "../ui/format.ts";
@@ -50,10 +50,6 @@ export function useMemory(project = ""): { memory: Memory; error: string | undef
     memory: useMemories(({ known }) => known.get(project)) ?? EMPTY_MEMORY,
     error: useMemories(({ error }) => error),
   };
-}
-
-async function isToleratedIn(project: string | undefined, pattern: string): Promise<boolean> {
-  return isTolerated(await load(project ?? ""), pattern);
 }
 
 export async function giveFeedback(feedback: Feedback): Promise<void> {

@@ -2,7 +2,7 @@ import { CircleCheck, CircleX } from "lucide-react";
 import type { ReactNode } from "react";
 import { type Critique, DIMENSIONS, type Dimension, type Issue, type Severity } from "../../src/review/critique.ts";
 import { StepLink } from "../charts/step-link.tsx";
-import { Badge, capitalise, Prose, Row, type Tone } from "../ui/index.ts";
+import { Badge, capitalise, Meter, Prose, Row, type Tone } from "../ui/index.ts";
 import styles from "./review.module.css";
 
 const SEVERITY_TONES: Record<Severity, Tone> = { high: "bad", medium: "warn", low: "neutral" };
@@ -17,28 +17,6 @@ export function Verdict({ passed, children }: { passed: boolean; children?: Reac
     <Badge tone={passed ? "good" : "bad"} icon={passed ? CircleCheck : CircleX}>
       {children ?? (passed ? "Passed" : "Failed")}
     </Badge>
-  );
-}
-
-export function Meter({
-  label,
-  share,
-  tone,
-  text,
-}: {
-  label: string;
-  share: number;
-  tone: Tone;
-  text: string;
-}): ReactNode {
-  return (
-    <div className={styles.meter} data-tone={tone}>
-      <span>{label}</span>
-      <b>{text}</b>
-      <i>
-        <i style={{ width: `${Math.min(100, Math.max(0, share * 100))}%` }} />
-      </i>
-    </div>
   );
 }
 

@@ -2,8 +2,8 @@ import { CircleCheck, CircleX, FileText, Hand, LoaderCircle, type LucideIcon, Si
 import type { CSSProperties, ReactNode } from "react";
 import { RISK_BANDS } from "../../src/review/router.ts";
 import { type Outcome, type ReviewRun, resultOf, type Stage } from "../../src/review/run.ts";
-import { Badge, plural, type Tone } from "../ui/index.ts";
-import { CritiqueBody, Meter } from "./critique-card.tsx";
+import { Badge, Meter, plural, type Tone } from "../ui/index.ts";
+import { CritiqueBody } from "./critique-card.tsx";
 import styles from "./review.module.css";
 
 const OUTCOMES: Record<Outcome, [word: string, tone: Tone]> = {

@@ -1,7 +1,7 @@
 import { violationOf } from "../../src/monitor/many-runs.ts";
 import { titleOf } from "../session/state.ts";
 import type { ListedSession } from "../stores/sessions.ts";
-import { formatCompact, formatCount, formatDollars, formatDuration, formatNumber } from "../ui/index.ts";
+import { formatCompact, formatCount, formatDollars, formatDuration, formatRank } from "../ui/index.ts";
 
 /** A session with its place in the order in which the gate takes runs. */
 export type Run = ListedSession & { order: number };
@@ -26,7 +26,7 @@ export const COLUMNS: readonly Column[] = [
   { name: "Steps", heading: "steps", value: (run) => run.steps, format: formatCount },
   { name: "Failed", heading: "failed_steps", value: (run) => run.statuses.failed, format: formatCount },
   { name: "Incidents", heading: "incidents", value: (run) => run.incidents.length, format: formatCount },
-  { name: "Risk score", heading: "risk", value: (run) => Number(run.risk.toFixed(4)), format: formatNumber },
+  { name: "Risk rank", heading: "risk", value: (run) => Number(run.risk.toFixed(4)), format: formatRank },
   { name: "Tokens", heading: "tokens", value: (run) => run.tokens?.total, format: formatCompact },
   { name: "Cost", heading: "cost_usd", value: (run) => run.cost, format: formatDollars },
   { name: "Time", heading: "duration_ms", value: duration, format: formatDuration },

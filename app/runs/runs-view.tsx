@@ -4,7 +4,7 @@ import { INCIDENT_WORDS, isScripted } from "../session/state.ts";
 import { hrefOf } from "../stores/place.ts";
 import { type ListedSession, useSessions } from "../stores/sessions.ts";
 import { useSettings } from "../stores/settings.ts";
-import { Columns, formatCount, Notice, Panel, Prose, plural, Segmented, View } from "../ui/index.ts";
+import { Columns, formatCount, Meter, Notice, Panel, Prose, plural, Segmented, View } from "../ui/index.ts";
 import type { Run } from "./columns.ts";
 import { ComparePanel } from "./compare-panel.tsx";
 import { GatePanels } from "./gate-panels.tsx";
@@ -41,11 +41,12 @@ function CommonestPanel({ runs }: { runs: readonly Run[] }): ReactNode {
       <ol className={styles.common}>
         {kinds.map(({ kind, runs: count, steps, example }) => (
           <li key={kind}>
-            <strong>{INCIDENT_WORDS[kind].name}</strong>
-            <span>
-              {formatCount(count)} of {plural(runs.length, "run")}, {plural(steps, "step")}
-            </span>
-            <div className={styles.bar} style={{ "--share": count / runs.length } as object} />
+            <Meter
+              label={<strong>{INCIDENT_WORDS[kind].name}</strong>}
+              share={count / runs.length}
+              tone="neutral"
+              text={`${formatCount(count)} of ${plural(runs.length, "run")}, ${plural(steps, "step")}`}
+            />
             <a href={hrefOf({ view: "session", session: example.run.key, step: example.step })}>
               <Prose>{example.finding}</Prose>
             </a>

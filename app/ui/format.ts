@@ -21,6 +21,8 @@ export const formatCount = numbers({ maximumFractionDigits: 0 });
 export const formatCompact = numbers({ notation: "compact", maximumFractionDigits: 1 });
 /** 0.42 as 42%, and 0.004 as 0.4% */
 export const formatPercent = known((share) => `${Number((share * 100).toFixed(share < 0.1 ? 1 : 0))}%`);
+/** A rank from 0 to 1 as 38 / 100, since a percentage would read as a probability. */
+export const formatRank = known((rank) => `${Math.round(100 * rank)} / 100`);
 export const formatDollars = numbers({ style: "currency", currency: "USD" });
 
 /** −0.54, with a true minus sign. */

@@ -6,6 +6,7 @@ export { ErrorBoundary } from "./error-boundary.tsx";
 export { Field } from "./field.tsx";
 export { FileButton } from "./file-button.tsx";
 export * from "./format.ts";
+export { Meter } from "./meter.tsx";
 export { Notice } from "./notice.tsx";
 export { Panel, showPanel } from "./panel.tsx";
 export { Prose } from "./prose.tsx";

@@ -6,7 +6,16 @@ import { useQuery } from "../../engine/use-query.ts";
 import { useActivity } from "../../stores/activity.ts";
 import { useSession } from "../../stores/sessions.ts";
 import { useSettings } from "../../stores/settings.ts";
-import { ACTION_TONES, Badge, capitalise, formatNumber, formatPercent, HEALTH_STATES, Panel } from "../../ui/index.ts";
+import {
+  ACTION_TONES,
+  Badge,
+  capitalise,
+  formatNumber,
+  formatPercent,
+  formatRank,
+  HEALTH_STATES,
+  Panel,
+} from "../../ui/index.ts";
 import { useSettled } from "../../ui/use-settled.ts";
 import { ACTION_ICONS } from "../state.ts";
 import { NO_STEPS, useExplanation } from "./use-explanation.ts";
@@ -140,9 +149,9 @@ export function WhyPanel(): ReactNode {
               <dt>In hindsight</dt>
               <dd>{hindsight ?? "…"}</dd>
             </div>
-            <div title="From 0 to 1, for ranking runs of like tasks. It grows with the work done, and is no probability.">
-              <dt>Risk score</dt>
-              <dd>{formatNumber(now.risk)}</dd>
+            <div title="For comparing runs of one agent; not a probability. Under 50 it mostly reflects work done; over 50 the run needs a person.">
+              <dt>Risk rank</dt>
+              <dd>{formatRank(now.risk)}</dd>
             </div>
           </dl>
         </div>
