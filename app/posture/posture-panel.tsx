@@ -73,7 +73,7 @@ function AtCursor({ band, chart, strip }: Record<"band" | "chart" | "strip", Rea
         <div className={styles.bands}>
           <span>Posture</span>
           {band}
-          <span>Task</span>
+          <span>Stage</span>
           {strip}
         </div>
         <ol className={styles.lifecycle} aria-label="Lifecycle">

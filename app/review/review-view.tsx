@@ -1,6 +1,6 @@
 import { type ReactNode, useCallback, useEffect, useState } from "react";
 import { type Overview, type Rates, type ReviewRun, resultOf } from "../../src/review/run.ts";
-import { formatCount, formatPercent, formatTime, messageOf, Notice, Panel, Stat, Stats, View } from "../ui/index.ts";
+import { formatCount, formatPercent, formatTime, messageOf, Notice, Panel, Stat, Stats, showPanel, View } from "../ui/index.ts";
 import { desk, type Submission } from "./desk.ts";
 import styles from "./review.module.css";
 import { RunPanel } from "./run-panel.tsx";
@@ -9,6 +9,11 @@ import { Examples, TaskForm } from "./task-form.tsx";
 
 /** Other tabs and programs add runs and decisions too. */
 const REFRESH_MS = 5000;
+
+/** In one column, the run is below the lists, where nobody would see it change. */
+function revealRun(): void {
+  if (matchMedia("(width < 1000px)").matches) requestAnimationFrame(() => showPanel("Run"));
+}
 
 export default function ReviewView(): ReactNode {
   const [overview, setOverview] = useState<Overview>();
@@ -51,12 +56,15 @@ export default function ReviewView(): ReactNode {
     setBusy(true);
     await attempt(desk.submit(submission, show));
     setBusy(false);
+    revealRun();
   };
 
   const runs = overview?.runs ?? [];
   const fresh = submitted !== undefined && submitted.id === chosen;
   const run = fresh && busy ? submitted : runs.find(({ id }) => id === chosen);
-  const list = { chosen, onChoose: choose };
+  const list = {
+ chosen,
+ onChoose(id: string): void { choose(id); revealRun(); } };
   return (
     <View title="Review" about="An agent drafts, two reviewers check, and you decide what they cannot.">
       {(problem ?? unreachable) && <Notice tone="bad">{problem ?? unreachable}</Notice>}

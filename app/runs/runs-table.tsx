@@ -1,7 +1,7 @@
 import { ArrowDown, ArrowUp, Download } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
 import { violationOf } from "../../src/monitor/many-runs.ts";
-import { titleOf } from "../session/state.ts";
+import { isScripted, titleOf } from "../session/state.ts";
 import { hrefOf } from "../stores/place.ts";
 import { Badge, Button, capitalise, download, formatCount, Panel, Table } from "../ui/index.ts";
 import { COLUMNS, type Column, type Run, type Sorting, sorted } from "./columns.ts";
@@ -10,21 +10,25 @@ import styles from "./runs.module.css";
 
 const PAGE = 50;
 
+/** The gate counts a run with incidents as clean unless it was escalated, but it should not look spotless. */
+function Result({ run }: { run: Run }): ReactNode {
+  const violation = violationOf(run);
+  if (violation) return <Badge tone="bad">{capitalise(violation)}</Badge>;
+  return run.incidents.length > 0 ? <Badge>Not escalated</Badge> : <Badge tone="good">Clean</Badge>;
+}
+
 function Cell({ column, run }: { column: Column; run: Run }): ReactNode {
   const value = column.value(run);
   if (column.format) return <td data-numeric>{column.format(value as number | undefined)}</td>;
   if (column.name === "Run") {
     return (
       <td className={styles.title}>
-        <a href={hrefOf({ view: "session", session: run.key, step: undefined })}>{titleOf(run)}</a>
+        <a href={hrefOf({ view: "session", session: run.key, step: undefined })} title={titleOf(run)}>{titleOf(run)}</a>
         {titleOf(run) !== run.id && <span>{run.id}</span>}
       </td>
     );
   }
-  const badge = column.name === "Result" && (
-    <Badge tone={violationOf(run) ? "bad" : "good"}>{capitalise(String(value))}</Badge>
-  );
-  return <td className={styles.short}>{badge || (value ?? "–")}</td>;
+  return <td className={styles.short}>{column.name === "Result" ? <Result run={run} /> : (value ?? "–")}</td>;
 }
 
 export function RunsTable({ runs }: { runs: readonly Run[] }): ReactNode {
@@ -43,6 +47,7 @@ export function RunsTable({ runs }: { runs: readonly Run[] }): ReactNode {
   return (
     <Panel
       title="All runs"
+ about={runs.every(isScripted) ? "These runs are scripted, and say nothing about a real agent." : "Scripted samples are left out."}
       flush
       actions={
         <Button small icon={Download} onClick={exportCsv}>

@@ -49,6 +49,7 @@ for (const [colorScheme, width] of [
     await check("runs", region(page, "Release gate"));
     await visit("Review");
     await page.getByRole("button", { name: "Escalated" }).click();
+    await expect(region(page, "Run")).toBeInViewport();
     await check("review", page.getByRole("button", { name: "Approve" }));
     await visit("Lab");
     await check("lab", page.getByRole("table", { name: "Values of the actions" }));
