@@ -1,6 +1,17 @@
 import { type ReactNode, useCallback, useEffect, useState } from "react";
 import { type Overview, type Rates, type ReviewRun, resultOf } from "../../src/review/run.ts";
-import { formatCount, formatPercent, formatTime, messageOf, Notice, Panel, Stat, Stats, showPanel, View } from "../ui/index.ts";
+import {
+  formatCount,
+  formatPercent,
+  formatTime,
+  messageOf,
+  Notice,
+  Panel,
+  Stat,
+  Stats,
+  showPanel,
+  View,
+} from "../ui/index.ts";
 import { desk, type Submission } from "./desk.ts";
 import styles from "./review.module.css";
 import { RunPanel } from "./run-panel.tsx";
@@ -63,8 +74,12 @@ export default function ReviewView(): ReactNode {
   const fresh = submitted !== undefined && submitted.id === chosen;
   const run = fresh && busy ? submitted : runs.find(({ id }) => id === chosen);
   const list = {
- chosen,
- onChoose(id: string): void { choose(id); revealRun(); } };
+    chosen,
+    onChoose(id: string): void {
+      choose(id);
+      revealRun();
+    },
+  };
   return (
     <View title="Review" about="An agent drafts, two reviewers check, and you decide what they cannot.">
       {(problem ?? unreachable) && <Notice tone="bad">{problem ?? unreachable}</Notice>}

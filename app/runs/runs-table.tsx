@@ -23,7 +23,9 @@ function Cell({ column, run }: { column: Column; run: Run }): ReactNode {
   if (column.name === "Run") {
     return (
       <td className={styles.title}>
-        <a href={hrefOf({ view: "session", session: run.key, step: undefined })} title={titleOf(run)}>{titleOf(run)}</a>
+        <a href={hrefOf({ view: "session", session: run.key, step: undefined })} title={titleOf(run)}>
+          {titleOf(run)}
+        </a>
         {titleOf(run) !== run.id && <span>{run.id}</span>}
       </td>
     );
@@ -47,7 +49,11 @@ export function RunsTable({ runs }: { runs: readonly Run[] }): ReactNode {
   return (
     <Panel
       title="All runs"
- about={runs.every(isScripted) ? "These runs are scripted, and say nothing about a real agent." : "Scripted samples are left out."}
+      about={
+        runs.every(isScripted)
+          ? "These runs are scripted, and say nothing about a real agent."
+          : "Scripted samples are left out."
+      }
       flush
       actions={
         <Button small icon={Download} onClick={exportCsv}>

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import type { SessionIncident } from "../../../src/monitor/session.ts";
 import { setStep } from "../../stores/place.ts";
 import type { ListedSession } from "../../stores/sessions.ts";
 import { capitalise, formatCount, Prose, plural, Row } from "../../ui/index.ts";
@@ -15,6 +16,17 @@ function Jump({ step }: { step: number }): ReactNode {
   );
 }
 
+/** Where the trouble began, when earlier incidents of the agent lead into this one without a break. */
+function onsetOf({ incidents }: ListedSession, { agent, from }: SessionIncident): number {
+  return incidents.reduceRight(
+    (onset, earlier) =>
+      earlier.agent === agent && earlier.kind !== "rule" && earlier.to >= onset - 1
+        ? Math.min(onset, earlier.from)
+        : onset,
+    from,
+  );
+}
+
 /** The answer, and the line beneath it. */
 function wording(
   session: ListedSession,
@@ -22,6 +34,7 @@ function wording(
 ): { headline: ReactNode; detail: ReactNode } {
   const { incidents, steps, statuses, turn, waitingFor, aborted } = session;
   if (incident) {
+    const onset = onsetOf(session, incident);
     return {
       headline: (
         <>
@@ -32,6 +45,11 @@ function wording(
       detail: (
         <>
           {incident.escalated && <strong className={styles.escalated}>Needs a person. </strong>}
+          {onset < incident.from && (
+            <>
+              The trouble began at <Jump step={onset} />.{" "}
+            </>
+          )}
           <strong>{capitalise(incident.advice.name)}:</strong> <Prose>{incident.advice.text}</Prose>
         </>
       ),
