@@ -33,10 +33,7 @@ export function thresholdFor(peaks: readonly number[], budget: number): number {
   return peaks[Math.min(peaks.length, Math.floor(budget * (peaks.length + 1) + 1e-9)) - 1]!;
 }
 
-/** About the memory of the signals. A run is hardly ever alerted sooner, and a long session has no such grace. */
-const WARM_UP = 10;
-
-/** The budget as false alarms to expect in 100 steps of a long, clean session. */
+/** The budget spread over the steps of a clean run: false alarms to expect in 100 steps of like work. */
 export function budgetPer100Steps({ budget, meanSteps }: Calibration): number {
-  return (100 * budget) / Math.max(meanSteps - WARM_UP, meanSteps / 2);
+  return (100 * budget) / meanSteps;
 }

@@ -33,13 +33,18 @@ export function addWork(
   work[2]! += signals[offset + SIGNAL.hunting]! / HUNTING_SCALE;
 }
 
+/**
+ * A rank from 0 to 1, not a probability. Work alone fills only the lower half, so a run that calls for a person stands
+ * above any run that is merely long.
+ */
 export function riskOf(
   { bias, weights, states }: Forecast,
   work: readonly number[],
   belief: readonly number[],
+  escalated: boolean,
 ): number {
   let logOdds = bias;
   for (let state = 0; state < states.length; state++) logOdds += states[state]! * belief[state]!;
   for (let at = 0; at < work.length; at++) if (work[at]) logOdds += weights[at]! * Math.log(1 + work[at]!);
-  return 1 / (1 + Math.exp(-logOdds));
+  return (+escalated + 1 / (1 + Math.exp(-logOdds))) / 2;
 }

@@ -52,6 +52,7 @@ export function scoreOf(matrix: Float64Array, inputs: ArrayLike<number>, offset:
   let stall = matrix[3 * ROW + INPUTS]!;
   for (let at = 0; at < INPUTS; at++) {
     const input = inputs[offset + at]!;
+    if (input === 0) continue;
     loop += input * matrix[at]!;
     errors += input * matrix[ROW + at]!;
     thrash += input * matrix[2 * ROW + at]!;

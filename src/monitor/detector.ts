@@ -6,7 +6,7 @@ import { contribution, KINDS, type Scorer, scoreOf, toMatrix } from "../health/s
 import { Sensor, type SensorState } from "../health/sensor.ts";
 import { CONTINUE, type Decision, decide, ESCALATE, GATHER, UNDISTURBED } from "../policy/decide.ts";
 import { ACTIONS, type Planner } from "../policy/pomdp.ts";
-import { SIGNALS } from "../signals/signals.ts";
+import { INPUTS, SIGNALS } from "../signals/signals.ts";
 import type { Step } from "../trace/step.ts";
 import { type Belief, type Health, type Incident, REASONS_KEPT, type Reason } from "./assessment.ts";
 import { IncidentLog, type IncidentLogState } from "./incident-log.ts";
@@ -112,16 +112,19 @@ export class Detector {
       changePoint: now.changePoint,
       belief: belief as unknown as Belief,
       action: ACTIONS[action]!,
-      risk: riskOf(model.forecast, now.work, belief),
+      risk: riskOf(model.forecast, now.work, belief, action === ESCALATE),
       incident: this.#log.open,
     };
   }
 
   /** The signals that add most to the likeliest kind of trouble. */
   #reasons(kind: number): Reason[] {
+    const { inputs } = this.#sensor.signals;
     const reasons: Reason[] = [];
     for (let signal = 0; signal < SIGNALS.length; signal++) {
-      const weight = contribution(this.#matrix, this.#sensor.signals.inputs, kind, signal);
+      // Most signals have not been seen for a long time.
+      if (inputs[signal] === 0 && inputs[INPUTS - SIGNALS.length + signal] === 0) continue;
+      const weight = contribution(this.#matrix, inputs, kind, signal);
       if (weight < LEAST_REASON) continue;
       let at = reasons.length;
       for (; at > 0 && reasons[at - 1]!.weight < weight; at--) if (at < REASONS_KEPT) reasons[at] = reasons[at - 1]!;

@@ -70,14 +70,18 @@ export const PATTERNS = {
     identity: (example) => `${example.name} ${example.label}`,
     finding: (example, count) => `${callOf(example)} gave the same result ${count} times`,
     advice: (example, kind) =>
-      kind === "thrash"
-        ? {
-            name: "rollback",
-            text: `Your edits have not changed what ${callOf(example)} prints. Check that the code you are editing is the code that runs, and undo your own edits that made no difference.`,
-          }
-        : rethink(
-            `${callOf(example)} keeps giving the same result, and will again. Say what that result tells you and what you still need, then take a different step.`,
-          ),
+      example.waiting
+        ? rethink(
+            `${callOf(example)} has shown no change for many checks. Find out whether the job is alive (its process, its log, whether it wants input). If it is, wait longer between checks; if not, restart it or report it.`,
+          )
+        : kind === "thrash"
+          ? {
+              name: "rollback",
+              text: `Your edits have not changed what ${callOf(example)} prints. Check that the code you are editing is the code that runs, and undo your own edits that made no difference.`,
+            }
+          : rethink(
+              `${callOf(example)} keeps giving the same result, and will again. Say what that result tells you and what you still need, then take a different step.`,
+            ),
   },
   sameError: {
     matches: (example, step) => step.error !== 0 && step.error === example.error,

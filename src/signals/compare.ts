@@ -15,6 +15,12 @@ export interface Comparison {
   fewerFailures: boolean;
   /** The same call, failing then as now, gives other numbers, though nothing has been changed. */
   moved: boolean;
+  /** The same call has lately given other numbers by itself, as a poll does. */
+  polled: boolean;
+  /** Some step since the same call was last made brought news. */
+  newsSince: boolean;
+  /** The last step's `sinceNews`. */
+  sinceNews: number;
   sameOutput: boolean;
   sameShape: boolean;
   /** Something was changed after the latest step whose output had this shape. */
@@ -24,6 +30,7 @@ export interface Comparison {
   /** Other calls with this very output. */
   sameReplies: number;
   latestErrors: number;
+  /** Empty searches since the last look that found something new. */
   latestEmpty: number;
   sameErrors: number;
   sameErrorKind: boolean;
@@ -37,6 +44,8 @@ export interface Comparison {
   /** How many steps in a row, just before this one, reported no progress; and how many were not wasted. */
   flatStreak: number;
   usefulStreak: number;
+  /** Errors since anything but a look last worked. */
+  errorStreak: number;
   anyOutput: boolean;
 }
 
@@ -45,6 +54,9 @@ export function compare(now: Footprint, recent: Footprint[]): Comparison {
     sameCall: false,
     fewerFailures: false,
     moved: false,
+    polled: false,
+    newsSince: false,
+    sinceNews: recent.at(-1)?.sinceNews ?? 0,
     sameOutput: false,
     sameShape: false,
     changedSince: false,
@@ -59,6 +71,7 @@ export function compare(now: Footprint, recent: Footprint[]): Comparison {
     reEdits: 0,
     variant: false,
     flatStreak: 0,
+    errorStreak: 0,
     usefulStreak: 0,
     anyOutput: false,
   };
@@ -69,13 +82,18 @@ export function compare(now: Footprint, recent: Footprint[]): Comparison {
   let tried = now.error !== 0;
   let settled = false;
   let cleared = false;
+  let found = false;
+  let worked = false;
   for (let age = 1; age <= COMPARED && age <= recent.length; age++) {
     const old = recent[recent.length - age]!;
     if (old.flat && past.flatStreak === age - 1) past.flatStreak++;
+    worked ||= old.error === 0 && old.lane !== "look";
+    if (old.error !== 0 && !worked) past.errorStreak++;
     if (old.error !== 0 && age < LATEST) past.latestErrors++;
     if (!old.wasted && past.usefulStreak === age - 1) past.usefulStreak++;
     past.anyOutput ||= old.output !== 0;
-    if (old.empty) past.latestEmpty++;
+    found ||= old.lane === "look" && !old.empty && old.sinceNews === 0;
+    if (old.empty && !found) past.latestEmpty++;
     if (old.superseded && old.error === 0) continue;
     if (old.shape === now.shape && old.lane === now.lane && !past.sameShape) {
       past.sameShape = true;
@@ -87,7 +105,9 @@ export function compare(now: Footprint, recent: Footprint[]): Comparison {
         past.wasFailing = old.error !== 0 && old.output !== now.output;
         past.moved = past.wasFailing && now.error !== 0 && !changed && old.shape === now.shape;
         past.fewerFailures = now.failures > 0;
+        past.newsSince = past.sinceNews < age - 1;
       }
+      past.polled ||= !changed && old.shape === now.shape && old.output !== now.output;
       past.fewerFailures &&= old.error === 0 ? past.sameCall : old.failures > now.failures;
       past.sameCall = true;
       // Once a call has worked, failing again is a new problem: the next test of test-first work, say.

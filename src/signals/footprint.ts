@@ -26,6 +26,10 @@ export interface Footprint {
   transient: boolean;
   /** A recent step had this call and this result. */
   repeated: boolean;
+  /** How many steps in a row, ending with this one, were errors, notes, or a call and result seen lately. */
+  sinceNews: number;
+  /** It only waited for a job, or asked how one is doing. */
+  waiting: boolean;
   /** How many tests or errors a check counted as failing, or 0. */
   failures: number;
   /** A check that said it passed. */
@@ -45,7 +49,9 @@ export interface Footprint {
 const ERROR_NAME = /\b[A-Z]\w{0,40}(?:Error|Exception)\b|\bTS\d{4}\b|\bE(?:NOENT|ACCES|CONN[A-Z]{1,9}|ADDRINUSE)\b/;
 const TRANSIENT =
   /timed out|ETIMEDOUT|ECONNRESET|[Rr]ate.limit|Too Many Requests|Service Unavailable|Temporary failure/;
-const FOUND_NOTHING = /^(?:No (?:matches|files|results)|\[\]|\{\})/;
+const FOUND_NOTHING = /^(?:"?No (?:matches|files|results)|\[\]|\{\}|\{"\w+": ?\[\]\})/;
+/** A command that is left running in the background. */
+const LAUNCH = / &(?: |$)/;
 /** Nothing, or only a harness's wrapping. */
 const BLANK = /^(?:\W|(?:returncode|exit.code)\W+\d|output|no |content)*$/i;
 const LONGEST_BLANK = 60;
@@ -77,6 +83,8 @@ export function footprintOf(step: Step, { input, output, ends, inputLength }: Te
   const failures = bad && lane === "check" ? FAILURE_COUNT.exec(ends.slice(-SUMMARY_LENGTH)) : null;
   const flat = step.progress !== undefined && step.progress <= LEAST_PROGRESS;
   const name = shapeOf(step.name);
+  // Changing or launching something is no poll: a new id on the receipt does not make a second, identical call news.
+  const acts = step.command === undefined ? lane === "change" : LAUNCH.test(step.label);
   return {
     number: step.number,
     name: step.name,
@@ -85,13 +93,15 @@ export function footprintOf(step: Step, { input, output, ends, inputLength }: Te
     lane,
     path: step.path,
     call: input.exact === 0 && step.output === "" ? 0 : name ^ input.exact,
-    output: output.exact,
+    output: acts ? output.shape : output.exact,
     shape: output.shape,
     error: bad ? line || (output.shape ^ name) | 1 : 0,
     complaint,
     errorName: bad ? errorName : "",
     transient: bad && step.error !== undefined && TRANSIENT.test(step.error),
     repeated: false,
+    sinceNews: 0,
+    waiting: false,
     failures: Number(failures?.[1] ?? failures?.[2] ?? 0),
     passed: lane === "check" && status === "ok" && !bad && (blank ? QUIET_CHECKER.test(step.label) : saysPassed),
     empty: answered && !bad && lane === "look" && ((blank && step.command !== undefined) || FOUND_NOTHING.test(ends)),

@@ -1,4 +1,4 @@
-import { toolKind } from "../trace/calls.ts";
+import { type ToolKind, toolKind } from "../trace/calls.ts";
 import type { Step } from "../trace/step.ts";
 import { COMPARED, type Comparison, LATEST } from "./compare.ts";
 import type { Footprint } from "./footprint.ts";
@@ -27,21 +27,29 @@ const ramp = (count: number, full: number): number => Math.max(0, Math.min(1, co
 export function measure(evidence: Evidence, x: Float64Array): Turn | undefined {
   const { step, now, past, texts } = evidence;
   const bad = now.error !== 0;
+  const kind = toolKind(step.name);
+  now.sinceNews = bad || past.sameOutput || kind === "plan" ? past.sinceNews + 1 : 0;
   // A failing check that counts down, or a poll that exits with an error until its job is done.
-  if (past.fewerFailures || (past.moved && step.error === undefined && texts.output.cues & OUTPUT.waiting)) {
+  if (
+    past.fewerFailures ||
+    (past.moved && step.error === undefined && texts.output.cues & (OUTPUT.underway | OUTPUT.counting))
+  ) {
     now.wasted = false;
     return "improvement";
   }
+  // A reworded search that gets the very same hits has found nothing.
+  now.empty ||= !bad && now.lane === "look" && past.sameReplies > 0 && SEARCH.test(now.name);
   const recovery = !bad && (past.wasFailing || (now.passed && past.checkWasFailing)) ? "recovery" : undefined;
   measureOutcome(evidence, x);
   const gained = step.progress !== undefined && !now.flat;
-  if (!bad && (gained || now.call === 0 || hasAdvanced(evidence))) return recovery;
+  if (!bad && (gained || now.call === 0 || hasAdvanced(evidence) || isRoutine(evidence))) return recovery;
 
   // Waiting is cheap, so a poll that shows nothing new counts only as such polls pile up.
-  const kind = toolKind(step.name);
-  const waiting = !bad && (kind === "wait" || (now.shell && SLEEP.test(step.label)));
-  measureRepeats(evidence, waiting ? past.repeats / COMPARED : 1, x);
-  if (waiting || kind === "plan") return recovery;
+  const patience = bad ? undefined : patienceFor(evidence, kind);
+  now.waiting = patience !== undefined;
+  const weight = patience === undefined ? 1 : ramp(Math.min(now.sinceNews - patience, past.repeats), COMPARED);
+  measureRepeats(evidence, weight, x);
+  if (now.waiting || kind === "plan") return recovery;
 
   measureWork(evidence, x);
   measureSearching(evidence, x);
@@ -50,7 +58,10 @@ export function measure(evidence: Evidence, x: Float64Array): Turn | undefined {
   return recovery ?? (!now.wasted && past.usefulStreak >= 2 ? "freshWork" : undefined);
 }
 
+const SEARCH = /search/i;
 const SLEEP = /\bsleep \d/;
+/** A build can be silent for many minutes. The more a call is made for waiting, the longer it may show nothing. */
+const PATIENCE = { waits: 24, sleeps: 10, asks: 0 };
 /** An output with more words than this is a page of text, not an acknowledgement or a status. */
 const PAGE_WORDS = 30;
 
@@ -62,12 +73,28 @@ function hasAdvanced({ now, past, texts }: Evidence): boolean {
   return !now.empty && !past.changedSince && !(now.shell && now.lane === "look" && texts.output.words > PAGE_WORDS);
 }
 
+/** "Next page", `git add` or a restart, acknowledged as ever, between steps that do get somewhere. */
+function isRoutine({ now, past }: Evidence): boolean {
+  if (!past.sameOutput || !past.newsSince) return false;
+  return now.lane === "other" || (now.lane === "change" && past.reEdits === 0);
+}
+
+/** For a step that waits on a job, how many steps without news count for nothing. */
+function patienceFor({ now, past, texts: { output } }: Evidence, kind: ToolKind): number | undefined {
+  if (kind === "wait") return PATIENCE.waits;
+  if (now.shell && SLEEP.test(now.label)) return PATIENCE.sleeps;
+  const asks = now.lane === "look" || now.lane === "other";
+  const underway = asks && (output.cues & OUTPUT.underway) !== 0 && output.words <= PAGE_WORDS;
+  return underway || past.polled ? PATIENCE.asks : undefined;
+}
+
 function measureOutcome({ step, now, past, texts, expected }: Evidence, x: Float64Array): void {
   if (now.error !== 0) {
     x[SIGNAL.failed] = +(step.status === "failed");
     x[SIGNAL.errorText] = +(step.error !== undefined || step.output === "");
     x[SIGNAL.burst] = expected;
     x[SIGNAL.mostlyErrors] = ramp(1 + past.latestErrors - LATEST / 2, LATEST / 2);
+    x[SIGNAL.errorStreak] = ramp(past.errorStreak - 3, 3);
     x[SIGNAL.sameError] = ramp(past.sameErrors, 4);
     x[SIGNAL.sameErrorKind] = +past.sameErrorKind;
   }
@@ -114,7 +141,7 @@ const TRACE_OF_HUNTING = 0.02;
 
 function measureSearching({ step, now, past, texts }: Evidence, x: Float64Array): void {
   const { input, output } = texts;
-  if (now.empty) x[SIGNAL.empty] = ramp(1 + past.latestEmpty, LATEST);
+  if (now.empty) x[SIGNAL.empty] = ramp(past.latestEmpty - 2, LATEST);
   if (input.cues & INPUT.debugging) x[SIGNAL.probing] = 1;
   if (step.command === undefined) return;
   if (INLINE_SCRIPT.test(step.label)) x[SIGNAL.probing] ||= 0.5;

@@ -12,6 +12,7 @@ const TABLE = [
   { id: "errorText", group: "errors", label: "An output named an error" },
   { id: "burst", group: "errors", label: "Errors are coming in a burst" },
   { id: "mostlyErrors", group: "errors", label: "Most of the latest steps went wrong" },
+  { id: "errorStreak", group: "errors", label: "One call after another went wrong" },
   { id: "sameError", group: "errors", label: "The same error keeps coming back" },
   { id: "sameErrorKind", group: "errors", label: "The same kind of error came again" },
   { id: "sameFailure", group: "repeats", label: "A failed call was repeated unchanged" },

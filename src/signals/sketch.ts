@@ -16,9 +16,9 @@ export class Reading {
   newWords = 0;
   lines = 0;
   newLines = 0;
-  /** A hash of everything but spacing and times. */
+  /** A hash of everything but spacing, times and stamps. */
   exact = 0;
-  /** A hash of the words alone. */
+  /** A hash of the words alone. Letters that touch a digit are part of an id, and no word. */
   shape = 0;
   /** The bits of every cue that was met. */
   cues = 0;
@@ -26,22 +26,26 @@ export class Reading {
 
 const CUE_SLOTS = 1024;
 
+/** Cue bits that the reading acts on: the word names a stamp ("pid 41"), or does so before "id" ("request_id: 7f3a"). */
+export const STAMP = 64;
+export const STAMP_ID = 128;
+
 /** Words to notice in passing, each with a bit. */
 export class Cues {
   readonly hashes = new Int32Array(CUE_SLOTS);
   readonly bits = new Uint8Array(CUE_SLOTS);
 
-  /** `lists[n]` holds the words of bit n, in lower case and apart by spaces. */
-  constructor(lists: string[]) {
-    lists.forEach((list, bit) => {
+  /** Each bit's words, in lower case and apart by spaces. */
+  constructor(lists: Record<number, string>) {
+    for (const [bit, list] of Object.entries(lists)) {
       for (const word of list.split(" ")) {
         const hash = [...word].reduce((sum, letter) => Math.imul(sum ^ letter.charCodeAt(0), PRIME), 0);
         let slot = hash >>> 22;
         while (this.bits[slot]) slot = (slot + 1) % CUE_SLOTS;
         this.hashes[slot] = hash;
-        this.bits[slot] = 1 << bit;
+        this.bits[slot] = Number(bit);
       }
-    });
+    }
   }
 }
 
@@ -99,6 +103,7 @@ export class Sketch {
     const { bits, hashes } = cues;
     let { exact, shape, words, newWords } = into;
     let line = 0;
+    let afterNumber = -1;
     for (let at = 0; at <= length; at++) {
       let letter = LETTERS[bytes[at]!]!;
       if (letter !== 0) {
@@ -109,13 +114,17 @@ export class Sketch {
           letter = LETTERS[bytes[++at]!]!;
         } while (letter !== 0);
         exact = Math.imul(exact ^ word, PRIME);
-        line = Math.imul(line ^ word, PRIME);
-        if (at - start >= 3) {
+        // Some scripts put no space around a number.
+        const whole = (start !== afterNumber && !isDigit(bytes[at]!)) || bytes[start]! > 127;
+        if (whole) line = Math.imul(line ^ word, PRIME);
+        if (whole && at - start >= 3) {
           const age = this.#age(word ^ salt);
           words += (0 - age) >>> 31;
           newWords += (HORIZON - age) >>> 31;
           for (let slot = word >>> 22; bits[slot] !== 0; slot = (slot + 1) % CUE_SLOTS) {
-            if (hashes[slot] === word) into.cues |= bits[slot]!;
+            if (hashes[slot] !== word) continue;
+            into.cues |= bits[slot]!;
+            if (bits[slot]! >= STAMP) at = afterStamp(at, bits[slot] === STAMP_ID);
           }
         }
       }
@@ -127,7 +136,7 @@ export class Sketch {
           do number = Math.imul(number ^ bytes[at]!, PRIME);
           while (isDigit(bytes[++at]!) || bytes[at] === POINT || bytes[at] === COLON);
           if (!isTime(start, at)) exact = number;
-          at--;
+          afterNumber = at--;
         } else exact = Math.imul(exact ^ code, PRIME);
       } else if (code === NEWLINE && line !== 0) {
         const age = this.#age(line + salt + 1);
@@ -157,8 +166,31 @@ function isDigit(code: number): boolean {
   return (code - 48) >>> 0 < 10;
 }
 
-/** A clock time, or a number of "s", "ms" or "seconds". These differ at every call, and are no news. */
+const isSign = (code: number): boolean => code === 0x2d || code === 0x5f || code === POINT || code === COLON;
+/** Between a name and its value there is at most `": "`. */
+const LONGEST_GAP = 4;
+/** The letters "id" and "ms", as two bytes. */
+const ID = 0x6964;
+const MS = 0x6d73;
+
+/** Where the value after a stamp's name ends. That is `from`, the end of the name, if no value with a digit follows. */
+function afterStamp(from: number, needsId: boolean): number {
+  let at = from;
+  const suffix =
+    bytes[at] === NEWLINE || bytes[at + 1] === NEWLINE ? 0 : (LETTERS[bytes[at + 1]!]! << 8) | LETTERS[bytes[at + 2]!]!;
+  if (suffix === ID || suffix === MS) at += 3;
+  else if (needsId) return from;
+  const gapEnd = at + LONGEST_GAP;
+  while (at < gapEnd && bytes[at] !== NEWLINE && LETTERS[bytes[at]!] === 0 && !isDigit(bytes[at]!)) at++;
+  let hasDigit = false;
+  for (; LETTERS[bytes[at]!] !== 0 || isDigit(bytes[at]!) || isSign(bytes[at]!); at++) hasDigit ||= isDigit(bytes[at]!);
+  return hasDigit ? at : from;
+}
+
+/** A clock time, a Unix time of 2020 to 2033, or a number of "s", "ms" or "seconds". These differ at every call, and are no news. */
 function isTime(start: number, end: number): boolean {
+  const unix = end - start === 10 || end - start === 13 || (end - start > 10 && bytes[start + 10] === POINT);
+  if (unix && bytes[start] === 0x31 && bytes[start + 1]! >= 0x36) return true;
   if (end - start >= 8 && bytes[start + 2] === COLON && bytes[start + 5] === COLON) return true;
   let at = bytes[end] === SPACE ? end + 1 : end;
   if (bytes[at] === 0x6d) at++;

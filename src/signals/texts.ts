@@ -1,6 +1,6 @@
 import { endsOf } from "../trace/errors.ts";
 import type { Step } from "../trace/step.ts";
-import { Cues, Reading, type Sketch } from "./sketch.ts";
+import { Cues, Reading, type Sketch, STAMP, STAMP_ID } from "./sketch.ts";
 
 /** Texts are read at their two ends, so a step's cost is bounded whatever its size. */
 const HEAD = 250;
@@ -17,24 +17,28 @@ const HASHED = 2000;
 const CALL_OVERHEAD = 20;
 
 export const SAID = { trying: 1, rethinking: 2, setback: 4, pleased: 8 } as const;
-const SAID_CUES = new Cues([
-  "try trying attempt",
-  "approach strategy",
-  "still persists again apologize apologies sorry mistake",
-  "great perfect excellent good works passed successfully",
-]);
+const SAID_CUES = new Cues({
+  [SAID.trying]: "try trying attempt",
+  [SAID.rethinking]: "approach strategy",
+  [SAID.setback]: "still persists again apologize apologies sorry mistake",
+  [SAID.pleased]: "great perfect excellent good works passed successfully",
+});
 const OTHER_APPROACH = /(?:different|another|alternative|simpler|direct|new|our|my|better) (?:approach|strategy)/i;
 
 export const INPUT = { debugging: 1 } as const;
-const INPUT_CUES = new Cues(["debug"]);
+const INPUT_CUES = new Cues({ [INPUT.debugging]: "debug" });
 
-export const OUTPUT = { passing: 1, success: 2, failure: 4, waiting: 8 } as const;
-const OUTPUT_CUES = new Cues([
-  "pass passed passing",
-  "success successful successfully succeeded built compiled valid",
-  "fail failed incorrect mismatch wrong error expected",
-  "pending running waiting queued progress complete remaining ready",
-]);
+export const OUTPUT = { passing: 1, success: 2, failure: 4, underway: 8, counting: 16 } as const;
+const OUTPUT_CUES = new Cues({
+  [OUTPUT.passing]: "pass passed passing",
+  [OUTPUT.success]: "success successful successfully succeeded built compiled valid",
+  [OUTPUT.failure]: "fail failed incorrect mismatch wrong error expected",
+  [OUTPUT.underway]: "pending running waiting queued progress processing",
+  [OUTPUT.counting]: "complete remaining ready",
+  [STAMP]:
+    "pid pgid timestamp took elapsed duration latency uptime nonce durationms elapsedms latencyms requestid traceid correlationid",
+  [STAMP_ID]: "request req trace span correlation chunk process",
+});
 
 /** Inputs, outputs and narration each have a memory of their own. */
 const SALT = { input: 0x1234567, output: 0x2468ace, said: 0x369d035 };

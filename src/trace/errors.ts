@@ -13,7 +13,7 @@ export function endsOf(output: string, head: number, tail: number): string {
 
 /** A quick search for lines worth a closer look. */
 const HINT =
-  /rror|RROR|ERR!|xception|FAIL|ailed|atal|not found|o such |denied|imed out|panic|fault \(|annot |sage:|o module|EXACTLY/g;
+  /rror|RROR|ERR!|xception|FAIL|ailed|atal|not found|o such |denied|imed out|panic|fault \(|annot |sage:|o module|EXACTLY|url: \(/g;
 
 /** A named exception, or a compiler's message: the lines that say most. */
 const NAMED_ERROR =
@@ -23,7 +23,7 @@ const NAMED_ERROR =
 const ERROR_LINE = new RegExp(
   [
     /^(?:<\w*error>|\W{0,3}(?:[Ee]rror|ERROR|[Ff]atal|FATAL|panic)(?:\[\w+\])?(?:"?: ?(?!null|false|0|""|\s)|:$|\]| in | \w+ing ))/,
-    /^(?:FAIL(?:ED|URE)?\b|--- FAIL|npm (?:ERR!|error)|BUILD FAIL|make(?:\[\d+\])?: \*\*\*|[Ff]ailed (?:to|in) |Segmentation fault|Usage: \S+ <)/,
+    /^(?:FAIL(?:ED|URE)?\b|--- FAIL|npm (?:ERR!|error)|BUILD FAIL|make(?:\[\d+\])?: \*\*\*|[Ff]ailed (?:to|in) |Segmentation fault|curl: \(\d+\) |Usage: \S+ <)/,
     /^(?:=+ |Tests?:? +|Test Files +)(?:\d+ \w+, )*[1-9]\d* (?:failed|errors?)\b|^thread '.*' panicked/,
     /^(?:[\w./-]+: |\(exit code \d+\) ).*(?:not found|[Nn]o such file|[Pp]ermission denied|[Ss]yntax error|annot |fatal: |No module named)/,
     /^(?:File|Directory|Path) \S+ not found|^(?:\w+ ){0,3}timed out\b|^[\w.]+\.error: |^Your proposed edit has introduced|^Please always provide EXACTLY/i,
@@ -32,8 +32,18 @@ const ERROR_LINE = new RegExp(
     .join("|"),
 );
 
+/** A JSON or Python object that reports a failure among its own fields. A nested one is data, such as a failed job. */
+const FAILED_REPLY =
+  /^\{[^{[]*?["'](?:(?:success|ok)["']: ?[Ff]alse|status["']: ?["']error["']|error["']: ?(?:["'][^"']|\{\s*["']))/;
+
 /** Lines of a listing or a search start with their number, and lines of a diff with a sign. */
 const QUOTED_LINE = /^(?:\d+[\t:→-]|[+-](?!--))/;
+
+/** Python prints an exception of its start-up or clean-up, then carries on. A broken install does so at every call. */
+const IGNORED = /(?:Error processing line \d+ of |Exception ignored ).*(?:\n+(?: |Traceback ).*)*(?:\n\w+Error.*)?/y;
+
+/** A report's field for an error, left blank. */
+const NO_ERROR = /^Error: \(?(?:[Nn]one|null)\)?$/;
 
 /** The line of an output that names what went wrong, if one does: the last named error, else the first error. */
 export function errorLine(output: string): string | undefined {
@@ -46,7 +56,12 @@ export function errorLine(output: string): string | undefined {
     const end = lineEnd(text, HINT.lastIndex);
     HINT.lastIndex = end;
     const line = text.slice(start, Math.min(end, start + LINE_LENGTH)).trim();
-    if (QUOTED_LINE.test(line)) continue;
+    if (QUOTED_LINE.test(line) || NO_ERROR.test(line)) continue;
+    IGNORED.lastIndex = start;
+    if (IGNORED.test(text)) {
+      HINT.lastIndex = IGNORED.lastIndex;
+      continue;
+    }
     // Indented, `ValueError: …` is documentation or a parameter's type.
     if (NAMED_ERROR.test(line) && !(text.startsWith("      ", start) && !line.includes(" error"))) named = line;
     else if (first === undefined && ERROR_LINE.test(line)) {
@@ -55,6 +70,10 @@ export function errorLine(output: string): string | undefined {
         ? text.slice(start, Math.min(lineEnd(text, end + 1), start + LINE_LENGTH)).replace("\n", " ")
         : line;
     }
+  }
+  if ((named ?? first) === undefined && output.startsWith("{")) {
+    const opening = output.slice(0, LINE_LENGTH);
+    if (FAILED_REPLY.test(opening)) return opening.replace(/\s+/g, " ");
   }
   return (named ?? first)?.replace(/<\/?\w*error>/g, "").trim();
 }
@@ -74,6 +93,7 @@ export function readsAsFailure(output: string): boolean {
   const code = EXIT_CODE.exec(opening)?.[1];
   if (code !== undefined) return code !== "0";
   if (/^(?:error\b|Traceback \(most)/i.test(opening)) return true;
+  if (FAILED_REPLY.test(opening)) return true;
   const firstLine = opening.slice(0, lineEnd(opening, 0));
   const closing = output.length > 2 * EDGE_LENGTH ? output.slice(-2 * EDGE_LENGTH) : output;
   return errorLine(firstLine) !== undefined || errorLine(closing) !== undefined;

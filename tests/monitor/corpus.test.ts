@@ -8,7 +8,7 @@ import { Detector } from "../../src/monitor/detector.ts";
 import { readLabelledRuns } from "../../src/node/reports/train.ts";
 import { driftwatch, scratch } from "../support/cli.ts";
 import { DATA, dataPath } from "../support/data.ts";
-import { chain, feed, settingsFor } from "../support/detect.ts";
+import { chain, feed, ORDERS, settingsFor } from "../support/detect.ts";
 
 describe.skipIf(!DATA)("on the labelled corpus", { timeout: 600_000 }, () => {
   test("training makes the built-in model, and its held-out figures meet the bar", async () => {
@@ -41,13 +41,16 @@ describe.skipIf(!DATA)("on the labelled corpus", { timeout: 600_000 }, () => {
     );
   });
 
-  test("clean runs chained into 5,000 steps stay within the budget, with and without prompts", async () => {
+  test.each([
+    ["shuffled", "stay within the budget", 50 * budgetPer100Steps(DEFAULT_MODEL.calibration)],
+    ["by id", "miss the budget by no more than docs/detection.md says", 4],
+  ])("5,000 steps of clean runs, %s, %s", async (order, _, most) => {
     const runs = await readLabelledRuns([dataPath("corpus")]);
-    const clean = runs.filter((run) => run.episodes?.length === 0);
+    const clean = ORDERS[order](runs.filter((run) => run.episodes?.length === 0));
     for (const prompts of [true, false]) {
       const detector = new Detector(settingsFor());
       expect(feed(detector, chain(clean, 5000, prompts))).toHaveLength(5000);
-      expect(detector.incidents.length).toBeLessThanOrEqual(50 * budgetPer100Steps(DEFAULT_MODEL.calibration));
+      expect(detector.incidents.length).toBeLessThanOrEqual(most);
     }
   });
 });

@@ -39,7 +39,7 @@ describe("raises one incident", () => {
       6,
       times(8, (at) => shell("./deploy", `request ${at} rejected`, { ok: false })),
     ],
-    ["a poll that never moves", "loop", 20, times(30, () => shell("sleep 10; cat status", "state: pending"))],
+    ["a poll that never moves", "loop", 25, times(30, () => shell("sleep 10; cat status", "state: pending"))],
     ["edits that change nothing", "thrash", 11, run("(edit a.ts, test fail) ×8")],
     [
       "a run of different errors",
@@ -161,6 +161,12 @@ test("risk is higher for a stuck agent than for one that has worked as long, and
   const stuck = risks("test fail ×14, edit, test, read ×6");
   expect(stuck[13]).toBeGreaterThan(2 * risks("read ×14")[13]);
   expect(stuck.at(-1)).toBeLessThan(stuck[13]);
+});
+
+test("risk puts a short run that needs a person above any run that is only long", () => {
+  const risk = (script) => watch(run(script)).health.at(-1).risk;
+  expect(risk("test fail ×14")).toBeGreaterThan(0.5);
+  expect(risk("(read, write) ×1000")).toBeLessThan(0.5);
 });
 
 test("an incident closes on recovery, and its return is a new one with the same fingerprint", () => {

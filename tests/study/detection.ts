@@ -1,11 +1,12 @@
 // npx tsx tests/study/detection.ts CORPUS: the ablations and chained sessions of docs/detection.md. Takes some minutes.
 import { budgetPer100Steps } from "../../src/health/calibration.ts";
+import { DEFAULT_MODEL } from "../../src/health/model.ts";
 import { Detector } from "../../src/monitor/detector.ts";
 import { figuresOf, judge } from "../../src/monitor/training/figures.ts";
 import { fitModel } from "../../src/monitor/training/fit.ts";
 import { foldsOf, inOrder } from "../../src/monitor/training/runs.ts";
 import { readLabelledRuns } from "../../src/node/reports/train.ts";
-import { chain, feed, settingsFor } from "../support/detect.ts";
+import { chain, feed, ORDERS, settingsFor } from "../support/detect.ts";
 
 const runs = inOrder(await readLabelledRuns(process.argv.slice(2)));
 const folds = foldsOf(runs, 5);
@@ -66,18 +67,22 @@ for (const [name, value] of [
   );
 }
 
-for (const prompts of [true, false]) {
-  let [steps, incidents, allowed] = [0, 0, 0];
-  for (const { model, test } of fits) {
-    const detector = new Detector(settingsFor(model));
-    const { length } = feed(detector, chain(test.filter(isClean), Infinity, prompts));
-    steps += length;
-    incidents += detector.incidents.length;
-    allowed += (length / 100) * budgetPer100Steps(model.calibration);
+const chained = (model, clean, length, prompts) => {
+  const detector = new Detector(settingsFor(model));
+  const steps = feed(detector, chain(clean, length, prompts)).length;
+  return [steps, detector.incidents.length, (steps / 100) * budgetPer100Steps(model.calibration)];
+};
+console.log("| Chained clean runs | Order | Prompts | Steps | Incidents | Budget |");
+for (const [order, arrange] of Object.entries(ORDERS)) {
+  for (const prompts of [true, false]) {
+    const heldOut = fits
+      .map(({ model, test }) => chained(model, arrange(test.filter(isClean)), Infinity, prompts))
+      .reduce((sums, fold) => sums.map((sum, at) => sum + fold[at]));
+    const builtIn = chained(DEFAULT_MODEL, arrange(runs.filter(isClean)), 5000, prompts);
+    for (const [name, [steps, incidents, allowed]] of Object.entries({ "held out": heldOut, "built-in": builtIn })) {
+      console.log(`| ${name} | ${order} | ${prompts} | ${steps} | ${incidents} | ${allowed.toFixed(2)} |`);
+    }
   }
-  console.log(
-    `Held-out clean runs chained ${prompts ? "with" : "without"} prompts: ${incidents} incidents in ${steps} steps, ${allowed.toFixed(1)} allowed`,
-  );
 }
 
 row("No Hawkes process", verdicts(crossValidate((signal) => signal.id === "burst")));

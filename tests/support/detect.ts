@@ -37,11 +37,16 @@ export function watch(script, settings = DEFAULTS) {
   return { health, actions: health.map(({ action }) => action), incidents: detector.incidents };
 }
 
-/** Runs joined into one session of `length` steps, with or without their prompts. Ids end in a hash, which shuffles them. */
+/** By id, one agent's runs follow each other, and so may two runs of one task. Ids end in a hash, which mixes the agents. */
+export const ORDERS = {
+  "by id": (runs) => runs.toSorted((a, b) => a.id.localeCompare(b.id)),
+  shuffled: (runs) => runs.toSorted((a, b) => a.id.slice(-4).localeCompare(b.id.slice(-4))),
+};
+
+/** Runs joined into one session of `length` steps, with or without their prompts. */
 export function chain(runs, length, prompts) {
   let number = 0;
   return runs
-    .toSorted((a, b) => a.id.slice(-4).localeCompare(b.id.slice(-4)))
     .flatMap((run) => run.entries)
     .filter((entry) => entry.type === "step" || (prompts && entry.type === "prompt"))
     .flatMap((entry) =>

@@ -35,3 +35,10 @@ test("a stated exit code outranks the text", () => {
   expect(readsAsFailure("<returncode>0</returncode>\nValueError: expected")).toBe(false);
   expect(readsAsFailure("Exit code 2\n")).toBe(true);
 });
+
+test("an exception that Python ignored is no error, and hides none that follows", () => {
+  const ignored =
+    'Exception ignored in: <function Pool.__del__>\nTraceback (most recent call last):\n  File "a.py"\nOSError: closed\n';
+  expect(errorLine(`${ignored}done`)).toBeUndefined();
+  expect(errorLine(`${ignored}KeyError: 'id'`)).toBe("KeyError: 'id'");
+});

@@ -10,7 +10,7 @@ export const START: Omit<Model, "hawkes" | "calibration"> = {
   version: 1,
   scorer: {
     loop: { bias: -5, weights: { sameFailure: [4, 0, 0] } },
-    errors: { bias: -5, weights: { mostlyErrors: [2, 1, 0] } },
+    errors: { bias: -5, weights: { mostlyErrors: [2, 1, 0], errorStreak: [4, 0, 0] } },
     thrash: { bias: -5, weights: {} },
     stall: { bias: -5, weights: { noProgress: [2, 6, 3] } },
   },
