@@ -142,7 +142,7 @@ export function WhyPanel(): ReactNode {
           <Values now={now} search={search} />
           <dl className={styles.facts}>
             <div>
-              <dt>Drift began at</dt>
+              <dt>CUSUM rising since</dt>
               <dd>{now.cusum > 0 ? <StepLink step={now.changePoint} /> : "–"}</dd>
             </div>
             <div title="The likeliest path of states, knowing the later steps too">
