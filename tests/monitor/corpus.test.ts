@@ -14,7 +14,7 @@ describe.skipIf(!DATA)("on the labelled corpus", { timeout: 600_000 }, () => {
   test("training makes the built-in model, and its held-out figures meet the bar", async () => {
     const home = scratch();
     const { code, stdout } = await driftwatch(
-      ["train", dataPath("corpus"), "--out", "model.json", "--reports", "reports.jsonl", "--json"],
+      ["train", dataPath("corpus"), "--output", "model.json", "--reports", "reports.jsonl", "--json"],
       { home },
     );
     expect(code).toBe(0);

@@ -44,10 +44,10 @@ test("writes a model that analyze accepts, and does not replace it unasked", asy
 
 test.each([
   [["runs"], "at least 49 clean runs"],
-  [["runs/all.jsonl", "--out", "runs/all.jsonl"], "is also an input"],
-  [["runs", "--out", "runs/all.jsonl"], "is not a model"],
+  [["runs/all.jsonl", "--output", "runs/all.jsonl"], "is also an input"],
+  [["runs", "--output", "runs/all.jsonl"], "is not a model"],
   [["runs", "--reports", "runs/all.jsonl"], "is not a file of reports"],
-  [["runs", "--out", "missing/model.json"], "Cannot write"],
+  [["runs", "--output", "missing/model.json"], "Cannot write"],
   [["runs", "--outcomes", "none.tsv"], "none.tsv: no such file"],
 ])("refuses %j", async (args, message) => {
   const { code, stderr } = await driftwatch(["train", ...args], { home: folderOfRuns(5) });

@@ -11,7 +11,7 @@ export function define(command: Command): void {
         "model. Files named outcomes.tsv and episodes.jsonl among the paths are read as labels.",
     )
     .argument("<path...>", "trace files or folders, in any supported format")
-    .option("-o, --out <file>", "where to write the model (default: driftwatch-model.json, if there is none yet)")
+    .option("-o, --output <file>", "where to write the model (default: driftwatch-model.json, if there is none yet)")
     .option(
       "--budget <share>",
       "false-alarm budget: the share of clean runs that may be alerted (default: 2%)",

@@ -15,7 +15,7 @@ import { readInput, sourcesOf, tracesAmong } from "../input/sources.ts";
 import { writeAtomic } from "../storage/files.ts";
 
 export interface TrainFlags {
-  out?: string;
+  output?: string;
   budget?: number;
   outcomes?: string;
   episodes?: string;
@@ -28,9 +28,9 @@ export interface TrainFlags {
 const DEFAULT_OUT = "driftwatch-model.json";
 
 export async function trainOn(paths: string[], flags: TrainFlags): Promise<void> {
-  const { out = DEFAULT_OUT, reports, budget, holdOut } = flags;
-  if (flags.out === undefined && existsSync(out)) {
-    throw new InputError(`${out} already exists. To replace it, or to write elsewhere, name the file with --out.`);
+  const { output: out = DEFAULT_OUT, reports, budget, holdOut } = flags;
+  if (flags.output === undefined && existsSync(out)) {
+    throw new InputError(`${out} already exists. To replace it, or to write elsewhere, name the file with --output.`);
   }
   const outputs = reports === undefined ? [out] : [out, reports];
   checkWritable(out, [...paths, flags.outcomes, flags.episodes]);
