@@ -4,7 +4,7 @@ import { createRoot } from "react-dom/client";
 import { pool } from "./engine/pool.ts";
 import { reopenKept } from "./files/open.ts";
 import { Shell } from "./shell/shell.tsx";
-import { preloadSession } from "./shell/slots.tsx";
+import { preloadSession, SessionView } from "./shell/slots.tsx";
 import { useAppearance } from "./stores/settings.ts";
 import { connect } from "./wall/connect.ts";
 
@@ -14,8 +14,9 @@ function applyTheme(): void {
 applyTheme();
 useAppearance.subscribe(applyTheme);
 
-// A worker is warm before the first file arrives, and the session screen is fetched at the first sign of a user.
+// A worker and the step list are ready before the first file arrives; the charts follow at the first sign of a user.
 pool();
+addEventListener("load", () => Promise.allSettled([SessionView.preload()]), { once: true });
 for (const sign of ["pointermove", "dragenter", "keydown"]) addEventListener(sign, preloadSession, { once: true });
 
 void reopenKept();

@@ -18,7 +18,7 @@ export interface Update {
 }
 
 /** While loading, updates are this far apart, or ten times what the last one cost if that is longer. */
-const UPDATE_INTERVAL_MS = 400;
+const UPDATE_INTERVAL_MS = 750;
 /** A file shorter than this is whole in a few milliseconds, so a part of it is not worth showing. */
 const FIRST_UPDATE_BYTES = 100_000;
 

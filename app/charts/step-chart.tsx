@@ -83,7 +83,7 @@ function stepTicks({ from, to }: StepRange): number[] {
   return ticks(from, to, 4).filter(Number.isInteger);
 }
 
-function Chart<Point extends { step: number }>(props: StepChartProps<Point>): ReactNode {
+export function Chart<Point extends { step: number }>(props: StepChartProps<Point>): ReactNode {
   const { label, points, series, threshold, domain, height = HEIGHT, stacked, linked } = props;
   const range = props.range ?? { from: points[0]?.step ?? 1, to: points.at(-1)?.step ?? 1 };
   const formatStep = range.to - range.from > 5000 ? formatCompact : formatCount;
@@ -135,16 +135,9 @@ function Chart<Point extends { step: number }>(props: StepChartProps<Point>): Re
 
 const Drawn = memo(Chart) as typeof Chart;
 
-let compiled = false;
-
 /** Series against the step number. It brings recharts with it, so import it only from a lazily loaded file. */
 export function StepChart<Point extends { step: number }>(props: StepChartProps<Point>): ReactNode {
   const [drawn, setDrawn] = useState<StepChartProps<Point>>();
-  useEffect(() => {
-    // The first chart of a page also compiles recharts, so its frame is drawn in a turn of its own.
-    if (!compiled) takeTurn(Chart, () => setDrawn({ ...props, series: [] }));
-    compiled = true;
-    takeTurn(setDrawn, () => setDrawn(props));
-  }, [props]);
+  useEffect(() => takeTurn(setDrawn, () => setDrawn(props)), [props]);
   return drawn ? <Drawn {...drawn} /> : <div style={{ height: props.height ?? HEIGHT }} />;
 }

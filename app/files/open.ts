@@ -18,6 +18,8 @@ const BYTES_PER_WORKER = 16e6;
 /** Each worker has this many families in hand, so that it computes on one while it waits for another's bytes. */
 const FAMILIES_IN_HAND = 3;
 const PROGRESS_INTERVAL_MS = 250;
+/** The charts' code is slow to compile, so in a long load it waits until the first steps are on screen. */
+const STEPS_FIRST_MS = 300;
 
 /** One drop of files on its way through the pool. */
 interface Load extends Progress {
@@ -76,10 +78,10 @@ async function load(
   };
   loads.add(load);
   const ticker = setInterval(showProgress, PROGRESS_INTERVAL_MS);
-  const screen = preloadSession();
+  setTimeout(preloadSession, STEPS_FIRST_MS);
   try {
     const useful = await analyse(await families, load, onSession);
-    await screen;
+    await preloadSession();
     return useful;
   } finally {
     clearInterval(ticker);

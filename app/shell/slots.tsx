@@ -65,9 +65,15 @@ export const SettingsDialog = slot("Settings", () => import("./settings-dialog.t
 export const KeysDialog = slot("The list of keys", () => import("./keys-dialog.tsx"));
 export const ExportDialog = slot("Export", () => import("../share/export-dialog.tsx"));
 
-/** Fetches the session screen ahead of need. A part that fails says so when it is shown. */
+let preloaded: Promise<unknown> | undefined;
+
+/** Fetches the session screen ahead of need, its steps first. A part that fails says so when it is shown. */
 export function preloadSession(): Promise<unknown> {
-  return Promise.allSettled(
-    [SessionView, CusumPanel, UsagePanel, PosturePanel, ReviewPanel, TaskGraphPanel].map((part) => part.preload()),
+  preloaded ??= Promise.allSettled([SessionView.preload()]).then(() =>
+    Promise.allSettled([
+      import("../charts/warm-up.tsx").then(({ warmUpCharts }) => warmUpCharts()),
+      ...[CusumPanel, UsagePanel, PosturePanel, ReviewPanel, TaskGraphPanel].map((part) => part.preload()),
+    ]),
   );
+  return preloaded;
 }

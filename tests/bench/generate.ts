@@ -6,9 +6,11 @@ import { seededRandom } from "../../src/health/random.ts";
 
 const MEGABYTE = 1_000_000;
 
-/** `lines` is the mean length of a tool's output; `files` how many files the bytes are spread over. */
+/** `lines` is the mean length of a tool's output; `files` how many files the bytes are spread over. Node reads
+ * `ascii` text much faster than any other, which makes it the hardest floor. */
 export const SHAPES = {
   typical: { lines: 40 },
+  ascii: { lines: 40, ascii: true },
   "small-steps": { lines: 1 },
   "huge-outputs": { lines: 8000 },
   images: { lines: 40, images: 0.1 },
@@ -19,7 +21,7 @@ export const SHAPES = {
 const STEMS = "user order cart price token cache queue route parse render store event session invoice".split(" ");
 const ENDINGS = ["", "Id", "List", "Map", "Count", "Handler", "Config", "State", "Result", "Options"];
 
-function author(seed, { lines, images = 0 }) {
+function author(seed, { lines, images = 0, ascii = false }) {
   const random = seededRandom(seed);
   const below = (limit) => Math.floor(random() * limit);
   const pick = (items) => items[below(items.length)];
@@ -36,7 +38,7 @@ function author(seed, { lines, images = 0 }) {
   });
   const read = () => {
     const [file_path, content] = [file(), several(code)];
-    const output = content.replace(/^/gm, () => `${String(below(900)).padStart(6)}→`);
+    const output = content.replace(/^/gm, () => `${String(below(900)).padStart(6)}${ascii ? "\t" : "→"}`);
     return { name: "Read", input: { file_path }, output, duplicate: { file: { filePath: file_path, content } } };
   };
   const edit = () => {
@@ -50,7 +52,7 @@ function author(seed, { lines, images = 0 }) {
       several(() => `${file()}:${below(400)}:${code()}`),
     );
   const test = (error) => {
-    const passes = several(() => ` ✓ ${name()} keeps its ${name()} (${below(90)} ms)`);
+    const passes = several(() => ` ${ascii ? "ok" : "✓"} ${name()} keeps its ${name()} (${below(90)} ms)`);
     return shell("npm test", error ? `${passes}\n${error}\nTests: 1 failed` : `${passes}\nTests: all passed`, !!error);
   };
   const image = () => {

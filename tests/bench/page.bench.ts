@@ -65,7 +65,7 @@ export default async function ({ report, full }) {
   const host = await hostPage();
   try {
     const finished = {};
-    for (const shape of process.env.SHAPES?.split(",") ?? Object.keys(SHAPES)) {
+    for (const shape of Object.keys(SHAPES)) {
       const run = await measure(host.url, shape, 100, 3);
       const baseline = { name: "the floor", value: run.floor };
       finished[shape] = run.finished;

@@ -15,7 +15,7 @@ const task = (text) => [
 test("the first screen needs at most 200 kB of gzipped JavaScript, its worker included", async ({ page, context }) => {
   const scripts = new Set();
   context.on("request", (request) => request.url().endsWith(".js") && scripts.add(request.url().split("/").at(-1)));
-  await page.goto("./");
+  await page.goto("./", { waitUntil: "networkidle" });
   await expect(page.getByText(/^Reads .*Claude Code/)).toBeVisible();
   expect([...scripts].some((name) => name.startsWith("engine"))).toBe(true);
   const bytes = [...scripts].reduce((sum, name) => sum + gzipSync(readFileSync(`dist/page/assets/${name}`)).length, 0);
