@@ -11,7 +11,10 @@ const WATCH = `window.timings = new Promise((resolve) => {
     const start = performance.now();
     const seen = { longestTask: 0 };
     new PerformanceObserver((list) => {
-      for (const task of list.getEntries()) seen.longestTask = Math.max(seen.longestTask, task.duration);
+      // The task that fires this event began earlier, with the browser building its list of files.
+      for (const { startTime, duration } of list.getEntries()) {
+        seen.longestTask = Math.max(seen.longestTask, startTime + duration - Math.max(start, startTime));
+      }
     }).observe({ type: "longtask" });
     const look = () => {
       const now = performance.now() - start;
