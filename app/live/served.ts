@@ -89,9 +89,19 @@ function take({ sessions, grown, keys, unread, server }: Changes): void {
     kept && (({ key, origin }) => origin === "server" && !kept.has(key)),
   );
   openShown();
-  const idle = location.hash === "" && useActivity.getState().jobs === 0;
-  if (justArrived && idle && sessions.length > 0) arrive();
+  if (justArrived && sessions.length > 0) arriveWhenIdle();
   justArrived &&= unread > 0 && sessions.length === 0;
+}
+
+/** The page may still be opening what it kept, or what was dropped. Whoever has gone somewhere by then stays there. */
+function arriveWhenIdle(): void {
+  const look = (): void => {
+    if (useActivity.getState().jobs > 0) return;
+    stop();
+    if (location.hash === "") arrive();
+  };
+  const stop = useActivity.subscribe(look);
+  look();
 }
 
 /** Someone who named one file came for its session; anyone else, for the wall. */

@@ -65,6 +65,20 @@ test("an appended step appears, and the tail is followed unless the user has mov
   await expect(steps.getByText("src/module-900.ts")).toBeVisible();
 });
 
+test("a named file is shown even if the server answers before the browser's storage does", async ({ page, start }) => {
+  const file = join(scratch(), "trace.jsonl");
+  append(file, [prompt("Tidy the modules"), fine(1)]);
+  await page.addInitScript(() => {
+    Object.defineProperty(IDBRequest.prototype, "onsuccess", {
+      set(handler) {
+        this.addEventListener("success", () => setTimeout(handler, 1000));
+      },
+    });
+  });
+  await page.goto((await start([file])).url);
+  await expect(region(page, "Steps").getByRole("listbox").getByText("src/module-1.ts")).toBeVisible();
+});
+
 test("a restart midway ends with exactly the results of a replay", async ({ page, start }) => {
   const file = join(scratch(), "trace.jsonl");
   const whole = readFileSync(new URL("../../public/samples/cascade.jsonl", import.meta.url));
