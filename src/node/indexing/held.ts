@@ -1,6 +1,6 @@
 import type { SessionPart } from "../../session/part.ts";
 import type { Recorder } from "../../session/recorder.ts";
-import type { StoredPart } from "../store/store.ts";
+import type { StoredPart } from "../store/session-store.ts";
 import { partOf } from "./reading.ts";
 
 type Activity = Pick<StoredPart, "changedAt" | "grew">;

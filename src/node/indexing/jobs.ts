@@ -7,7 +7,7 @@ import { findCopies, type HeadedFile } from "../../session/copies.ts";
 import { type Head, headOf } from "../../session/head.ts";
 import { messageOf, UnreadableError } from "../../trace/input-error.ts";
 import type { Inherited, Source } from "../../trace/source.ts";
-import type { FileCheckpoint } from "../store/store.ts";
+import type { FileCheckpoint } from "../store/session-store.ts";
 import { openFile } from "./media.ts";
 import {
   FileReading,

@@ -6,7 +6,8 @@ import { sight } from "../../live/growth.ts";
 import { Recent } from "../../trace/recent.ts";
 import { databaseSession, isInDatabase } from "../input/opencode-database.ts";
 import { errorCode } from "../store/files.ts";
-import type { FileCheckpoint, LogState, StoreReader } from "../store/store.ts";
+import type { FileCheckpoint } from "../store/session-store.ts";
+import type { LogState, StoreReader } from "../store/store.ts";
 import { withSlashes } from "./folders.ts";
 
 /** What shows that a file has changed, without reading it. */

@@ -14,7 +14,7 @@ import { baseName } from "../../trace/source.ts";
 import { folderBeside } from "../input/folder-beside.ts";
 import { errorCode } from "../store/files.ts";
 import { keptOpinions } from "../store/opinions.ts";
-import type { FileCheckpoint } from "../store/store.ts";
+import type { FileCheckpoint } from "../store/session-store.ts";
 import type { Opened } from "./media.ts";
 import { repositoryOf } from "./repository.ts";
 

@@ -2,7 +2,8 @@ import type { EntryChanges } from "../../session/digest-entries.ts";
 import { lastingName } from "../../session/identity.ts";
 import type { SessionSummary } from "../../session/session.ts";
 import { isLog } from "../store/logs.ts";
-import type { DataStore, FileCheckpoint, StoredPart, StoreWriter } from "../store/store.ts";
+import type { FileCheckpoint, StoredPart } from "../store/session-store.ts";
+import type { DataStore, StoreWriter } from "../store/store.ts";
 import { hashOf } from "./reading.ts";
 
 /** The kind of the documents that keep a forgotten session from being stored again while its transcript exists. */

@@ -12,7 +12,7 @@ import {
 } from "../../live/search.ts";
 import type { SearchQuery } from "../../live/search-query.ts";
 import { inSession } from "../../session/digest.ts";
-import type { EntrySearch } from "../store/store.ts";
+import type { EntrySearch } from "../store/session-store.ts";
 import type { Indexed, SessionIndex } from "./session-index.ts";
 
 /** Entries are fetched this many at a time, or more when all are wanted. */

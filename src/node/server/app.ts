@@ -3,6 +3,7 @@ import { bodyLimit } from "hono/body-limit";
 import { HTTPException } from "hono/http-exception";
 import { InputError } from "../../trace/input-error.ts";
 import { explainFileError } from "../store/file-errors.ts";
+import { StoreUnavailable } from "../store/unavailable.ts";
 import { identify, only, type ServerEnv } from "./access.ts";
 import type { ServerContext } from "./context.ts";
 import { LARGEST_REQUEST, tooLarge } from "./limits.ts";
@@ -53,6 +54,7 @@ export function createApp(context: ServerContext): Hono<ServerEnv> {
 
   app.notFound((c) => c.json({ error: `There is no ${c.req.method} ${c.req.path}.` }, 404));
   app.onError((error, c) => {
+    if (error instanceof StoreUnavailable) return c.json({ error: error.message }, 503, { "Retry-After": "1" });
     if (error instanceof InputError) return c.json({ error: error.message }, 400);
     if (error instanceof HTTPException) {
       return c.json({ error: error.message }, error.status, error.status === 429 ? { "Retry-After": "1" } : {});

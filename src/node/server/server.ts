@@ -13,7 +13,7 @@ import { harnessRoot } from "../indexing/folders.ts";
 import { Follower } from "../indexing/follower.ts";
 import { SessionIndex } from "../indexing/session-index.ts";
 import { errorCode } from "../store/files.ts";
-import { openStore } from "../store/open.ts";
+import { chooseDatabase, openStore } from "../store/open.ts";
 import { packagePath } from "../store/package-path.ts";
 import { originOf } from "./address.ts";
 import { raiseAlerts, watchedSince } from "./alerts.ts";
@@ -39,6 +39,8 @@ const HEAP_GROWTH_PERCENT = 15;
 
 export interface ServerOptions {
   paths: string[];
+  /** The address of a PostgreSQL database. */
+  database?: string | undefined;
   host: string;
   port: number;
   settings: Settings;
@@ -101,6 +103,7 @@ async function openContext(
 /** Starts the server. `url` is its page, token included. */
 export async function startServer(options: ServerOptions): Promise<{ url: string; following: string[] }> {
   const { paths, host, port } = options;
+  chooseDatabase(options.database);
   const targets = targetsOf(paths);
   // The port comes first: a second launch must fail before it touches the data folder of the first.
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS });

@@ -3,24 +3,42 @@ import type { DataStore } from "./store.ts";
 
 const opened = new Map<string, Promise<DataStore>>();
 
-async function open(path: string): Promise<DataStore> {
-  const [{ SqliteStore }, { migrate }] = await Promise.all([
+let named: string | undefined;
+
+/** From now on, this process's store is in that PostgreSQL database. */
+export function chooseDatabase(url: string | undefined): void {
+  named = url;
+}
+
+/** The address of the PostgreSQL database, if one is used. It may hold a password, so it is never shown. */
+export const databaseUrl = (): string | undefined => named ?? (process.env.DRIFTWATCH_DATABASE || undefined);
+
+async function openFolder(path: string): Promise<DataStore> {
+  const [{ openSqlite }, { migrate }] = await Promise.all([
     import("./sqlite/sqlite-store.ts"),
     import("./migration/migrate.ts"),
   ]);
-  const store = await SqliteStore.open(path);
+  const store = await openSqlite(path);
   await migrate(store);
   return store;
 }
 
-/** The data folder's store, made or upgraded on first use. It keeps no process alive, and need not be closed. */
+async function openDatabase(url: string): Promise<DataStore> {
+  return (await import("./postgres/postgres-store.ts")).openPostgres(url);
+}
+
+/**
+ * The store of the database or else of the data folder, made or upgraded on first use. It keeps no process alive until
+ * it is watched, and need not be closed.
+ */
 export function openStore(): Promise<DataStore> {
-  const path = dataPath("store.db");
-  if (!opened.has(path)) {
-    const opening = open(path);
-    opened.set(path, opening);
+  const url = databaseUrl();
+  const place = url ?? dataPath("store.db");
+  if (!opened.has(place)) {
+    const opening = url === undefined ? openFolder(place) : openDatabase(url);
+    opened.set(place, opening);
     // The caller hears of a failure, and the next one tries afresh.
-    opening.catch(() => opened.delete(path));
+    opening.catch(() => opened.delete(place));
   }
-  return opened.get(path)!;
+  return opened.get(place)!;
 }

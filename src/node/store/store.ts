@@ -1,10 +1,6 @@
 /** What a database must offer. `tests/node/store/conformance.ts` holds an implementation to it. */
 
-import type { EntryQuery } from "../../live/search-query.ts";
-import type { DigestEntry } from "../../session/digest.ts";
-import type { Head } from "../../session/head.ts";
-import type { SessionPart } from "../../session/part.ts";
-import type { Inherited } from "../../trace/source.ts";
+import type { SessionReader, SessionWriter } from "./session-store.ts";
 
 /** The events that were pushed or hooked for one session, in order, as the bytes of a trace that only grows. */
 export interface LogState {
@@ -15,57 +11,6 @@ export interface LogState {
   modified: number;
 }
 
-/** How far a file or log was read, and what it looked like then. */
-export interface FileCheckpoint {
-  size: number;
-  modified: number;
-  /** Rises with any change, also one that keeps the size and sets the time back. */
-  touched: number;
-  inode: number;
-  /** A hash of the first and last bytes, which tells an append from a rewrite. */
-  ends: string;
-  /** The build and the settings that judged it. */
-  product: string;
-  settings: string;
-  /** When the reading began. Of two processes' readings, the later stands. */
-  readAt: number;
-  /** Whose file it is, and what it copied from another. Logs have neither. */
-  head?: Head | undefined;
-  inherited?: Inherited | undefined;
-  /** Why it could not be read to its end. */
-  problem?: string | undefined;
-}
-
-/** One file's share of a session's digest. */
-export interface StoredPart {
-  part: SessionPart;
-  /** When the file last changed in a way that concerned this session. */
-  changedAt: number;
-  /** It came to that by growing, so it was active then, whatever times its lines state. */
-  grew: boolean;
-}
-
-export interface StoredFile {
-  name: string;
-  /** None until a first reading has been saved to its end. */
-  checkpoint: FileCheckpoint | undefined;
-  parts: (StoredPart & { id: number })[];
-}
-
-export interface FoundEntry {
-  part: number;
-  place: number;
-  entry: DigestEntry;
-}
-
-export interface EntrySearch extends EntryQuery {
-  /** The parts to look in or, with `except`, not to. */
-  parts: { ids: readonly number[]; except: boolean };
-  /** Goes on after this entry. */
-  from?: Pick<FoundEntry, "part" | "place"> | undefined;
-  limit: number;
-}
-
 export interface ClaimedAlert {
   id: string;
   body: unknown;
@@ -73,19 +18,10 @@ export interface ClaimedAlert {
   attempts: number;
 }
 
-export interface StoreReader {
+export interface StoreReader extends SessionReader {
   log(name: string): Promise<LogState | undefined>;
   logs(modifiedSince?: number): Promise<LogState[]>;
   readLog(id: number, offset: number, length: number): Promise<Uint8Array<ArrayBuffer>>;
-
-  files(): Promise<StoredFile[]>;
-  checkpoint(file: string): Promise<FileCheckpoint | undefined>;
-  /** The ids of a file's parts, by session. */
-  partIds(file: string): Promise<Map<string, number>>;
-  /** A part's entries, in order. */
-  entries(part: number): Promise<DigestEntry[]>;
-  /** The parts that began last come first, each from its end. The query must have a phrase or `failed`. */
-  search(query: EntrySearch): Promise<FoundEntry[]>;
 
   /** Documents are small JSON values, such as a project's marks, each under a kind and a key. */
   get<Value>(kind: string, key: string): Promise<Value | undefined>;
@@ -96,18 +32,9 @@ export interface StoreReader {
   hasDueAlert(now: number): Promise<boolean>;
 }
 
-export interface StoreWriter extends StoreReader {
+export interface StoreWriter extends StoreReader, SessionWriter {
   append(log: string, bytes: Uint8Array, time: number): Promise<void>;
   removeLog(name: string): Promise<void>;
-
-  /** Gives the part's id, which stays the same for one session of one file. Entries past `entryCount` are removed. */
-  savePart(file: string, stored: StoredPart, entryCount: number): Promise<number>;
-  saveEntries(part: number, entries: readonly (readonly [place: number, entry: DigestEntry])[]): Promise<void>;
-  removePart(id: number): Promise<void>;
-  /** Ends the saving of a reading, and removes the file's parts that are of none of these sessions. */
-  saveCheckpoint(file: string, checkpoint: FileCheckpoint, sessions: readonly string[]): Promise<void>;
-  /** Removes a file with its parts. */
-  removeFile(name: string): Promise<void>;
 
   /** `undefined` removes the document. */
   put(kind: string, key: string, value: unknown): Promise<void>;
@@ -127,8 +54,11 @@ export interface StoreWriter extends StoreReader {
  */
 export type Keeping = "durable" | "quick" | "derived";
 
-export interface DataStore extends StoreReader {
-  /** Runs `work` as one transaction, as if nothing else wrote meanwhile. `work` may wait for nothing but `writer`. */
+export interface StoreEngine {
+  /**
+   * Runs `work` as one transaction, as if nothing else wrote meanwhile. It is run again if it collides with another, so
+   * it may wait for nothing but `writer`, and change nothing else.
+   */
   write<Result>(work: (writer: StoreWriter) => Promise<Result>, keeping?: Keeping): Promise<Result>;
   /** Calls `listener` soon after another process has written. */
   watch(listener: () => void): void;
@@ -136,3 +66,5 @@ export interface DataStore extends StoreReader {
   erase(): Promise<void>;
   close(): Promise<void>;
 }
+
+export type DataStore = StoreReader & StoreEngine;

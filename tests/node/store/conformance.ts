@@ -1,4 +1,5 @@
 // What every implementation of the store must do.
+import { randomBytes } from "node:crypto";
 import fc from "fast-check";
 import { beforeEach, expect, test } from "vitest";
 import { asksOfEntries, entryFilter, searchable } from "../../../src/live/search.ts";
@@ -70,6 +71,14 @@ export function conforms(create) {
     const expected = Array.from({ length: 30 }, (_, at) => `${at + 1} `).join("");
     expect([await textOf("log"), await textOf("log", other)]).toEqual([expected, expected]);
     await expect.poll(() => heard).toBeGreaterThan(0);
+  });
+
+  test("a key may be any text, of any length", async () => {
+    const key = `\0'\ud800${randomBytes(8000).toString("hex")}`;
+    for (const value of [1, 2]) await store.write((writer) => writer.put("kind", key, value));
+    expect([await store.get("kind", key), await store.list("kind")]).toEqual([2, new Map([[key, 2]])]);
+    const id = await save("file", key, [step(key.slice(3))]);
+    expect(await store.partIds("file")).toEqual(new Map([[key, id]]));
   });
 
   test("a part keeps its id, and its entries are replaced, cut and removed with it", async () => {

@@ -5,6 +5,7 @@ import { type JudgeFlags, judgeFrom, withJudgeFlags } from "../judge-flags.ts";
 import { type SettingsFlags, settingsFrom, withSettingsFlags } from "../settings-flags.ts";
 
 interface Flags extends SettingsFlags, JudgeFlags {
+  database?: string;
   webhook?: string;
   retain?: number;
   maxCost?: number;
@@ -45,6 +46,7 @@ export function define(command: Command): void {
     .argument("[path...]", "files or folders to follow, or - for standard input (default: the usual agent folders)")
     .option("--port <number>", "port to listen on; 0 takes any free one", parsePort, DEFAULT_PORT)
     .option("--host <address>", "address to listen on; any but loopback lets other machines connect", LOOPBACK)
+    .option("--database <url>", "keep everything in PostgreSQL, which many nodes can share (env: DRIFTWATCH_DATABASE)")
     .option("--no-open", "print the address without opening a browser")
     .option(
       "--retain <age>",
@@ -67,6 +69,7 @@ async function serve(paths: string[], flags: Flags): Promise<void> {
   const { url, following } = await startServer({
     judge: await judgeFrom(flags),
     paths,
+    database: flags.database,
     host,
     port,
     webhook,

@@ -8,6 +8,7 @@ import { InputError } from "../../../trace/input-error.ts";
 import { isObject, tryParse } from "../../../trace/json.ts";
 import { decodeText } from "../../../trace/text.ts";
 import { byTrace, fileSpans } from "../../store/spans.ts";
+import { StoreUnavailable } from "../../store/unavailable.ts";
 import { only, type ServerEnv } from "../access.ts";
 import type { ServerContext } from "../context.ts";
 import { admit, readPush, refuseDeep } from "../limits.ts";
@@ -73,8 +74,8 @@ export function otlpRoutes({ store, index, pushRate }: ServerContext): Hono<Serv
     .onError((error, c) => {
       if (!(error instanceof InputError || error instanceof HTTPException)) throw error;
       const { message } = error;
-      const status = error instanceof InputError ? 400 : error.status;
-      if (status === 429) c.header("Retry-After", "1");
+      const status = error instanceof HTTPException ? error.status : error instanceof StoreUnavailable ? 503 : 400;
+      if (status === 429 || status === 503) c.header("Retry-After", "1");
       return reply(c, status, { message }, (out) => out.uint32(KEY.message).string(message));
     });
 }

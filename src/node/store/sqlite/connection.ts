@@ -1,8 +1,7 @@
 import Database from "libsql";
 import { InputError, messageOf } from "../../../trace/input-error.ts";
 import { errorCode } from "../files.ts";
-
-export type SqlValue = string | number | Uint8Array | null;
+import type { Sql, SqlValue } from "../tables/sql.ts";
 
 /** SQLite's errors, under the file system's names for the same troubles. */
 const AS_FILE_ERROR: Record<string, string> = {
@@ -50,6 +49,16 @@ export class Connection {
     return this.#explained(() => this.#prepared(sql).all(values) as Row[]);
   }
 
+  /** For the statements that both databases share. */
+  get shared(): Sql {
+    return {
+      dialect: "sqlite",
+      run: async (sql, ...values) => this.run(sql, ...values),
+      row: async <Row extends unknown[]>(sql: string, ...values: SqlValue[]) => this.row<Row>(sql, ...values),
+      rows: async <Row extends unknown[]>(sql: string, ...values: SqlValue[]) => this.rows<Row>(sql, ...values),
+    };
+  }
+
   close(): void {
     this.#statements.clear();
     this.#database.close();
@@ -58,7 +67,7 @@ export class Connection {
   #prepared(sql: string): Database.Statement<[SqlValue[]]> {
     let statement = this.#statements.get(sql);
     if (!statement) {
-      statement = this.#database.prepare<[SqlValue[]]>(sql);
+      statement = this.#database.prepare<[SqlValue[]]>(sql.replace(/\$(?=\d)/g, "?"));
       if (statement.reader) statement.raw();
       this.#statements.set(sql, statement);
     }

@@ -1,29 +1,19 @@
-/** Entries as rows, and searches as FTS5 queries. */
+/** The index of entries' words, on FTS5. */
 
 import { type EntryQuery, searchWords } from "../../../live/search-query.ts";
 import type { DigestEntry } from "../../../session/digest.ts";
-import type { FoundEntry } from "../store.ts";
-import type { SqlValue } from "./connection.ts";
-import { PLACES } from "./schema.ts";
-
-const FIELDS = ["kind", "step", "time", "text", "tool", "status", "files", "error", "errorClass", "tokens"] as const;
-export const COLUMNS = FIELDS.map((field) => (field === "errorClass" ? "error_class" : field));
-
-/** The driver ends a text at a NUL. */
-export function rowOf(entry: DigestEntry): SqlValue[] {
-  return FIELDS.map((field) => {
-    const value = entry[field] ?? null;
-    return typeof value === "string" ? value.replaceAll("\0", " ") : value;
-  });
-}
-
-export function foundIn([id, ...row]: [number, ...SqlValue[]]): FoundEntry {
-  const entry: Partial<Record<keyof DigestEntry, SqlValue>> = {};
-  FIELDS.forEach((field, at) => {
-    if (row[at] !== null) entry[field] = row[at];
-  });
-  return { part: Math.floor(id / PLACES), place: id % PLACES, entry: entry as DigestEntry };
-}
+import {
+  COLUMNS,
+  ENTRY,
+  type EntryIndex,
+  type EntryRow,
+  foundIn,
+  PLACES,
+  rangeOf,
+  rowOf,
+  TIME,
+} from "../tables/entries.ts";
+import type { Connection } from "./connection.ts";
 
 /** Words that no text can hold, since `searchWords` drops their sign. They let the index answer `failed:` too. */
 const FAILED = "§failed";
@@ -33,16 +23,53 @@ const GAP = " § ";
 const indexed = (text: string): string => (/[^\0-\x7f]/.test(text) ? searchWords(text).join(" ") : text);
 
 /** The two columns of the index of words. */
-export function wordsOf({ text, tool, error, status, files = "" }: DigestEntry): [text: string, files: string] {
+function wordsOf({ text, tool, error, status, files = "" }: DigestEntry): [text: string, files: string] {
   const fields = [indexed(text), indexed(tool ?? ""), indexed(error ?? ""), status === "failed" ? FAILED : ""];
   return [fields.filter(Boolean).join(GAP), files.split("\n").map(indexed).join(GAP)];
 }
 
 /** Words hold only letters and digits, so nothing that a user types is read as FTS5's syntax. */
-export function matchOf({ phrases, failed }: EntryQuery): string {
+function matchOf({ phrases, failed }: EntryQuery): string {
   const terms = phrases.map(({ words, open, inFiles }) => {
     return `${inFiles ? "files:" : ""}"${words.join(" ")}"${open ? "*" : ""}`;
   });
   if (failed) terms.push(`"${FAILED}"`);
   return failed === false ? `(${terms.join(" AND ")}) NOT "${FAILED}"` : terms.join(" AND ");
+}
+
+const FRESH = COLUMNS.map((column) => `excluded.${column}`).join(", ");
+/** It changes no row that is already right, so that judging a session again leaves the index of words alone. */
+const SAVE_ENTRY = `
+  INSERT INTO entries (id, ${COLUMNS.join(", ")}) VALUES (?${", ?".repeat(COLUMNS.length)})
+  ON CONFLICT (id) DO UPDATE SET (${COLUMNS.join(", ")}) = (${FRESH}) WHERE (${COLUMNS.join(", ")}) IS NOT (${FRESH})`;
+
+const searching = (except: boolean): string => `
+  SELECT ${ENTRY} FROM words CROSS JOIN entries ON entries.id = words.rowid
+  WHERE words MATCH ?1 AND words.rowid >= CAST(?2 AS INTEGER) AND words.rowid < CAST(?3 AS INTEGER)
+  AND words.rowid / ${PLACES} ${except ? "NOT IN" : "IN"} (SELECT value FROM json_each(?4))
+  AND (?5 IS NULL OR ${TIME} >= ?5) AND (?6 IS NULL OR ${TIME} < ?6)
+  ORDER BY words.rowid DESC LIMIT CAST(?7 AS INTEGER)`;
+
+export function sqliteEntries(sql: Connection): EntryIndex {
+  return {
+    async search(query) {
+      const { parts, after = null, before = null, limit } = query;
+      const values = [matchOf(query), ...rangeOf(query), JSON.stringify(parts.ids), after, before, limit];
+      return sql.rows<EntryRow>(searching(parts.except), ...values).map(foundIn);
+    },
+
+    async saveEntries(part, entries) {
+      for (const [place, entry] of entries) {
+        const id = part * PLACES + place;
+        if (place >= PLACES || sql.run(SAVE_ENTRY, id, ...rowOf(entry)) === 0) continue;
+        sql.run("REPLACE INTO words (rowid, text, files) VALUES (CAST(? AS INTEGER), ?, ?)", id, ...wordsOf(entry));
+      }
+    },
+
+    async removeEntries(...range) {
+      if (!sql.row("SELECT 1 FROM entries WHERE id >= ? AND id < ?", ...range)) return;
+      sql.run("DELETE FROM words WHERE rowid IN (SELECT id FROM entries WHERE id >= ? AND id < ?)", ...range);
+      sql.run("DELETE FROM entries WHERE id >= ? AND id < ?", ...range);
+    },
+  };
 }

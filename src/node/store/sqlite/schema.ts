@@ -18,11 +18,3 @@ export const UPGRADES = [
    CREATE TABLE alerts (id TEXT PRIMARY KEY, body TEXT, due REAL, attempts INTEGER NOT NULL DEFAULT 0);
    CREATE INDEX outbox ON alerts (due) WHERE due IS NOT NULL;`,
 ];
-
-/**
- * An entry's id is its part's id times this, plus its place. A part's id is about the second in which it began, so the
- * index of words holds sessions in the order of time, and a search can stop at the newest hits.
- */
-export const PLACES = 2 ** 21;
-/** Entries' ids must be exact as JavaScript numbers. */
-export const LAST_PART = 2 ** 32 - 1;

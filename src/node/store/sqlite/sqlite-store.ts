@@ -3,11 +3,11 @@ import { dirname } from "node:path";
 import { setImmediate as breathe, setTimeout as sleep } from "node:timers/promises";
 import { InputError } from "../../../trace/input-error.ts";
 import { makeFolder } from "../files.ts";
-import type { DataStore, Keeping, StoreWriter } from "../store.ts";
+import type { DataStore, Keeping, StoreEngine, StoreWriter } from "../store.ts";
+import { tablesOn } from "../tables/tables.ts";
 import { Connection, isBusy } from "./connection.ts";
-import { SqliteReader } from "./reader.ts";
+import { sqliteEntries } from "./entries.ts";
 import { FIRST_VERSION, UPGRADES } from "./schema.ts";
-import { SqliteWriter } from "./writer.ts";
 
 /** How long a write waits for another process's. Erasing a large store is the longest. */
 const PATIENCE_MS = 60_000;
@@ -48,31 +48,35 @@ function upgrade(sql: Connection, path: string): void {
   sql.script(`${UPGRADES.slice(version() + 1 - FIRST_VERSION).join("\n")} PRAGMA user_version = ${latest}; COMMIT`);
 }
 
+const tablesOf = (sql: Connection): StoreWriter => tablesOn(sql.shared, sqliteEntries(sql));
+
 /** The store in one SQLite file. Reads have their own connection, so they never see half a transaction. */
-export class SqliteStore extends SqliteReader implements DataStore {
+export async function openSqlite(path: string): Promise<DataStore> {
+  makeFolder(dirname(path));
+  // SQLite gives its other files the mode of this one. Closing a file that exists would drop this process's locks.
+  if (!existsSync(path)) closeSync(openSync(path, "a", 0o600));
+  accessSync(path, constants.R_OK | constants.W_OK);
+  const writing = new Connection(path, 0);
+  await whenFree(() => upgrade(writing, path));
+  writing.script("PRAGMA secure_delete = ON; PRAGMA journal_size_limit = 8000000; PRAGMA cache_size = -8000");
+  const reading = new Connection(path, PATIENCE_MS);
+  return Object.assign(new SqliteEngine(reading, writing), tablesOf(reading));
+}
+
+class SqliteEngine implements StoreEngine {
+  readonly #reading: Connection;
   readonly #writing: Connection;
-  readonly #writer: SqliteWriter;
+  readonly #writer: StoreWriter;
   readonly #urgent: Job[] = [];
   readonly #derived: Job[] = [];
   readonly #watchers: NodeJS.Timeout[] = [];
   #synchronous = "";
   #draining: Promise<void> | undefined;
 
-  static async open(path: string): Promise<SqliteStore> {
-    makeFolder(dirname(path));
-    // SQLite gives its other files the mode of this one. Closing a file that exists would drop this process's locks.
-    if (!existsSync(path)) closeSync(openSync(path, "a", 0o600));
-    accessSync(path, constants.R_OK | constants.W_OK);
-    const writing = new Connection(path, 0);
-    await whenFree(() => upgrade(writing, path));
-    writing.script("PRAGMA secure_delete = ON; PRAGMA journal_size_limit = 8000000; PRAGMA cache_size = -8000");
-    return new SqliteStore(new Connection(path, PATIENCE_MS), writing);
-  }
-
-  private constructor(reading: Connection, writing: Connection) {
-    super(reading);
+  constructor(reading: Connection, writing: Connection) {
+    this.#reading = reading;
     this.#writing = writing;
-    this.#writer = new SqliteWriter(writing);
+    this.#writer = tablesOf(writing);
   }
 
   write<Result>(work: (writer: StoreWriter) => Promise<Result>, keeping: Keeping = "durable"): Promise<Result> {
@@ -110,7 +114,7 @@ export class SqliteStore extends SqliteReader implements DataStore {
   async close(): Promise<void> {
     this.#watchers.forEach(clearInterval);
     await this.#draining;
-    this.sql.close();
+    this.#reading.close();
     this.#writing.close();
   }
 

@@ -1,0 +1,102 @@
+/** The index of entries' words, on PostgreSQL's text search. `searchWords` splits them, so its parser is not used. */
+
+import { type EntryQuery, searchWords } from "../../../live/search-query.ts";
+import type { DigestEntry } from "../../../session/digest.ts";
+import {
+  COLUMNS,
+  ENTRY,
+  type EntryIndex,
+  type EntryRow,
+  foundIn,
+  PLACES,
+  rangeOf,
+  rowOf,
+  TIME,
+} from "../tables/entries.ts";
+import type { Client } from "./client.ts";
+
+/** No text can hold this word, since `searchWords` drops its sign. It lets the index answer `failed:` too. */
+const FAILED = "§failed";
+/** PostgreSQL's limits are 2,046 bytes for a word, 16,383 for a position and 1 MB for all the words of a text. */
+const LONGEST_WORD = 200;
+const LAST_POSITION = 16_383;
+const MOST_LETTERS = 100_000;
+
+/** Words hold only letters and digits, so they need no escapes. */
+const quoted = (word: string): string => `'${word.slice(0, LONGEST_WORD)}'`;
+
+/** Words of paths have the weight A. A gap keeps a phrase from running from one field into the next. */
+function wordsOf({ text, tool = "", error = "", status, files = "" }: DigestEntry): string {
+  const words = status === "failed" ? [quoted(FAILED)] : [];
+  const seen = new Set<string>();
+  let [position, letters] = [0, 0];
+  const add = (field: string, weight: string): void => {
+    for (const word of searchWords(field).map(quoted)) {
+      if (!seen.has(word)) letters += word.length;
+      seen.add(word);
+      if (letters < MOST_LETTERS) words.push(`${word}:${Math.min(++position, LAST_POSITION)}${weight}`);
+    }
+    position += 1;
+  };
+  for (const field of [tool, error, text]) add(field, "");
+  for (const path of files.split("\n")) add(path, "A");
+  return words.join(" ");
+}
+
+function matchOf({ phrases, failed }: EntryQuery): string {
+  const terms = phrases.map(({ words, open, inFiles }) => {
+    const flagsAt = (at: number): string => `${open && at === words.length - 1 ? "*" : ""}${inFiles ? "A" : ""}`;
+    return words.map((word, at) => [quoted(word), flagsAt(at)].filter(Boolean).join(":")).join(" <-> ");
+  });
+  if (failed !== undefined) terms.push(`${failed ? "" : "!"}${quoted(FAILED)}`);
+  return terms.join(" & ");
+}
+
+const TYPES = [
+  "bigint",
+  "text",
+  "integer",
+  "float8",
+  "text",
+  "text",
+  "text",
+  "text",
+  "text",
+  "text",
+  "float8",
+  "tsvector",
+];
+const listed = (table: string): string => COLUMNS.map((column) => `${table}.${column}`).join(", ");
+/** It changes no row that is already right, so that judging a session again leaves the index of words alone. */
+const SAVE_ENTRIES = `
+  INSERT INTO entries (id, ${COLUMNS.join(", ")}, words)
+  SELECT * FROM unnest(${TYPES.map((type, at) => `$${at + 1}::${type}[]`).join(", ")})
+  ON CONFLICT (id) DO UPDATE SET (${COLUMNS.join(", ")}, words) = (${listed("excluded")}, excluded.words)
+  WHERE (${listed("entries")}) IS DISTINCT FROM (${listed("excluded")})`;
+
+const SEARCH = `
+  SELECT ${ENTRY} FROM entries WHERE words @@ $1::tsquery AND id >= $2 AND id < $3
+  AND (id / ${PLACES} = ANY ($4::bigint[])) <> $5
+  AND ($6::float8 IS NULL OR ${TIME} >= $6) AND ($7::float8 IS NULL OR ${TIME} < $7)
+  ORDER BY id DESC LIMIT $8`;
+
+export function postgresEntries(sql: Client): EntryIndex {
+  return {
+    async search(query) {
+      const { parts, after = null, before = null, limit } = query;
+      const values = [matchOf(query), ...rangeOf(query), parts.ids, parts.except, after, before, limit];
+      return (await sql.rowsOnce<EntryRow>(SEARCH, ...values)).map(foundIn);
+    },
+
+    async saveEntries(part, entries) {
+      const rows = [...new Map(entries)]
+        .filter(([place]) => place < PLACES)
+        .map(([place, entry]) => [part * PLACES + place, ...rowOf(entry), wordsOf(entry)]);
+      if (rows.length > 0) await sql.run(SAVE_ENTRIES, ...TYPES.map((_, at) => rows.map((row) => row[at])));
+    },
+
+    async removeEntries(lowest, beyond) {
+      await sql.run("DELETE FROM entries WHERE id >= $1 AND id < $2", lowest, beyond);
+    },
+  };
+}

@@ -1,0 +1,12 @@
+import type { StoreWriter } from "../store.ts";
+import { documentsOn } from "./documents.ts";
+import type { EntryIndex } from "./entries.ts";
+import { logsOn } from "./logs.ts";
+import { outboxOn } from "./outbox.ts";
+import { sessionsOn } from "./sessions.ts";
+import type { Sql } from "./sql.ts";
+
+/** All that is read and written through one connection, in the SQL that both databases share. */
+export function tablesOn(sql: Sql, index: EntryIndex): StoreWriter {
+  return { ...logsOn(sql), ...documentsOn(sql), ...outboxOn(sql), ...sessionsOn(sql, index) };
+}

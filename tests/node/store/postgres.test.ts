@@ -1,0 +1,57 @@
+import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { openPostgres } from "../../../src/node/store/postgres/postgres-store.ts";
+import { StoreUnavailable } from "../../../src/node/store/unavailable.ts";
+import { startPostgres, withoutPostgres } from "../../support/postgres.ts";
+import { conforms } from "./conformance.ts";
+
+test.each(["mysql://me:hunter2@127.0.0.1/db", "postgres://me:hunter2/x@127.0.0.1/db", "hunter2"])(
+  "the address %s is refused without being shown",
+  async (url) => {
+    const { message } = await openPostgres(url).catch((error) => error);
+    expect(message).toMatch(/must have the form/);
+    expect(message).not.toMatch(/hunter2/);
+  },
+);
+
+describe.skipIf(withoutPostgres)("on PostgreSQL", () => {
+  let postgres: Awaited<ReturnType<typeof startPostgres>>;
+  beforeAll(async () => {
+    postgres = await startPostgres();
+    return postgres.remove;
+  }, 60_000);
+  const opened = [];
+  const create = async () => {
+    const url = await postgres.database();
+    onTestFinished(() => Promise.all(opened.splice(0).map((store) => store.close())));
+    const connect = async () => {
+      const store = await openPostgres(url);
+      opened.push(store);
+      return store;
+    };
+    return Object.assign(connect, { url });
+  };
+  describe("the store", () => conforms(create));
+
+  test("nodes that start together make the schema once, and a newer one is refused", async () => {
+    const connect = await create();
+    await Promise.all(Array.from({ length: 6 }, connect));
+    await postgres.query("INSERT INTO driftwatch.versions VALUES (99)", connect.url);
+    await expect(connect()).rejects.toThrow(/newer Driftwatch/);
+  });
+
+  test("while the database is down it is unavailable, and afterwards nodes hear of each other again", async () => {
+    const connect = await create();
+    const [store, other] = [await connect(), await connect()];
+    let seen = 0;
+    other.watch(async () => {
+      seen = await other.get("kind", "key").catch(() => seen);
+    });
+    await store.write((writer) => writer.put("kind", "key", 1));
+    await postgres.crash();
+    await expect(store.write((writer) => writer.put("kind", "key", 2))).rejects.toThrow(StoreUnavailable);
+    await postgres.start();
+    await expect.poll(() => seen, { timeout: 10_000 }).toBe(1);
+    await store.write((writer) => writer.put("kind", "key", 3));
+    await expect.poll(() => seen, { timeout: 10_000 }).toBe(3);
+  });
+});
