@@ -1,3 +1,4 @@
+import { SERVER_AWAY } from "../src/live/protocol.ts";
 import { messageOf, UnreadableError } from "../src/trace/input-error.ts";
 import { blobSource, type KeptOpinion, type Source } from "../src/trace/source.ts";
 
@@ -14,7 +15,8 @@ async function readInput(input: Input, offset: number, length: number): Promise<
   if ("blob" in input) return blobSource(input.name, input.blob).read(offset, length);
   if ("handle" in input) return blobSource(input.name, await input.handle.getFile()).read(offset, length);
   const headers = { ...input.headers, range: `bytes=${offset}-${offset + length - 1}` };
-  const response = await fetch(input.url, { headers, cache: "no-store" });
+  const response = await fetch(input.url, { headers, cache: "no-store" }).catch(() => undefined);
+  if (!response || [401, 502, 503, 504].includes(response.status)) throw new Error(SERVER_AWAY);
   if (!response.ok) throw new Error(`the server answered ${response.status}`);
   return new Uint8Array(await response.arrayBuffer());
 }

@@ -1,13 +1,14 @@
 import type { OwnPrices } from "../../src/runs/history/own-prices.ts";
-import { hasServer, ServerError, serverFetch } from "../live/server.ts";
+import { fetchOnce, hasServer, ServerError } from "../live/server.ts";
+import { isAway, useLive } from "../live/store.ts";
 
 let loaded: OwnPrices | undefined;
 
 /** The prices in the server's data folder. Without a server, or while it is away, there are none. */
 export async function ownPrices(): Promise<OwnPrices> {
-  if (!hasServer) return {};
+  if (!hasServer || isAway(useLive.getState())) return {};
   try {
-    loaded ??= (await (await serverFetch("/api/prices")).json()) as OwnPrices;
+    loaded ??= (await (await fetchOnce("/api/prices")).json()) as OwnPrices;
     return loaded;
   } catch (error) {
     // A file of prices that is wrong must be mended, and not passed over.

@@ -4,6 +4,7 @@ import { percent, spentOnProblem } from "../../src/runs/history/figures.ts";
 import { CLASS_WORDS } from "../../src/runs/history/lines.ts";
 import { type RecurringProblem, sinceDealtWith } from "../../src/runs/history/problems.ts";
 import { dayOf } from "../../src/runs/history/session-row.ts";
+import { useMay } from "../live/access.ts";
 import { Badge, Button, CopyButton, messageOf, Notice, Prose, Row } from "../ui/index.ts";
 import { AddLineDialog } from "./add-line-dialog.tsx";
 import styles from "./problems.module.css";
@@ -36,6 +37,7 @@ function Details({ problem, origin, since, onChange }: ProblemScope & { problem:
   const { list } = use(HistoryContext);
   const [adding, setAdding] = useState(false);
   const [failure, setFailure] = useState<string>();
+  const [mayMark, mayAdd] = [useMay("control") || origin === "files", useMay("owner")];
   const { fix, worked, times, examples, dealtWith } = problem;
   const mark = (dealt: boolean): void => {
     setAdding(false);
@@ -53,14 +55,16 @@ function Details({ problem, origin, since, onChange }: ProblemScope & { problem:
               Copy line
             </CopyButton>
           )}
-          {fix && origin === "server" && (
+          {fix && origin === "server" && mayAdd && (
             <Button small variant="primary" icon={FilePlus2} onClick={() => setAdding(true)}>
               Add to project…
             </Button>
           )}
-          <Button small variant="ghost" icon={dealtWith ? Undo2 : Check} onClick={() => mark(!dealtWith)}>
-            {dealtWith ? "Not dealt with" : "Mark as dealt with"}
-          </Button>
+          {mayMark && (
+            <Button small variant="ghost" icon={dealtWith ? Undo2 : Check} onClick={() => mark(!dealtWith)}>
+              {dealtWith ? "Not dealt with" : "Mark as dealt with"}
+            </Button>
+          )}
         </Row>
       </div>
       {failure && <Notice tone="bad">{failure}</Notice>}

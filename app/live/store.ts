@@ -1,10 +1,13 @@
 import { create } from "zustand";
+import type { Caller } from "../../src/live/roles.ts";
 import type { SessionSummary } from "../../src/session/session.ts";
 import { listSessions } from "../stores/sessions.ts";
 
 interface Live {
   /** `refused`: the page has no token, or an old one. */
   connection: "none" | "connecting" | "open" | "lost" | "refused";
+  /** Whose the page's token is, once the server has said. */
+  caller?: Caller | undefined;
   /** What the server follows, and how many of its files it has yet to read. */
   following: string[];
   unread: number;
@@ -25,6 +28,8 @@ export const useLive = create<Live>(() => ({
   sessions: new Map(),
   now: Date.now(),
 }));
+
+export const isAway = ({ connection }: Live): boolean => connection === "lost" || connection === "refused";
 
 /** Adds or replaces some sessions, after dropping those that are `gone`. */
 export function changeSessions(changed: readonly SessionSummary[], gone?: (session: SessionSummary) => boolean): void {

@@ -1,9 +1,15 @@
 import { EventSourceParserStream } from "eventsource-parser/stream";
-import type { WallChanges } from "../../src/live/protocol.ts";
-import { ServerError, serverFetch } from "./server.ts";
-import { useLive } from "./store.ts";
+import { HEARTBEAT_MS, type WallChanges } from "../../src/live/protocol.ts";
+import { fetchOnce, pause, ServerError } from "./server.ts";
+import { changeSessions, useLive } from "./store.ts";
 
-const RETRY_MS = 1000;
+/** A server that sends nothing for this long hangs, or the network has gone. */
+const SILENCE_MS = 2.5 * HEARTBEAT_MS;
+
+function refused(): void {
+  useLive.setState({ connection: "refused", caller: undefined, unread: 0 });
+  changeSessions([], ({ following }) => following?.by === "server");
+}
 
 /** Hands over the server's changes for as long as the page lives, resuming after any break. */
 export function listen(onChanges: (changes: WallChanges) => void): void {
@@ -12,28 +18,44 @@ export function listen(onChanges: (changes: WallChanges) => void): void {
   // Browsers allow six connections to a server across all tabs, so of the hidden tabs only one keeps its stream.
   let onDuty = !("locks" in navigator);
 
+  async function follow(signal: AbortSignal, onSign: () => void): Promise<void> {
+    const [me, response] = await Promise.all([
+      fetchOnce("/api/me", { signal }),
+      // `EventSource` is no use here, since it cannot send the token.
+      fetchOnce("/api/stream", { signal, headers: { "Last-Event-ID": lastId } }),
+    ]);
+    useLive.setState({ connection: "open", caller: await me.json() });
+    const events = response
+      .body!.pipeThrough(new TextDecoderStream())
+      .pipeThrough(new EventSourceParserStream())
+      .getReader();
+    for (let event = await events.read(); !event.done; event = await events.read()) {
+      onChanges(JSON.parse(event.value.data));
+      lastId = event.value.id!;
+      onSign();
+    }
+  }
+
   async function stayConnected(signal: AbortSignal): Promise<void> {
     while (!signal.aborted) {
-      try {
-        const response = await serverFetch("/api/stream", { signal, headers: { "Last-Event-ID": lastId } });
-        useLive.setState({ connection: "open" });
-        // `EventSource` is no use here, since it cannot send the token.
-        const events = response
-          .body!.pipeThrough(new TextDecoderStream())
-          .pipeThrough(new EventSourceParserStream())
-          .getReader();
-        for (let event = await events.read(); !event.done; event = await events.read()) {
-          onChanges(JSON.parse(event.value.data));
-          lastId = event.value.id!;
-        }
-      } catch (error) {
-        if (signal.aborted) return;
-        if (error instanceof ServerError && error.status === 401) return useLive.setState({ connection: "refused" });
-        // A network failure is a TypeError. Anything else is a fault of ours.
-        if (!(error instanceof TypeError || error instanceof ServerError)) reportError(error);
-      }
-      useLive.setState({ connection: "lost" });
-      await new Promise((wake) => setTimeout(wake, RETRY_MS));
+      const attempt = new AbortController();
+      let [signs, watchdog] = [0, 0];
+      const onSign = (): void => {
+        signs += 1;
+        clearTimeout(watchdog);
+        watchdog = window.setTimeout(() => attempt.abort(), SILENCE_MS);
+      };
+      onSign();
+      const error = await follow(AbortSignal.any([signal, attempt.signal]), onSign).catch((error: unknown) => error);
+      const wasSilent = attempt.signal.aborted;
+      attempt.abort();
+      if (signal.aborted) return;
+      if (error instanceof ServerError && (error.status === 401 || error.status === 403)) return refused();
+      // A network failure is a TypeError. Anything else is a fault of ours.
+      if (error && !wasSilent && !(error instanceof TypeError || error instanceof ServerError)) reportError(error);
+      // A stream that worked and was cut may just have lost its token, or one node of several. The next try tells.
+      if (wasSilent || signs === 1) useLive.setState({ connection: "lost" });
+      await pause();
     }
   }
 

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import type { Incident } from "../../src/monitor/assessment.ts";
 import type { Feedback } from "../../src/posture/feedback.ts";
 import { recall } from "../../src/posture/memory.ts";
+import { useMay } from "../live/access.ts";
 import { markEpisode, unmarkEpisode } from "../runs/labels.ts";
 import { useSession } from "../stores/sessions.ts";
 import { Badge, Button, messageOf, Notice } from "../ui/index.ts";
@@ -13,6 +14,7 @@ export default function IncidentFeedback({ incident }: { incident: Incident }): 
   const project = session?.cwd ?? "";
   const { memory, error: unreadable } = useMemory(project);
   const [error, setError] = useState<string>();
+  const mayJudge = useMay("control");
   const known = recall(memory, incident.fingerprint);
   /** A real problem is also an episode to train on. A broken rule is not the detector's to find. */
   const mark = async (judgement: Feedback["judgement"]): Promise<void> => {
@@ -37,16 +39,18 @@ export default function IncidentFeedback({ incident }: { incident: Incident }): 
         </Badge>
       )}
       {/* One button in both states, so that the keyboard's focus stays on it. */}
-      <Button
-        small
-        variant="ghost"
-        icon={known ? Undo2 : BellOff}
-        title={known ? undefined : `Stop notifying of this pattern ${scope}. It stays visible.`}
-        onClick={judge(known ? "undo" : "tolerance")}
-      >
-        {known ? "Undo" : "Not a problem"}
-      </Button>
-      {!known && (
+      {mayJudge && (
+        <Button
+          small
+          variant="ghost"
+          icon={known ? Undo2 : BellOff}
+          title={known ? undefined : `Stop notifying of this pattern ${scope}. It stays visible.`}
+          onClick={judge(known ? "undo" : "tolerance")}
+        >
+          {known ? "Undo" : "Not a problem"}
+        </Button>
+      )}
+      {mayJudge && !known && (
         <Button
           small
           variant="ghost"

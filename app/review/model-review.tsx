@@ -4,6 +4,7 @@ import { create } from "zustand";
 import type { Critique } from "../../src/review/critique.ts";
 import { ask } from "../engine/families.ts";
 import { area } from "../engine/pool.ts";
+import { useMay } from "../live/access.ts";
 import { serverPost } from "../live/server.ts";
 import { Button, capitalise, Dialog, formatBytes, messageOf, Notice, Row } from "../ui/index.ts";
 import { CritiqueBody, Verdict } from "./critique-card.tsx";
@@ -40,7 +41,8 @@ export function ModelReview({ session: key, steps }: { session: string; steps: n
   const model = useReviewer()?.model;
   const opinion = useOpinions((opinions) => opinions[key]);
   const [transcript, setTranscript] = useState<string>();
-  if (!model) return null;
+  const mayAsk = useMay("owner");
+  if (!model || !mayAsk) return null;
 
   const record = (outcome: Omit<Opinion, "steps">): void => useOpinions.setState({ [key]: { steps, ...outcome } });
   const fail = (error: unknown): void => record({ error: messageOf(error) });

@@ -1,5 +1,7 @@
 import { type ReactNode, useCallback, useEffect, useState } from "react";
 import { type QueueOverview, type Rates, type ReviewRun, resultOf } from "../../src/review/run.ts";
+import { useMay } from "../live/access.ts";
+import { isAway, useLive } from "../live/store.ts";
 import {
   formatCount,
   formatPercent,
@@ -35,6 +37,7 @@ export default function ReviewView(): ReactNode {
   const [problem, setProblem] = useState<string>();
   const [unreachable, setUnreachable] = useState<string>();
 
+  const mayRun = useMay("owner");
   const refresh = useCallback(async (): Promise<void> => {
     try {
       const latest = await desk.overview();
@@ -48,7 +51,7 @@ export default function ReviewView(): ReactNode {
   }, []);
   useEffect(() => {
     void refresh();
-    const timer = setInterval(refresh, REFRESH_MS);
+    const timer = setInterval(() => isAway(useLive.getState()) || refresh(), REFRESH_MS);
     return () => clearInterval(timer);
   }, [refresh]);
 
@@ -86,8 +89,8 @@ export default function ReviewView(): ReactNode {
       {(problem ?? unreachable) && <Notice tone="bad">{problem ?? unreachable}</Notice>}
       <div className={styles.desk}>
         <div>
-          <TaskForm busy={busy} onSubmit={submit} />
-          <Examples busy={busy} onSubmit={submit} />
+          {mayRun && <TaskForm busy={busy} onSubmit={submit} />}
+          {mayRun && <Examples busy={busy} onSubmit={submit} />}
           <RunList title="Queue" empty="Nothing is waiting for you." runs={runs.filter(isWaiting)} {...list} />
           <RunList
             title="History"
@@ -108,7 +111,10 @@ export default function ReviewView(): ReactNode {
               onDecide={(decision) => attempt(desk.decide(run.id, decision))}
             />
           ) : (
-            <Panel title="Run" empty="Run a task or an example, and its stages appear here." />
+            <Panel
+              title="Run"
+              empty={mayRun ? "Run a task or an example, and its stages appear here." : "No task has been run."}
+            />
           )}
         </div>
       </div>

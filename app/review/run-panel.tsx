@@ -2,6 +2,7 @@ import { Check, Download, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { detailsOf, type ReviewRun, resultOf, type SignOff } from "../../src/review/run.ts";
 import { traceOf } from "../../src/review/run-trace.ts";
+import { useMay } from "../live/access.ts";
 import { Badge, Button, CopyButton, download, Field, formatTime, Panel, Row } from "../ui/index.ts";
 import styles from "./review.module.css";
 import { OutcomeBadge, Stages } from "./stages.tsx";
@@ -17,6 +18,7 @@ interface RunPanelProps {
 export function RunPanel({ run, running, fresh, onDecide }: RunPanelProps): ReactNode {
   const { waiting, outcome, decision, final_output } = resultOf(run);
   const { text, risk, reversibility, exposure } = run.task;
+  const mayDecide = useMay("control");
   const drafted = detailsOf(run.stages, "draft").length > 0;
   const actions = (
     <>
@@ -37,7 +39,7 @@ export function RunPanel({ run, running, fresh, onDecide }: RunPanelProps): Reac
     <Panel title="Run" about={about} actions={actions}>
       <p className={styles.task}>{text}</p>
       <Stages run={run} running={running} paced={fresh && run.scripted} />
-      {waiting && <DecisionForm subject={drafted ? "the last draft" : "the task"} onDecide={onDecide} />}
+      {waiting && mayDecide && <DecisionForm subject={drafted ? "the last draft" : "the task"} onDecide={onDecide} />}
     </Panel>
   );
 }
@@ -45,6 +47,8 @@ export function RunPanel({ run, running, fresh, onDecide }: RunPanelProps): Reac
 function DecisionForm({ subject, onDecide }: { subject: string } & Pick<RunPanelProps, "onDecide">): ReactNode {
   const [{ by, note }, setFields] = useState({ by: "", note: "" });
   const [sending, setSending] = useState(false);
+  // Anyone else signs with the name of their token.
+  const maySign = useMay("owner");
   const decide = async (approved: boolean): Promise<void> => {
     setSending(true);
     await onDecide({ approved, by: by.trim(), note: note.trim() });
@@ -53,9 +57,11 @@ function DecisionForm({ subject, onDecide }: { subject: string } & Pick<RunPanel
   return (
     <fieldset className={styles.decision} disabled={sending}>
       <legend>Your decision on {subject}</legend>
-      <Field label="Name (optional)">
-        <input value={by} maxLength={200} onChange={({ target }) => setFields({ by: target.value, note })} />
-      </Field>
+      {maySign && (
+        <Field label="Name (optional)">
+          <input value={by} maxLength={200} onChange={({ target }) => setFields({ by: target.value, note })} />
+        </Field>
+      )}
       <Field label="Reason (optional)">
         <input value={note} onChange={({ target }) => setFields({ by, note: target.value })} />
       </Field>

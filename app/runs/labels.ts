@@ -7,7 +7,7 @@ import { tryParse } from "../../src/trace/json.ts";
 import type * as queries from "../../workers/queries/runs.ts";
 import { ask } from "../engine/families.ts";
 import { area } from "../engine/pool.ts";
-import { hasServer, serverFetch, serverPost } from "../live/server.ts";
+import { fetchOnce, hasServer, serverPost } from "../live/server.ts";
 import { messageOf } from "../ui/format.ts";
 
 const PREFIX = "driftwatch-label:";
@@ -19,7 +19,7 @@ export const useLabels = create<{ labels: ReadonlyMap<string, RunLabel>; error?:
 /** Reads them afresh, since another tab may have added some. */
 export async function loadLabels(): Promise<ReadonlyMap<string, RunLabel>> {
   const stored: unknown[] = hasServer
-    ? await (await serverFetch("/api/labels")).json()
+    ? await (await fetchOnce("/api/labels")).json()
     : Object.keys(localStorage).flatMap((key) => (key.startsWith(PREFIX) ? [tryParse(localStorage[key])] : []));
   const labels = new Map(stored.map(asRunLabel).map((label) => [label.run, label]));
   useLabels.setState({ labels, error: undefined });

@@ -1,8 +1,11 @@
 import { X } from "lucide-react";
 import type { ReactNode } from "react";
+import { SERVER_AWAY } from "../../src/live/protocol.ts";
 import type { Problem } from "../../src/session/family.ts";
 import { recover } from "../engine/families.ts";
 import { cancelLoading } from "../files/open.ts";
+import { ServerNotice } from "../live/server-notice.tsx";
+import { isAway, useLive } from "../live/store.ts";
 import { useActivity } from "../stores/activity.ts";
 import { Button, formatBytes, formatCount, Notice, plural } from "../ui/index.ts";
 import styles from "./activity.module.css";
@@ -45,13 +48,16 @@ function Problems({ problems }: { problems: readonly Problem[] }): ReactNode {
   );
 }
 
-/** Loading, files that could not be read, and a crashed worker, over whichever view is shown. */
+/** Loading, a server that is away, files that could not be read, and a crashed worker, over whichever view is shown. */
 export function Activity(): ReactNode {
-  const { progress, problems, crash } = useActivity();
+  const { progress, problems: all, crash } = useActivity();
+  const away = useLive(isAway);
+  const problems = all.filter(({ message }) => !message.includes(SERVER_AWAY));
   return (
     <>
-      {(crash !== undefined || problems.length > 0) && (
+      {(away || crash !== undefined || problems.length > 0) && (
         <div className={styles.notices}>
+          {away && <ServerNotice />}
           {crash !== undefined && (
             <Notice
               tone="bad"

@@ -1,10 +1,13 @@
 import { type ReactNode, useState } from "react";
 import { budgetPer1000Steps, runsNeeded } from "../../src/health/calibration.ts";
 import { UPGRADE_NOTICE, upgradeModel } from "../../src/health/upgrade-model.ts";
+import { OWNER } from "../../src/live/roles.ts";
 import { PRESETS } from "../../src/policy/pomdp.ts";
 import { ask, changeSettings } from "../engine/families.ts";
 import { usePolicy } from "../engine/use-query.ts";
 import { forgetAll, KEPT_BYTES } from "../files/kept.ts";
+import { switchToken } from "../live/server.ts";
+import { useLive } from "../live/store.ts";
 import { THEMES, useAppearance, useSettings } from "../stores/settings.ts";
 import { Button, Dialog, FileButton, formatPercent, messageOf, Notice, Row, Segmented } from "../ui/index.ts";
 import { slot } from "../ui/slot.tsx";
@@ -40,6 +43,8 @@ export default function SettingsDialog({ onClose }: { onClose(): void }): ReactN
       () => setError(undefined),
       (cause: unknown) => setError(messageOf(cause)),
     );
+  const caller = useLive((live) => live.caller);
+  const roles = caller?.name === OWNER ? "" : ` (${caller?.roles.join(", ")})`;
   const preset = typeof costs === "string" ? costs : "custom";
   return (
     <Dialog title="Settings" onClose={onClose}>
@@ -106,6 +111,11 @@ export default function SettingsDialog({ onClose }: { onClose(): void }): ReactN
           onChange={(theme) => useAppearance.setState({ theme })}
         />
       </Setting>
+      {caller && (
+        <Setting name="Token" about={`This page is signed in as ${caller.name}${roles}.`}>
+          <Button onClick={() => switchToken("")}>Sign out</Button>
+        </Setting>
+      )}
       <Setting
         name="Stored in this browser"
         about={`Settings, feedback and up to ${KEPT_BYTES / 1e6} MB of opened files, so that a reload keeps your place.`}

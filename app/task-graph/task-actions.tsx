@@ -1,6 +1,7 @@
 import { Fuel, Hand } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { SessionSummary } from "../../src/session/session.ts";
+import { useMay } from "../live/access.ts";
 import { FormDialog } from "../ui/form-dialog.tsx";
 import { Button, Field } from "../ui/index.ts";
 import { ResolveDialog } from "./resolve-dialog.tsx";
@@ -26,7 +27,7 @@ function FuelDialog({ file, onClose }: { file: string; onClose(): void }): React
 export function TaskActions({ session }: { session: Pick<SessionSummary, "format" | "file" | "turn"> }): ReactNode {
   const [open, setOpen] = useState<"resolve" | "fuel">();
   const close = (): void => setOpen(undefined);
-  if (session.format !== "task" || session.turn === "finished") return null;
+  if (!useMay("owner") || session.format !== "task" || session.turn === "finished") return null;
   return (
     <>
       {session.turn === "waiting" && (

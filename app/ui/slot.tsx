@@ -6,6 +6,7 @@ type Load<Props> = () => Promise<{ default: ComponentType<Props> }>;
 type Slot<Props> = ComponentType<Props> & { preload(): Promise<unknown> };
 
 interface Part<Props> {
+  name: string;
   loaded?: ComponentType<Props>;
   preload(): Promise<void>;
   fallback: ReactNode;
@@ -13,23 +14,31 @@ interface Part<Props> {
 
 /** `React.lazy` would hold its fallback on screen for 300 ms, even for a part that was fetched ahead. */
 function Loader<Props extends object>({ part, props }: { part: Part<Props>; props: Props }): ReactNode {
-  const [{ Loaded, error }, setOutcome] = useState<{ Loaded?: ComponentType<Props>; error?: unknown }>({
+  const [{ Loaded, failed }, setOutcome] = useState<{ Loaded?: ComponentType<Props>; failed?: boolean }>({
     Loaded: part.loaded,
   });
   useEffect(() => {
     if (Loaded) return;
     part.preload().then(
       () => setOutcome({ Loaded: part.loaded }),
-      (error: unknown) => setOutcome({ error }),
+      () => setOutcome({ failed: true }),
     );
   }, [part, Loaded]);
-  if (error) throw error;
+  // Browsers remember a failed import, so only a reload helps. A page with a server does that when it is back.
+  if (failed) {
+    return (
+      <p className="quiet" style={{ padding: 12 }}>
+        {part.name} could not be fetched. Reload the page once its server answers.
+      </p>
+    );
+  }
   return Loaded ? <Loaded {...props} /> : part.fallback;
 }
 
 /** A part of the page that is fetched when first shown, and that fails alone. */
 export function slot<Props extends object>(name: string, load: Load<Props>, fallback?: ReactNode): Slot<Props> {
   const part: Part<Props> = {
+    name,
     fallback,
     async preload() {
       part.loaded = (await load()).default;

@@ -2,6 +2,7 @@ import { MessageSquare, OctagonX } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { LONGEST_NOTE } from "../../src/live/protocol.ts";
 import type { HookStatus } from "../../src/session/following.ts";
+import { useMay } from "../live/access.ts";
 import { serverPost } from "../live/server.ts";
 import { FormDialog } from "../ui/form-dialog.tsx";
 import { Badge, Button, Field, plural } from "../ui/index.ts";
@@ -17,22 +18,27 @@ export function AgentActions({ session, hooks }: Props): ReactNode {
   const [open, setOpen] = useState<"note" | "stop">();
   const [text, setText] = useState("");
   const close = (): void => setOpen(undefined);
+  const mayControl = useMay("control");
   return (
     <>
       {hooks.notes > 0 && (
         <Badge title="It goes with the agent's next call">{plural(hooks.notes, "note")} on the way</Badge>
       )}
-      <Button small icon={MessageSquare} onClick={() => setOpen("note")}>
-        Send a note
-      </Button>
+      {mayControl && (
+        <Button small icon={MessageSquare} onClick={() => setOpen("note")}>
+          Send a note
+        </Button>
+      )}
       {hooks.stop ? (
         <Badge tone="warn" icon={OctagonX} title="A new prompt in Claude Code starts it again">
           {hooks.stop === "asked" ? "Stops at its next call" : "Stopped"}
         </Badge>
       ) : (
-        <Button small variant="danger" icon={OctagonX} onClick={() => setOpen("stop")}>
-          Stop
-        </Button>
+        mayControl && (
+          <Button small variant="danger" icon={OctagonX} onClick={() => setOpen("stop")}>
+            Stop
+          </Button>
+        )
       )}
       {open === "note" && (
         <FormDialog

@@ -1,7 +1,6 @@
-import { Unplug } from "lucide-react";
 import type { ReactNode } from "react";
 import { standingOf } from "../../src/live/state.ts";
-import { useLive } from "../live/store.ts";
+import { isAway, useLive } from "../live/store.ts";
 import { usePlace } from "../stores/place.ts";
 import { Badge } from "../ui/index.ts";
 import { AgentActions } from "./agent-actions.tsx";
@@ -12,17 +11,11 @@ export default function LiveControls(): ReactNode {
   const key = usePlace((place) => place.session);
   const session = useLive(({ sessions }) => sessions.get(key!));
   const now = useLive((live) => live.now);
-  const lost = useLive(({ connection }) => connection === "lost" || connection === "refused");
+  const lost = useLive(isAway);
   if (!session) return null;
   const { by, hooks } = session.following ?? {};
   if (by === "replay") return <Badge title="A scripted sample, played line by line">Replay</Badge>;
-  if (lost && by === "server") {
-    return (
-      <Badge tone="warn" icon={Unplug}>
-        No connection to the server
-      </Badge>
-    );
-  }
+  if (lost && by === "server") return null;
   const { state, reason } = standingOf(session, now);
   const { tone, icon } = STATE_LOOKS[state];
   return (

@@ -4,7 +4,7 @@ import { LIVE_STATES, type LiveState, needsPerson, type Standing, standingOf } f
 import type { SessionSummary } from "../../src/session/session.ts";
 import { IndexProgress } from "../live/index-progress.tsx";
 import { canPick, stopFollowing } from "../live/picked.ts";
-import { useLive } from "../live/store.ts";
+import { isAway, useLive } from "../live/store.ts";
 import { showSearch } from "../search/query.ts";
 import { useSearch } from "../search/use-search.ts";
 import { Button, formatCount, Notice, Row, Segmented, View } from "../ui/index.ts";
@@ -61,6 +61,7 @@ function Section({ title, entries, now }: { title: string; entries: Entry[]; now
 
 function Empty(): ReactNode {
   const { connection, following, unread } = useLive();
+  if (useLive(isAway)) return null;
   if (connection === "connecting" || unread > 0) return <p className={styles.note}>Looking for sessions…</p>;
   return (
     <div className={styles.empty}>
@@ -88,7 +89,7 @@ function Empty(): ReactNode {
 }
 
 export default function WallView(): ReactNode {
-  const { sessions, now, connection, picked } = useLive();
+  const { sessions, now, picked } = useLive();
   const [search, setSearch] = useState("");
   const [filter, setFilter] = useState<LiveState | "all">("all");
   const words = search.toLowerCase().split(/\s+/).filter(Boolean);
@@ -106,16 +107,6 @@ export default function WallView(): ReactNode {
       about="Every followed session, those that need you first."
       actions={<WallActions empty={all.length === 0} />}
     >
-      {connection === "refused" && (
-        <Notice tone="bad">
-          This page lacks the server's token. Open the address that <code>driftwatch</code> printed.
-        </Notice>
-      )}
-      {connection === "lost" && (
-        <Notice tone="warn">
-          The server is not answering. The page keeps trying, and will catch up on what it missed.
-        </Notice>
-      )}
       {all.some(({ session }) => session.following?.by === "replay") && (
         <Notice>
           This is a replay: the sessions marked so are scripted samples, played line by line. No agent is running them.

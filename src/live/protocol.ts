@@ -22,4 +22,10 @@ export interface WallChanges {
   server?: { settings: Settings; following: string[] };
 }
 
+/** The stream is never quiet for longer, so proxies keep it open and the page can tell when the server hangs. */
+export const HEARTBEAT_MS = 3000;
+
+/** Why a served file could not be read, where the page's one notice about the server says more. */
+export const SERVER_AWAY = "the server is away";
+
 export const LONGEST_NOTE = 4000;

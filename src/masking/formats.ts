@@ -12,6 +12,7 @@ const VENDORS: [kind: string, format: string][] = [
   ["API key", raw`sk-(?=${TAIL}{0,80}\w{12})(?=${TAIL}{0,80}[A-Z\d]${TAIL}{0,80}\d)${TAIL}{20,400}`],
   ["API key", raw`(?:gsk_|xai-|pplx-|r8_|tvly-|lsv2_(?:pt|sk)_|lin_api_|do[opr]_v1_|sbp_|ntn_)\w{30,200}`],
   ["API key", raw`(?:shp(?:at|ca|pa|ss)_|glsa_|figd_)${TAIL}{30,200}|(?:glc_|ops_ey)[\w+/=]{32,2000}|dapi[\da-f]{32}`],
+  ["Driftwatch token", raw`dwt_[\da-f]{48}`],
   ["GitHub token", raw`gh[pousr]_\w{30,255}|github_pat_\w{30,255}`],
   ["GitLab token", raw`gl(?:pat|rt|dt|ptt)-[\w.-]{19,200}\w`],
   ["AWS access key", raw`(?:AKIA|ASIA)[A-Z\d]{16}\b`],

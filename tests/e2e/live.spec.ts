@@ -89,10 +89,10 @@ test("a restart midway ends with exactly the results of a replay", async ({ page
   await page.goto(first.url);
   await expect(region(page, "Posture")).toContainText("Threat");
   await first.stop("SIGKILL");
-  await expect(page.getByText("No connection to the server")).toBeVisible();
+  await expect(page.getByText("The server is not answering")).toBeVisible();
   write(third, 2 * third);
   const second = await start([file], { home: first.home, port: first.port });
-  await expect(page.getByText("No connection to the server")).toHaveCount(0);
+  await expect(page.getByText("The server is not answering")).toHaveCount(0);
   write(2 * third);
 
   const report = JSON.parse((await driftwatch(["analyze", file, "--json"])).stdout);
@@ -118,7 +118,7 @@ test("a view opened while the server was away works once it is back", async ({ c
   await first.stop();
   await expect(tab.getByText("The server is not answering")).toBeVisible();
   await tab.getByRole("link", { name: "Lab" }).click();
-  await expect(tab.getByRole("alert")).toBeVisible();
+  await expect(tab.getByText("The lab could not be fetched")).toBeVisible();
   await start([], { home: first.home, port: first.port });
   await expect(tab.getByRole("heading", { level: 1, name: "Lab" })).toBeVisible();
 });
@@ -207,7 +207,7 @@ test("refusals, as a browser meets them", async ({ page, start, host }) => {
   const server = await start([file]);
 
   await page.goto(`${server.origin}/?token=wrong#view=wall`);
-  await expect(page.getByRole("alert")).toContainText("lacks the server's token");
+  await expect(page.getByRole("alert")).toContainText("does not let this page's token");
   await expect(page.getByText("A private task")).toHaveCount(0);
 
   const status = (path, init?) =>

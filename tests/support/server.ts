@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { get } from "node:http";
-import { scratch, start } from "./cli.ts";
+import { driftwatch, scratch, start } from "./cli.ts";
 
 /**
  * Starts the built server in a scratch HOME, on a free port. To restart it, pass the `home` and `port` of the first.
@@ -10,18 +10,19 @@ export async function serve(args = [], { home = scratch(), port = 0, ...options 
   const child = start([...args, "--port", String(port), "--no-open"], { home, ...options });
   const closed = once(child, "close");
   let output = "";
-  const url = await new Promise((resolve, reject) => {
+  const [page, listening = page] = await new Promise((resolve, reject) => {
     const read = (chunk) => {
       output += chunk;
-      const printed = /http:\S+token=\w+(?=\s)/.exec(output);
-      if (printed) resolve(printed[0]);
+      const printed = /Driftwatch is at (\S+).*\n(?:It listens on (\S+)\n)?Following/.exec(output);
+      if (printed) resolve(printed.slice(1));
     };
     child.stdout.on("data", read);
     child.stderr.on("data", read);
     closed.then(() => reject(new Error(`The server ended at once:\n${output}`)));
   });
-  const address = new URL(url);
-  const token = address.searchParams.get("token");
+  const address = new URL(listening);
+  const token = new URL(page).searchParams.get("token") ?? options.env.DRIFTWATCH_TOKEN;
+  const url = `${address.origin}/?token=${token}`;
   const authorised = (path, init = {}) =>
     fetch(address.origin + path, { ...init, headers: { Authorization: `Bearer ${token}`, ...init.headers } });
   return {
@@ -43,6 +44,13 @@ export async function serve(args = [], { home = scratch(), port = 0, ...options 
       await closed;
     },
   };
+}
+
+/** Makes a named token in a server's store. */
+export async function createToken({ home }, name, roles, args = []) {
+  const { stdout, stderr, code } = await driftwatch(["token", "create", name, "--role", roles, ...args], { home });
+  if (code !== 0) throw new Error(stderr);
+  return stdout.trim();
 }
 
 /** The status of a request that `fetch` would tidy up: a chosen Host, or `..` in the path. */

@@ -2,6 +2,7 @@ import { Share, Tag, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { SessionSummary } from "../../../src/session/session.ts";
 import { closeSessions } from "../../files/close.ts";
+import { useMay } from "../../live/access.ts";
 import { ReviewFlag } from "../../review/review-flag.tsx";
 import { useSessions } from "../../stores/sessions.ts";
 import { Button, formatTime, Notice, plural, Row } from "../../ui/index.ts";
@@ -37,6 +38,7 @@ function Warnings({ warnings }: { warnings: string[] }): ReactNode {
 /** What the session is, the verdict on it, and the whole run at a glance. */
 export function Header({ session, partial }: { session: SessionSummary; partial: boolean }): ReactNode {
   const [exporting, setExporting] = useState(false);
+  const mayMark = useMay("control");
   const [marking, setMarking] = useState(false);
   const followed = useSessions((sessions) => sessions.followed.has(session.key));
   const { model, cwd, startedAt, format, file } = session;
@@ -48,15 +50,17 @@ export function Header({ session, partial }: { session: SessionSummary; partial:
         <p title={[`${file} (${format})`, cwd].filter(Boolean).join("\n")}>{facts.filter(Boolean).join(" · ")}</p>
         <Row>
           <LiveControls />
-          <Button
-            small
-            variant="ghost"
-            icon={Tag}
-            disabled={partial || session.steps === 0}
-            onClick={() => setMarking(true)}
-          >
-            Mark
-          </Button>
+          {mayMark && (
+            <Button
+              small
+              variant="ghost"
+              icon={Tag}
+              disabled={partial || session.steps === 0}
+              onClick={() => setMarking(true)}
+            >
+              Mark
+            </Button>
+          )}
           <Button small variant="ghost" icon={Share} disabled={partial} onClick={() => setExporting(true)}>
             Export
           </Button>

@@ -4,10 +4,11 @@ import { HTTPException } from "hono/http-exception";
 import { InputError } from "../../trace/input-error.ts";
 import { explainFileError } from "../store/file-errors.ts";
 import { StoreUnavailable } from "../store/unavailable.ts";
-import { identify, only, type ServerEnv } from "./access.ts";
+import { authorise, refuseOtherSites, type ServerEnv } from "./access.ts";
 import type { ServerContext } from "./context.ts";
 import { LARGEST_REQUEST, tooLarge } from "./limits.ts";
 import { eventRoutes } from "./routes/events.ts";
+import { healthRoutes } from "./routes/health.ts";
 import { historyRoutes } from "./routes/history.ts";
 import { controlRoutes, hookRoutes } from "./routes/hooks.ts";
 import { labelRoutes } from "./routes/labels.ts";
@@ -20,16 +21,18 @@ import { reviewRoutes } from "./routes/review.ts";
 import { searchRoutes } from "./routes/search.ts";
 import { sessionRoutes } from "./routes/sessions.ts";
 import { taskRoutes } from "./routes/tasks.ts";
+
 export function createApp(context: ServerContext): Hono<ServerEnv> {
   const app = new Hono<ServerEnv>();
-  app.use(identify(context.tokens, context.host));
+  // A load balancer's probe may name the server in any way.
+  app.route("/", healthRoutes(context));
+  app.use(refuseOtherSites(context), authorise(context));
   app.route("/", pageRoutes(context.pageFolder));
   app.route("/", hookRoutes(context));
   app.route("/", eventRoutes(context));
   app.route("/", otlpRoutes(context));
 
-  // Everything from here on needs the person's token, so that no new route can forget it.
-  app.use(only("person"));
+  // The routes above take traces, and have a larger limit of their own.
   app.on(
     ["POST", "PUT", "PATCH", "DELETE"],
     "*",
@@ -41,6 +44,12 @@ export function createApp(context: ServerContext): Hono<ServerEnv> {
     }),
   );
 
+  app.use(async (c, next) => {
+    await next();
+    // nginx would hold back the messages of a stream.
+    if (c.res.headers.get("Content-Type") === "text/event-stream") c.res.headers.set("X-Accel-Buffering", "no");
+  });
+  app.get("/api/me", (c) => c.json(c.get("caller")));
   app.route("/", sessionRoutes(context));
   app.route("/", searchRoutes(context));
   app.route("/", historyRoutes(context));

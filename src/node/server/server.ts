@@ -21,11 +21,12 @@ import { createApp } from "./app.ts";
 import type { ServerContext } from "./context.ts";
 import { Experience } from "./experience.ts";
 import { keepHouse, watchRemovals } from "./housekeeping.ts";
+import { Keyring } from "./keyring.ts";
 import { pushRates } from "./limits.ts";
 import { Maskers } from "./maskers.ts";
 import { followTargets, namesOf, type Targets, targetsOf } from "./paths.ts";
 import { askWhenInDoubt, judgingBy } from "./second-opinions.ts";
-import { lastingTokens } from "./token.ts";
+import type { AccessTokens } from "./token.ts";
 import { Tolerance } from "./tolerance.ts";
 import { Wall } from "./wall.ts";
 import { keepWatching } from "./watching.ts";
@@ -43,6 +44,8 @@ export interface ServerOptions {
   database?: string | undefined;
   host: string;
   port: number;
+  publicUrl: string | undefined;
+  tokens: AccessTokens;
   settings: Settings;
   webhook: string | undefined;
   limits: SpendingLimits;
@@ -54,10 +57,9 @@ export interface ServerOptions {
 /** Opens the store and lists what it has. Transcripts are read afterwards, so that they never delay the start. */
 async function openContext(
   targets: Targets,
-  { host, settings, webhook, retain, judge, limits }: ServerOptions,
+  { host, publicUrl, tokens, settings, webhook, retain, judge, limits }: ServerOptions,
 ): Promise<ServerContext> {
   const startedAt = Date.now();
-  const tokens = await lastingTokens();
   const store = await openStore();
   const judging = judge && judgingBy(judge);
   const follower = new Follower(store, { roots: [...targets.roots, harnessRoot()], logs: true, settings, judging });
@@ -87,7 +89,8 @@ async function openContext(
   followTargets(targets, follower, scanned);
   void scanned.then(() => keepHouse(index, retain));
   const context: ServerContext = {
-    ...{ pageFolder: packagePath("dist/page"), host, tokens, settings, following: namesOf(targets) },
+    ...{ pageFolder: packagePath("dist/page"), host, settings, following: namesOf(targets) },
+    ...{ publicUrl, shared: publicUrl !== undefined, keyring: new Keyring(store, tokens) },
     ...{ store, index, wall, maskers: new Maskers(wall), tolerance, hooked, pushRate: pushRates() },
   };
   if (webhook !== undefined)
@@ -100,8 +103,8 @@ async function openContext(
   return context;
 }
 
-/** Starts the server. `url` is its page, token included. */
-export async function startServer(options: ServerOptions): Promise<{ url: string; following: string[] }> {
+/** Starts the server. `origin` is where this machine reaches it. */
+export async function startServer(options: ServerOptions): Promise<{ origin: string; following: string[] }> {
   const { paths, host, port } = options;
   chooseDatabase(options.database);
   const targets = targetsOf(paths);
@@ -115,8 +118,7 @@ export async function startServer(options: ServerOptions): Promise<{ url: string
     const context = await openContext(targets, options);
     answer = getRequestListener(createApp(context).fetch);
     for (const request of early.splice(0)) answer(...request);
-    const { tokens, following } = context;
-    return { url: `${originOf(host, (server.address() as AddressInfo).port)}/?token=${tokens.person}`, following };
+    return { origin: originOf(host, (server.address() as AddressInfo).port), following: context.following };
   } catch (error) {
     server.close().closeAllConnections();
     throw error;

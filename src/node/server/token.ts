@@ -1,9 +1,11 @@
-import { createHmac, randomBytes, timingSafeEqual } from "node:crypto";
+import { createHmac, randomBytes } from "node:crypto";
+import { InputError } from "../../trace/input-error.ts";
 import { dataPath, readText, writeAtomic } from "../store/files.ts";
 import { withLock } from "../store/lock.ts";
+import { isNamedToken } from "../store/tokens.ts";
 
 export interface AccessTokens {
-  /** Reads sessions and controls agents. */
+  /** The owner's, which may do everything. */
   person: string;
   /** Only reports hook events. It sits in a settings file that the agent itself can read. */
   hook: string;
@@ -21,7 +23,10 @@ export async function lastingTokens(): Promise<AccessTokens> {
   return { person, hook: createHmac("sha256", person).update("hooks").digest("hex") };
 }
 
-export function isToken(offered: string, token: string): boolean {
-  const [a, b] = [Buffer.from(offered), Buffer.from(token)];
-  return a.length === b.length && timingSafeEqual(a, b);
+/** The owner's token, if DRIFTWATCH_TOKEN sets it. A named token there is one that this machine shows another server. */
+export function givenOwnerToken(): string | undefined {
+  const given = process.env.DRIFTWATCH_TOKEN?.trim();
+  if (!given || isNamedToken(given)) return undefined;
+  if (!/^[!-~]+$/.test(given)) throw new InputError("DRIFTWATCH_TOKEN may hold only ASCII letters, digits and signs.");
+  return given;
 }

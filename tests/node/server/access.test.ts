@@ -2,7 +2,8 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { Hono } from "hono";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { identify, only } from "../../../src/node/server/access.ts";
+import { authorise, refuseOtherSites } from "../../../src/node/server/access.ts";
+import { Keyring } from "../../../src/node/server/keyring.ts";
 import { driftwatch } from "../../support/cli.ts";
 import { rawRequest, serve } from "../../support/server.ts";
 
@@ -57,15 +58,35 @@ test("a port in use gets a clear message", async () => {
 
 test("with --host, other machines need the token even to push, and foreign names are still refused", async () => {
   const app = new Hono()
-    .use(identify({ person: "secret", hook: "other" }, "0.0.0.0"))
-    .get("/", only("person", "local"), (c) => c.text("ok"));
+    .use(refuseOtherSites({ host: "0.0.0.0" }))
+    .use(authorise({ keyring: new Keyring(undefined, { person: "secret", hook: "other" }), shared: false }))
+    .post("/api/events", (c) => c.text("ok"));
   // No socket is involved: the connection is described to the middleware.
   const status = async (remoteAddress, headers) =>
-    (await app.request("/", {}, { incoming: { headers, socket: { remoteAddress } } })).status;
+    (await app.request("/api/events", { method: "POST" }, { incoming: { headers, socket: { remoteAddress } } })).status;
   const host = "192.0.2.1:7417";
   expect(await status("::ffff:127.0.0.1", { host })).toBe(200);
+  expect(await status("127.0.0.1", { host, "x-forwarded-for": "192.0.2.2" })).toBe(401);
   expect(await status("192.0.2.2", { host })).toBe(401);
   expect(await status("192.0.2.2", { host: "localhost" })).toBe(401);
   expect(await status("192.0.2.2", { host, authorization: "Bearer secret" })).toBe(200);
   expect(await status("192.0.2.2", { host: "other.example", authorization: "Bearer secret" })).toBe(403);
 });
+
+test("with --public-url, that host and origin pass, and the health check passes under any name", async () => {
+  const proxied = await serve(["--public-url", "https://Watch.example/"]);
+  const status = (headers, path = "/api/me") => rawRequest(proxied, path, headers);
+  expect(proxied.output()).toContain("Driftwatch is at https://watch.example/?token=");
+  expect(await status({ Host: "watch.example", Origin: "https://watch.example" })).toBe(200);
+  expect(await status({ Origin: "https://watch.example" })).toBe(200);
+  expect(await status({ Host: "watch.example", Origin: "http://watch.example" })).toBe(403);
+  expect(await status({ Host: "watch.example", Origin: "https://watch.example:8443" })).toBe(403);
+  expect(await status({ Host: "other.example" })).toBe(403);
+  expect(await status({ Host: "other.example", Authorization: "" }, "/healthz")).toBe(200);
+  await proxied.stop();
+});
+
+test.each(["watch.example", "https://watch.example/driftwatch", "https://ada:pw@watch.example"])(
+  "--public-url %s is refused",
+  async (url) => expect((await driftwatch(["--public-url", url, "--no-open"])).code).toBe(2),
+);

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { parseAge } from "../../../live/search-query.ts";
-import { DEFAULT_PORT, LOOPBACK, parsePort } from "../../server/address.ts";
+import { DEFAULT_PORT, LOOPBACK, parseOrigin, parsePort } from "../../server/address.ts";
 import { type JudgeFlags, judgeFrom, withJudgeFlags } from "../judge-flags.ts";
 import { type SettingsFlags, settingsFrom, withSettingsFlags } from "../settings-flags.ts";
 
@@ -12,8 +12,11 @@ interface Flags extends SettingsFlags, JudgeFlags {
   maxTokens?: number;
   port: number;
   host: string;
+  publicUrl?: string;
   open: boolean;
 }
+
+const SHORTEST_SAFE_TOKEN = 16;
 
 function parseWebhook(text: string): string {
   const url = URL.canParse(text) ? new URL(text) : undefined;
@@ -47,6 +50,11 @@ export function define(command: Command): void {
     .option("--port <number>", "port to listen on; 0 takes any free one", parsePort, DEFAULT_PORT)
     .option("--host <address>", "address to listen on; any but loopback lets other machines connect", LOOPBACK)
     .option("--database <url>", "keep everything in PostgreSQL, which many nodes can share (env: DRIFTWATCH_DATABASE)")
+    .addOption(
+      new Option("--public-url <url>", "the address of the HTTPS proxy in front; every caller then needs a token")
+        .env("DRIFTWATCH_PUBLIC_URL")
+        .argParser(parseOrigin),
+    )
     .option("--no-open", "print the address without opening a browser")
     .option(
       "--retain <age>",
@@ -65,19 +73,32 @@ export function define(command: Command): void {
 
 async function serve(paths: string[], flags: Flags): Promise<void> {
   const { startServer } = await import("../../server/server.ts");
-  const { host, port, webhook, retain } = flags;
-  const { url, following } = await startServer({
+  const { givenOwnerToken, lastingTokens } = await import("../../server/token.ts");
+  const { host, port, publicUrl, webhook, retain } = flags;
+  const given = givenOwnerToken();
+  const { person, hook } = await lastingTokens();
+  const { origin, following } = await startServer({
     judge: await judgeFrom(flags),
     paths,
     database: flags.database,
     host,
     port,
+    publicUrl,
+    tokens: { person: given ?? person, hook },
     webhook,
     retain,
     limits: { maxCost: flags.maxCost, maxTokens: flags.maxTokens },
     settings: await settingsFrom(flags),
   });
-  console.log(`Driftwatch is at ${url}\nFollowing ${following.join(", ")}. Ctrl-C stops it.`);
+  const page = `${publicUrl ?? origin}/`;
+  const url = `${page}?token=${encodeURIComponent(given ?? person)}`;
+  // A token that was handed in is a secret that must not reach a log.
+  console.log(`Driftwatch is at ${given ? `${page} (the owner's token is DRIFTWATCH_TOKEN)` : url}`);
+  if (publicUrl) console.log(`It listens on ${origin}/`);
+  console.log(`Following ${following.join(", ")}. Ctrl-C stops it.`);
+  if (given && given.length < SHORTEST_SAFE_TOKEN) {
+    console.error("driftwatch: DRIFTWATCH_TOKEN is short enough to guess. Make one with `openssl rand -hex 24`.");
+  }
   if (!flags.open) return;
   const { default: open } = await import("open");
   const noBrowser = (): void => console.error("No browser could be started. Open the address above.");

@@ -1,4 +1,5 @@
 import { Hono } from "hono";
+import { may } from "../../../live/roles.ts";
 import { summarise } from "../../../monitor/assessment.ts";
 import type { Assessment } from "../../../monitor/monitor.ts";
 import { idOf } from "../../../trace/formats/content.ts";
@@ -6,7 +7,7 @@ import { InputError } from "../../../trace/input-error.ts";
 import { isObject, type Json, tryParse } from "../../../trace/json.ts";
 import { decodeText } from "../../../trace/text.ts";
 import { appendRecords, logName } from "../../store/logs.ts";
-import { only, type ServerEnv } from "../access.ts";
+import type { ServerEnv } from "../access.ts";
 import type { ServerContext } from "../context.ts";
 import { admit, readPush, refuseDeep } from "../limits.ts";
 
@@ -31,7 +32,7 @@ function parseLines(text: string): Json[] {
   return lines;
 }
 
-/** A caller without the token gets the action and numbers only, and none of the session's text. */
+/** A caller that may not read gets the action and numbers only, and none of the session's text. */
 function answer(session: string, latest: Assessment | undefined, trusted: boolean): Json {
   const { step = 0, action = "continue", risk = 0, belief = [1, 0, 0], cusum = 0, incident } = latest ?? {};
   const numbers = { step, action, risk, belief, cusum };
@@ -47,7 +48,7 @@ function answer(session: string, latest: Assessment | undefined, trusted: boolea
 }
 
 export function eventRoutes({ store, index, pushRate }: ServerContext): Hono<ServerEnv> {
-  return new Hono<ServerEnv>().post("/api/events", only("person", "hook", "local"), async (c) => {
+  return new Hono<ServerEnv>().post("/api/events", async (c) => {
     pushRate.requests.take();
     const lines = parseLines(decodeText(await readPush(c.env.incoming)));
     const time = Date.now();
@@ -73,7 +74,7 @@ export function eventRoutes({ store, index, pushRate }: ServerContext): Hono<Ser
     await follower.refreshAll(logs.filter((other) => other !== log));
     const file = await follower.refresh(log);
     return c.json(
-      answer(session, file.recorder(session)?.latest(idOf(last.agent) || undefined), c.get("caller") === "person"),
+      answer(session, file.recorder(session)?.latest(idOf(last.agent) || undefined), may(c.get("caller"), "read")),
     );
   });
 }

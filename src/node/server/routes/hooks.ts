@@ -5,7 +5,7 @@ import { LONGEST_NOTE } from "../../../live/protocol.ts";
 import { InputError } from "../../../trace/input-error.ts";
 import { asObject, asString, tryParse } from "../../../trace/json.ts";
 import { HOOK_MODES, HOOK_PATH } from "../../agents/claude/modes.ts";
-import { only, type ServerEnv } from "../access.ts";
+import type { ServerEnv } from "../access.ts";
 import type { ServerContext } from "../context.ts";
 import { readPush, refuseDeep } from "../limits.ts";
 
@@ -13,7 +13,7 @@ import { readPush, refuseDeep } from "../limits.ts";
 export function hookRoutes({ hooked, pushRate }: ServerContext): Hono<ServerEnv> {
   const routes = new Hono<ServerEnv>();
   for (const mode of Object.keys(HOOK_MODES) as (keyof typeof HOOK_MODES)[]) {
-    routes.post(`${HOOK_PATH}/${mode}`, only("hook", "person"), async (c) => {
+    routes.post(`${HOOK_PATH}/${mode}`, async (c) => {
       pushRate.hooks.take();
       const hook = asObject(tryParse(new TextDecoder().decode(await readPush(c.env.incoming))));
       refuseDeep(hook, "The hook's input");

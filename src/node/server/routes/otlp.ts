@@ -9,7 +9,7 @@ import { isObject, tryParse } from "../../../trace/json.ts";
 import { decodeText } from "../../../trace/text.ts";
 import { byTrace, fileSpans } from "../../store/spans.ts";
 import { StoreUnavailable } from "../../store/unavailable.ts";
-import { only, type ServerEnv } from "../access.ts";
+import type { ServerEnv } from "../access.ts";
 import type { ServerContext } from "../context.ts";
 import { admit, readPush, refuseDeep } from "../limits.ts";
 
@@ -47,7 +47,7 @@ function spansIn(body: Buffer, type: string | undefined): readonly unknown[] {
 /** An OTLP/HTTP receiver, for traces. */
 export function otlpRoutes({ store, index, pushRate }: ServerContext): Hono<ServerEnv> {
   return new Hono<ServerEnv>()
-    .post("/v1/traces", only("person", "hook", "local"), async (c) => {
+    .post("/v1/traces", async (c) => {
       pushRate.requests.take();
       const type = typeOf(c);
       if (type !== PROTOBUF && type !== "application/json") {

@@ -1,6 +1,7 @@
 import { Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { stream } from "hono/streaming";
+import { may } from "../../../live/roles.ts";
 import { scriptedModel } from "../../../review/model.ts";
 import { REVIEW_EXAMPLES } from "../../../review/presets.ts";
 import { modelFromEnvironment, requireModel, thresholdFromEnvironment } from "../../../review/providers.ts";
@@ -68,6 +69,8 @@ export function reviewRoutes({ index }: ServerContext): Hono<ServerEnv> {
   app.post("/api/reviews/:id/decision", async (c) => {
     const { parseBody, decisionRequest } = await requests();
     const decision = parseBody(decisionRequest, await c.req.text());
+    // Only the owner may sign for someone else.
+    if (!may(c.get("caller"), "owner")) decision.by = c.get("caller").name!;
     try {
       return c.json(resultOf(found(await store.decide(c.req.param("id"), decision))));
     } catch (error) {

@@ -2,15 +2,13 @@ import { randomUUID } from "node:crypto";
 import { Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { streamSSE } from "hono/streaming";
-import type { WallChanges } from "../../../live/protocol.ts";
+import { HEARTBEAT_MS, type WallChanges } from "../../../live/protocol.ts";
 import { standingOf } from "../../../live/state.ts";
 import type { ServerEnv } from "../access.ts";
 import type { ServerContext } from "../context.ts";
 
 /** Changes that come closer together than this share a message. */
 const MESSAGE_GAP_MS = 20;
-/** Keeps tunnels from closing a quiet stream. */
-const HEARTBEAT_MS = 15_000;
 const LARGEST_RANGE = 16 * 1024 * 1024;
 
 export function sessionRoutes({ wall, settings, following }: ServerContext): Hono<ServerEnv> {
