@@ -13,7 +13,7 @@ import { harnessRoot } from "../indexing/folders.ts";
 import { Follower } from "../indexing/follower.ts";
 import { SessionIndex } from "../indexing/session-index.ts";
 import { errorCode } from "../store/files.ts";
-import { chooseDatabase, openStore } from "../store/open.ts";
+import { chooseDatabase, databaseUrl, openStore } from "../store/open.ts";
 import { packagePath } from "../store/package-path.ts";
 import { originOf } from "./address.ts";
 import { raiseAlerts, watchedSince } from "./alerts.ts";
@@ -90,7 +90,7 @@ async function openContext(
   void scanned.then(() => keepHouse(index, retain));
   const context: ServerContext = {
     ...{ pageFolder: packagePath("dist/page"), host, settings, following: namesOf(targets) },
-    ...{ publicUrl, shared: publicUrl !== undefined, keyring: new Keyring(store, tokens) },
+    ...{ publicUrl, shared: (publicUrl ?? databaseUrl()) !== undefined, keyring: new Keyring(store, tokens) },
     ...{ store, index, wall, maskers: new Maskers(wall), tolerance, hooked, pushRate: pushRates() },
   };
   if (webhook !== undefined)

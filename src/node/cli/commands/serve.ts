@@ -74,6 +74,7 @@ export function define(command: Command): void {
 async function serve(paths: string[], flags: Flags): Promise<void> {
   const { startServer } = await import("../../server/server.ts");
   const { givenOwnerToken, lastingTokens } = await import("../../server/token.ts");
+  const { databaseUrl } = await import("../../store/open.ts");
   const { host, port, publicUrl, webhook, retain } = flags;
   const given = givenOwnerToken();
   const { person, hook } = await lastingTokens();
@@ -96,6 +97,9 @@ async function serve(paths: string[], flags: Flags): Promise<void> {
   console.log(`Driftwatch is at ${given ? `${page} (the owner's token is DRIFTWATCH_TOKEN)` : url}`);
   if (publicUrl) console.log(`It listens on ${origin}/`);
   console.log(`Following ${following.join(", ")}. Ctrl-C stops it.`);
+  if (!given && databaseUrl()) {
+    console.error("driftwatch: that token works on this node only. Give every node the same DRIFTWATCH_TOKEN.");
+  }
   if (given && given.length < SHORTEST_SAFE_TOKEN) {
     console.error("driftwatch: DRIFTWATCH_TOKEN is short enough to guess. Make one with `openssl rand -hex 24`.");
   }

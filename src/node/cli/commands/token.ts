@@ -28,5 +28,8 @@ export function define(command: Command): void {
     .command("revoke")
     .description("End a token on every server, with its open streams")
     .argument("<name>")
-    .action(async (name) => (await work()).revoke(name));
+    .action(async (name, flags) => (await work()).revoke(name, flags));
+  for (const each of command.commands) {
+    each.option("--database <url>", "the servers' PostgreSQL database (env: DRIFTWATCH_DATABASE)");
+  }
 }
