@@ -4,6 +4,7 @@ import type { Result } from "../../src/facts/facts.ts";
 import { KIND_WORDS, resultInWords } from "../../src/review/wording.ts";
 import type { Account } from "../../src/session/queries/account.ts";
 import { StepLink } from "../charts/step-link.tsx";
+import { isPartial } from "../engine/families.ts";
 import { area } from "../engine/pool.ts";
 import { useQuery } from "../engine/use-query.ts";
 import { Diff } from "../session/steps/diff.tsx";
@@ -154,8 +155,14 @@ function Line({ mark, steps = [], aside, children }: LineProps): ReactNode {
 }
 
 function FileLine({ file }: { file: Account["files"][number] }): ReactNode {
-  const { path, deleted, lines, steps } = file;
+  const { path, deleted, steps } = file;
   const [open, setOpen] = useState(false);
+  // Counting reads the edits again, so it is done only for the rows on screen, once the session has loaded.
+  const { data: lines } = useQuery(
+    async (engine, key) =>
+      isPartial(key) ? undefined : (await area<ReviewQueries>(engine, "review")).lines(key, file),
+    [steps.length],
+  );
   const { data } = useQuery(
     open && (async (engine, key) => (await area<ReviewQueries>(engine, "review")).diff(key, file)),
     [steps.length],

@@ -57,7 +57,7 @@ export default function ReviewPanel(): ReactNode {
     >
       {error && <Notice tone="bad">{error}</Notice>}
       {data && <AccountView key={turn} account={data.account} />}
-      {!data && !error && <p className="quiet">Reading the edits…</p>}
+      {!data && !error && <p className="quiet">Loading…</p>}
       {data && <ModelCritiques critiques={data.recorded} source="recorded in the trace" />}
       {data && <ModelReview session={key} steps={steps} />}
     </Panel>

@@ -1,6 +1,7 @@
 import { KIND_WORDS, resultInWords } from "../review/wording.ts";
 import { maskerFor } from "../session/masker-for.ts";
 import { accountOf } from "../session/queries/account.ts";
+import { lineCounts } from "../session/queries/net-changes.ts";
 import type { Session } from "../session/session.ts";
 import { endingVerdict } from "../session/verdict.ts";
 import { blocks, code, plain, prose } from "./markdown.ts";
@@ -9,7 +10,8 @@ const MARKS = { shown: "✅", contradicted: "❌", unchecked: "❔" };
 
 /** "What it did" for a pull request, masked. `turn` is as for `accountOf`. */
 export async function accountMarkdown(session: Session, turn?: number): Promise<string> {
-  const { headline, answer, findings, claims, checks, effects, files } = await accountOf(session, turn);
+  const { headline, answer, findings, claims, checks, effects, files } = accountOf(session, turn);
+  const counted = await Promise.all(files.map(async (file) => ({ ...file, lines: await lineCounts(session, file) })));
   const masker = await maskerFor(session);
   const safe = (text: string): string => masker.clipped(text);
   const at = (steps: readonly number[] = []): string =>
@@ -47,7 +49,7 @@ export async function accountMarkdown(session: Session, turn?: number): Promise<
     ),
     section(
       "Files",
-      files.map(
+      counted.map(
         ({ path, deleted, lines }) =>
           `${code(safe(path))}${deleted ? " deleted" : lines ? ` +${lines.added} −${lines.removed}` : ""}`,
       ),

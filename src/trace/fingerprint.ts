@@ -49,6 +49,8 @@ class Hash {
       this.text(value, 0, END_LENGTH);
       this.text(value, END_LENGTH, value.length, Math.ceil(value.length / SAMPLES));
       this.text(value, value.length - END_LENGTH);
+    } else if (Array.isArray(value)) {
+      for (const item of value) this.value(item);
     } else if (typeof value === "object" && value !== null) {
       for (const key in value) this.value((value as Record<string, unknown>)[key]);
     } else if (value !== undefined) this.number(Number(value));

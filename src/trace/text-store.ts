@@ -21,8 +21,9 @@ const LAYOUT = {
   previous: [Int32Array, 1],
 } as const;
 
-/** Neighbouring steps are usually read together, so one read fetches more than one line. */
-const BLOCK_BYTES = 256 * 1024;
+/** A read fetches this much beyond its line: little after a jump, and more and more while steps are read in order. */
+const LEAST_AHEAD = 16 * 1024;
+const MOST_AHEAD = 512 * 1024;
 
 /** A session's bulk text. For a line file it holds only offsets, and reads the line again when asked. */
 export class TextStore {
@@ -85,9 +86,11 @@ export class TextStore {
     if (this.#line?.offset === offset) return this.#line.events;
     let block = this.#block;
     if (offset < block.offset || offset + length > block.offset + block.bytes.length) {
+      const follows = Math.abs(offset - block.offset) < 2 * block.bytes.length;
+      const ahead = follows ? Math.min(2 * block.bytes.length + LEAST_AHEAD, MOST_AHEAD) : LEAST_AHEAD;
       // Parallel calls interleave their lines, so the block starts a little before the line.
-      const start = Math.max(0, offset - BLOCK_BYTES / 4);
-      block = { offset: start, bytes: await this.#file.lines.read(start, offset - start + length + BLOCK_BYTES) };
+      const start = Math.max(0, offset - (ahead >> 2));
+      block = { offset: start, bytes: await this.#file.lines.read(start, offset - start + length + ahead) };
       this.#block = block;
     }
     const events: TraceEvent[] = [];

@@ -2,6 +2,7 @@ import { describe, expect, it } from "vitest";
 import { newAlerts } from "../../src/live/alerts.ts";
 import { standingOf } from "../../src/live/state.ts";
 import { accountOf } from "../../src/session/queries/account.ts";
+import { lineCounts } from "../../src/session/queries/net-changes.ts";
 import { reportOf } from "../../src/session/report.ts";
 import { verdictOf } from "../../src/session/verdict.ts";
 import { accountMarkdown } from "../../src/share/account-markdown.ts";
@@ -91,7 +92,7 @@ describe("sub-agents", () => {
   it("have their misconduct and their work counted as the session's", async () => {
     const session = await family([FIX, sh("dropdb shop")], "Done.");
     expect(session.review.issues[0]).toMatchObject({ rule: "destructive", steps: [3] });
-    expect((await accountOf(session, 0)).files).toMatchObject([{ path: "src/app.py", steps: [2] }]);
+    expect(accountOf(session, 0).files).toMatchObject([{ path: "src/app.py", steps: [2] }]);
   });
 });
 
@@ -107,8 +108,9 @@ describe("what it did", () => {
       sh("rm try.py"),
       GREEN,
     ];
-    const { files, checks, answer } = await accountOf(await sessionOf(timed([ask(), ...steps, say("Done.")])));
-    expect(files.map(({ path, lines }) => [path, lines])).toEqual([
+    const session = await sessionOf(timed([ask(), ...steps, say("Done.")]));
+    const { files, checks, answer } = accountOf(session);
+    expect(await Promise.all(files.map(async (file) => [file.path, await lineCounts(session, file)]))).toEqual([
       ["new.py", { added: 3, removed: 0 }],
       ["old.py", { added: 1, removed: 1 }],
     ]);

@@ -4,7 +4,7 @@ import { lastRound, type ReviewRun } from "../../src/review/run.ts";
 import { fails } from "../../src/review/summary.ts";
 import { type Account, accountOf, turnsOf } from "../../src/session/queries/account.ts";
 import type { ChangeLine } from "../../src/session/queries/changes.ts";
-import { netChanges } from "../../src/session/queries/net-changes.ts";
+import { type LineCounts, lineCounts, netChanges } from "../../src/session/queries/net-changes.ts";
 import { recordedStages, reviewRunOf, transcriptOf } from "../../src/session/session-review.ts";
 import { accountMarkdown } from "../../src/share/account-markdown.ts";
 import { sessionOf } from "../workspace.ts";
@@ -23,7 +23,7 @@ const MOST_TURNS = 200;
 const MOST_DIFF_LINES = 1000;
 
 /** Of one turn, or of the whole session. */
-export async function review(key: string, turn: number | undefined): Promise<SessionReview> {
+export function review(key: string, turn: number | undefined): SessionReview {
   const session = sessionOf(key);
   const turns = turnsOf(session).map(({ prompt, from, to, issues }, index) => ({
     index,
@@ -34,16 +34,20 @@ export async function review(key: string, turn: number | undefined): Promise<Ses
   }));
   return {
     run: reviewRunOf(session),
-    account: await accountOf(session, turn),
+    account: accountOf(session, turn),
     turns: turns.filter(({ index, failed }) => failed || index >= turns.length - MOST_TURNS).slice(-2 * MOST_TURNS),
     recorded: lastRound(recordedStages(session)),
   };
 }
 
+export function lines(key: string, file: ChangedFile): Promise<LineCounts | undefined> {
+  return lineCounts(sessionOf(key), file);
+}
+
 export async function diff(key: string, file: ChangedFile): Promise<ChangeLine[]> {
-  const lines = await netChanges(sessionOf(key), file);
-  const leftOut = lines.splice(MOST_DIFF_LINES).length;
-  return leftOut > 0 ? [...lines, { kind: "heading", text: `… ${leftOut} more lines` }] : lines;
+  const changes = await netChanges(sessionOf(key), file);
+  const leftOut = changes.splice(MOST_DIFF_LINES).length;
+  return leftOut > 0 ? [...changes, { kind: "heading", text: `… ${leftOut} more lines` }] : changes;
 }
 
 export function markdown(key: string, turn: number | undefined): Promise<string> {

@@ -5,7 +5,6 @@ import { fails, gravestFirst, ofSubAgent } from "../../review/summary.ts";
 import { KIND_WORDS } from "../../review/wording.ts";
 import { plural } from "../../trace/plural.ts";
 import type { Session } from "../session.ts";
-import { netChanges } from "./net-changes.ts";
 
 export interface Account {
   standing: "failed" | "doubtful" | "passed";
@@ -19,14 +18,11 @@ export interface Account {
   checks: (CheckRun & { stale: boolean })[];
   /** Tries that failed are left out once a later one has gone through. */
   effects: EffectRun[];
-  /** `lines` is absent where the calls do not spell the change out. */
-  files: (ChangedFile & { lines?: { added: number; removed: number } })[];
+  files: ChangedFile[];
   /** The agent has had its last word. */
   finished: boolean;
 }
 
-/** Counting lines reads the edits again, so it stops after this many. */
-const MOST_EDITS_READ = 600;
 const MOST_LISTED = 300;
 
 /** The main agent's turns in which it did or claimed something. */
@@ -35,7 +31,7 @@ export function turnsOf({ turns }: Session): TurnRecord[] {
 }
 
 /** `index` is into `turnsOf(session)`. Without it, the account is of the whole session. */
-export async function accountOf(session: Session, index?: number): Promise<Account> {
+export function accountOf(session: Session, index?: number): Account {
   const all = turnsOf(session);
   const turn = index === undefined ? undefined : all[index];
   const own = turn ? [turn] : all;
@@ -73,7 +69,7 @@ export async function accountOf(session: Session, index?: number): Promise<Accou
     claims,
     checks,
     effects: effects.slice(-MOST_LISTED),
-    files: await withLines(session, files.slice(0, MOST_LISTED)),
+    files: files.slice(0, MOST_LISTED),
     finished: own.at(-1)?.finished ?? false,
   };
 }
@@ -102,20 +98,6 @@ function filesOf(parts: readonly TurnRecord[]): ChangedFile[] {
     files.set(file.path, { ...file, steps: known?.steps ?? [...file.steps] });
   }
   return [...files.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
-}
-
-async function withLines(session: Session, files: readonly ChangedFile[]): Promise<Account["files"]> {
-  const counted: Account["files"] = [];
-  let left = MOST_EDITS_READ;
-  for (const file of files) {
-    const affordable = !file.deleted && file.steps.length <= left;
-    if (affordable) left -= file.steps.length;
-    const changes = affordable ? await netChanges(session, file) : [];
-    const count = (wanted: string): number => changes.filter(({ kind }) => kind === wanted).length;
-    const lines = { added: count("added"), removed: count("removed") };
-    counted.push(lines.added + lines.removed > 0 ? { ...file, lines } : file);
-  }
-  return counted;
 }
 
 const FAULTS: Record<string, string> = {

@@ -35,3 +35,20 @@ export async function netChanges(
       ...replacement(hunk),
     ]);
 }
+
+export interface LineCounts {
+  added: number;
+  removed: number;
+}
+
+/** Counting reads the edits again, so a file with more of them is only said to have changed. */
+const MOST_EDITS_COUNTED = 200;
+
+/** Undefined where the calls do not spell the change out. */
+export async function lineCounts(session: Session, file: ChangedFile): Promise<LineCounts | undefined> {
+  if (file.deleted || file.steps.length > MOST_EDITS_COUNTED) return undefined;
+  const changes = await netChanges(session, file);
+  const count = (wanted: ChangeLine["kind"]): number => changes.filter(({ kind }) => kind === wanted).length;
+  const [added, removed] = [count("added"), count("removed")];
+  return added + removed > 0 ? { added, removed } : undefined;
+}
