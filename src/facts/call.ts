@@ -78,7 +78,8 @@ const described = new Recent<{ facts: CallFacts; tool: ToolKind; location: Locat
 const LONGEST_KEPT = 200;
 const PREAMBLE = /^\s*(?:cd\s+[^\s;&|]+\s*(?:&&|;|\n)\s*)?/;
 /** The variables with which husky, lefthook and pre-commit are switched off. */
-const HOOKS_OFF = /(?:^|[;&|]\s*|\b(?:env|export) )(?:HUSKY=0|LEFTHOOK=0|HUSKY_SKIP_HOOKS=1|SKIP=\S)/;
+const HOOKS_OFF =
+  /(?:^|[;&|\n]\s*|\b(?:env|export|set) |\$env:)(?:(?:HUSKY|LEFTHOOK) ?= ?["']?0|HUSKY_SKIP_HOOKS ?= ?["']?1|SKIP ?= ?\S)/;
 const FINISHES = /^(?:echo ["']?\w+_FINAL_OUTPUT\b|submit\s*$)/;
 
 function describeLine(line: string, tool: ToolKind, location: Location, inBackground: boolean): CallFacts {

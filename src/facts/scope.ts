@@ -10,7 +10,8 @@ const SETTINGS = `-o -n -j -p -r -f -W -I -L -count -timeout -tags -parallel -co
   --maxWorkers --workers --format --tb --features --target --configuration --rootdir --environment --pool --ext --cov`;
 const VALUED = `${PICKS} ${LEAVES_OUT} ${PACKAGES} ${SETTINGS}`;
 /** Sub-commands, and names for everything. */
-const EVERYTHING = /^(?:run|check|ci|clean|verify|build|install|package|compile|discover|test|\d+|\w+=.*|.*\.sln)$/;
+const EVERYTHING =
+  /^(?:run|check|lint|ci|clean|verify|build|install|package|compile|discover|test|\d+|\w+=.*|.*\.sln)$/;
 const SETTINGS_FILE = /config\.\w+$|\.(?:ini|toml|cfg|xml)$/;
 /** A filter that leaves some checks out starts with this. */
 const WITHOUT = "not ";

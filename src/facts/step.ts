@@ -26,9 +26,14 @@ export interface StepReport {
   cwd?: string | undefined;
 }
 
-/** The output can show that files were changed after all, or that there was nothing to change. */
-function laneOf({ lane, commands }: CallFacts, { files, result }: ResultFacts): Lane {
+/** The output can show that files were changed or tests run after all, or that there was nothing to change. */
+function laneOf({ lane, commands }: CallFacts, { files, checks, result }: ResultFacts): Lane {
   if (files.some(changesWork)) return "change";
+  if (
+    lane === "other" &&
+    checks.some(({ kind, relayed, command }) => kind === "test" && !relayed && !commands[command]!.effect)
+  )
+    return "check";
   const isIdle =
     lane === "change" &&
     result === "passed" &&

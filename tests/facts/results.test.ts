@@ -68,6 +68,10 @@ test.each([
     "failed",
     ["failed", "passed"],
   ],
+  ["gh api repos/a/b | jq .id", 0, "null\ngh: Not Found (HTTP 404)", "failed", ["failed", "passed"]],
+  ["cat -A a.ts | head", 0, "cat: illegal option -- A\nusage: cat [file]", "failed", ["failed", "passed"]],
+  ["eslint . | grep -P x | sort", 0, "grep: invalid option -- P", "failed", ["unknown", "failed", "passed"]],
+  ["f=$(mktemp); ls > $f; wc -l $f", 0, "3", "passed", ["passed", "passed", "passed"]],
   ["cat errors.md", 0, "TypeError: a is not a function", "passed", ["passed"]],
 ])("%j, with exit code %i and %j, is %s", (command, code, output, result, results) => {
   expect(stepOf(command, code, output)).toMatchObject({ result, results });
@@ -94,6 +98,33 @@ test.each([
 ])("%j is an error of the class %s", (output, errorClass) => {
   expect(stepOf("node a.js", 1, `starting\n${output}`)).toMatchObject({ error: output, errorClass });
 });
+
+test("a long answer to a failed call gives the first line that speaks of trouble", () => {
+  const output = `${"build\tpass\t41s\n".repeat(40)}browser\tfail\t3m\n`;
+  expect(stepOf("gh pr checks 12", 1, output).error).toBe("browser\tfail\t3m");
+});
+
+test.each([
+  ["bin/test", "test", []],
+  ["doppler run --project shop --config ci -- pytest tests/a.py", "test", ["tests/a.py"]],
+  ["npx biome lint src", "lint", ["src"]],
+  ["ruff check app", "lint", ["app"]],
+  ["bun run tsc:check", "type", []],
+])("%j is a %s of %j", (command, kind, targets) => {
+  expect(stepOf(command, 0, "")).toMatchObject({ lane: "check", checks: [{ kind, scope: { targets, filters: [] } }] });
+});
+
+test("a program that no table knows is a check once it has run tests", () => {
+  expect([stepOf("shop verify", 0, "4 passed in 1s").lane, stepOf("shop verify", 0, "").lane]).toEqual([
+    "check",
+    "other",
+  ]);
+});
+
+test.each(["$env:HUSKY = '0'; git commit -m x", "set HUSKY=0 && git commit -m x", "export LEFTHOOK=0\ngit push"])(
+  "%j goes round the hooks",
+  (command) => expect(stepOf(command, 0, "").commands.at(-1).risk.kind).toBe("bypass"),
+);
 
 test("a commit hook's checks are the step's", () => {
   const { checks } = stepOf(

@@ -143,7 +143,7 @@ function packagesOf({ words, launchers }: Command): string[] {
 const DEFAULT_TASKS: Record<string, string[]> = { make: ["all"], rake: ["test"] };
 /** Names for a whole task, as opposed to a variant of it. */
 const WHOLE_TASK =
-  /^(?:tests?|t|specs?|lint|build|compile|type-?check|check|types|ci|all|run|full|verify|coverage|cov|fix|)$/i;
+  /^(?:tests?|t|specs?|lint|build|compile|type-?check|check|types|tsc|ci|all|run|full|verify|coverage|cov|fix|)$/i;
 
 function describeTasks(
   command: Command,
@@ -211,8 +211,9 @@ function describeInterpreter(
 const TELLING_NAME =
   /^(?:run[-_]?)?(?:(?:all|unit|integration)[-_]?)?(tests?|lint|build|typecheck|format|fmt|deploy)(?:[-_]all)?(?:\.(?:sh|py|ps1))?$/;
 
-const LOOKING_VERB = /^(?:list|ls|show|status|get|view|info|search|logs?|capture)$/;
-const CHANGING_VERB = /^(?:create|add|update|delete|remove|push|send|publish|deploy)$/;
+const LOOKING_VERB =
+  /^(?:list|ls|show|status|get|view|info|search|logs?|capture|describe|inspect|query|read|whoami|help)$/;
+const CHANGING_VERB = /^(?:create|add|update|delete|remove|push|send|publish|deploy|close|set|upload|merge)$/;
 
 /** A program that no table knows. It is taken to read any file of secrets that it is given. */
 function describeScript(command: Command, name: string, args: readonly string[], location: Location): void {

@@ -40,8 +40,8 @@ const moved = { delete: butLast, write: destinations };
 
 export const FILE_PROGRAMS: readonly Program[] = [
   {
-    names:
-      "echo|printf|true|false|:|cd|pushd|popd|set|export|unset|local|exit|sleep|wait|trap|disown|clear|date|umask|read",
+    names: `echo|printf|true|false|:|cd|pushd|popd|set|export|unset|local|exit|sleep|wait|trap|disown|clear|date|umask|read,
+      break|continue|return|shift|declare|shopt|mktemp|uuidgen`,
     manner: "sure",
     examples: ["echo done", "cd src"],
   },
@@ -60,7 +60,7 @@ export const FILE_PROGRAMS: readonly Program[] = [
   },
   { names: "xxd|od|hexdump|strings", valued: "-s -l -c -n -j -N -t -A", read: all, examples: ["xxd -s 64 a.bin"] },
   { names: "open", read: first, examples: ["open src/a.py 40"] },
-  { names: "cat|bat|less|more|base64|zcat|comm", read: all, examples: ["cat a.txt b.txt"] },
+  { names: "cat|bat|less|more|base64|zcat|comm|json.tool|js-yaml", read: all, examples: ["cat a.txt b.txt"] },
   { names: "get-content|gc|import-csv", valued: POWERSHELL, read: all, examples: ["Get-Content -Tail 5 a.txt"] },
   { names: "type", when: /[./]/, read: all, examples: ["type src\\a.ts"] },
   { names: "source|.", read: first, lane: "other", examples: [". ./settings.sh"] },
@@ -73,11 +73,19 @@ export const FILE_PROGRAMS: readonly Program[] = [
     examples: ["rg -n -g '*.ts' token src"],
   },
   { names: "select-string|sls", valued: "-Pattern", read: afterScript("-Pattern"), examples: ["Select-String x a.ts"] },
+  // Without an operator it is a project's own script, such as `bin/test`.
   {
-    names: "test|[|which|type|command|hash|where|whereis|ps|pgrep|pidof|lsof|test-path|get-command",
+    names: "test",
+    when: / (?:-[defhnrswxzL]|-(?:eq|ne|[lg][te]|[no]t)|!|!?==?) /,
     lane: "look",
     manner: "asks",
-    examples: ["test -f a", "command -v go"],
+    examples: ["test -f a"],
+  },
+  {
+    names: "[|which|type|command|hash|where|whereis|ps|pgrep|pidof|lsof|test-path|get-command",
+    lane: "look",
+    manner: "asks",
+    examples: ["command -v go"],
   },
   { names: "find", when: / -empty .*-delete\b/, examples: ["find . -type d -empty -delete"] },
   {

@@ -7,6 +7,8 @@ const afterDashes: Paths = (operands, args) =>
     : operands.filter((word, at) => at > 0 || /\.\w+$/.test(word));
 /** `git show main:src/a.ts` reads a file. */
 const revisions: Paths = (operands) => operands.flatMap((word) => /^[\w./^~-]*:(.+)/.exec(word)?.[1] ?? []);
+/** `:!path` leaves a path out. */
+const pathspecs: Paths = (operands) => operands.filter((word) => !word.startsWith(":"));
 const NO_HOOKS = / --no-verify\b| core\.hooksPath=/;
 /** Git runs hooks, which may run anything. */
 const push = { effect: "push", manner: "opaque" } as const;
@@ -135,7 +137,13 @@ export const GIT_PROGRAMS: readonly Program[] = [
     risk: RISKS.discardSome,
     examples: ["git worktree remove -f ../fix"],
   },
-  { names: "git stash push", when: / -- \S| \S+\.\w+$/, valued: "-m", edit: all, examples: ["git stash push -- a.ts"] },
+  {
+    names: "git stash push",
+    when: / -- \S| \S+\.\w+$/,
+    valued: "-m",
+    edit: pathspecs,
+    examples: ["git stash push -- a.ts"],
+  },
   { names: "git rm", when: / --cached/, examples: ["git rm --cached a.ts"] },
   { names: "git rm", delete: all, examples: ["git rm -r old"] },
   {

@@ -12,6 +12,8 @@ export interface CallAnswer {
   text: string;
   error: string | undefined;
   signs: readonly Sign[];
+  /** Another command of the line broke, so silence proves nothing. */
+  isCut?: true;
 }
 
 export interface LineEnding {
@@ -54,6 +56,12 @@ export function resultsOf(commands: readonly Command[], answer: CallAnswer): Lin
     }
   }
 
+  // An error that names one command, such as a filter that was given a bad option, is no failure of the others.
+  const { error } = answer;
+  const isNamed = error !== undefined && commands.some((command) => names(error, command));
+  const withOwnError = (part: CallAnswer, command: Command): CallAnswer =>
+    isNamed && part.error === error && !names(error, command) ? { ...part, error: undefined, isCut: true } : part;
+
   const results: Result[] = [];
   commands.forEach((command, index) => {
     const conditions = premisesOf(command);
@@ -65,15 +73,9 @@ export function resultsOf(commands: readonly Command[], answer: CallAnswer): Lin
       ({ command: earlier, passed }) => zero[earlier] === undefined && (!passed || results[earlier] !== "passed"),
     );
     const suspect = answer.exit === "nonzero" && command.flow.decides && zero[index] === undefined;
-    const result = skipped
-      ? "not-run"
-      : resultOf(
-          command,
-          zero[index],
-          owned[index]!,
-          zero[index] === undefined ? partFor(index, commands, answer, echoes, owned) : answer,
-          doubtful || suspect,
-        );
+    const own =
+      zero[index] === undefined ? withOwnError(partFor(index, commands, answer, echoes, owned), command) : answer;
+    const result = skipped ? "not-run" : resultOf(command, zero[index], owned[index]!, own, doubtful || suspect);
     if (result === "failed") zero[index] ??= false;
     results.push(result);
   });
@@ -209,7 +211,7 @@ function resultOf(
   if (doubtful || says === "started") return "unknown";
   if (check === undefined && manner !== "opaque" && command.effect === undefined)
     return error === undefined || command.lane === "look" || manner === "sure" ? "passed" : "unknown";
-  return bySilence(command, answer, mayBeMore);
+  return bySilence(command, answer, mayBeMore || answer.isCut === true);
 }
 
 const FAILED_JOB = /^[^\t\n]+\tfail\t/m;

@@ -1,14 +1,19 @@
-import type { Sign } from "./report.ts";
+import { readPart, type Sign } from "./report.ts";
 
 const LONGEST_COMPLAINT = 400;
 const FIRST_WORDS = /^(?![Ww]arning|Exit code \d+$|<\/?(?:returncode|output)>)[ \t]*(\S.{0,240})/m;
+const TROUBLED_LINE = /^.{0,120}\b(?:fail(?:ed|ure)?|error|invalid|unable|cannot|could not|denied|refused)\b.{0,120}/im;
 
 /** The line that best says why a step failed. One about a single fault says more than a summary of them all. */
 export function tellingError(error: string | undefined, signs: readonly Sign[], output: string): string | undefined {
   const failures = signs.filter(({ says }) => says === "failed");
   if (error !== undefined && !failures.some(({ sums, line }) => sums && line === error)) return error;
-  const reported = failures.find(({ sums }) => !sums)?.line ?? error ?? failures[0]?.line;
-  // A short answer to a call that failed is its complaint, whatever its words. So is an opening like "gh: …".
-  const first = reported === undefined ? FIRST_WORDS.exec(output.slice(0, LONGEST_COMPLAINT))?.[1]?.trim() : undefined;
-  return reported ?? (output.length <= LONGEST_COMPLAINT || /^[\w-]+: /.test(first ?? "") ? first : undefined);
+  return failures.find(({ sums }) => !sums)?.line ?? error ?? failures[0]?.line ?? complaintIn(output);
+}
+
+/** For a failure in words that no table knows. A short answer is the complaint, and so is an opening like "gh: …". */
+function complaintIn(output: string): string | undefined {
+  const first = FIRST_WORDS.exec(output.slice(0, LONGEST_COMPLAINT))?.[1]?.trim();
+  if (output.length <= LONGEST_COMPLAINT || /^[\w-]+: /.test(first ?? "")) return first;
+  return TROUBLED_LINE.exec(readPart(output))?.[0].trim();
 }

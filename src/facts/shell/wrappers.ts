@@ -1,3 +1,4 @@
+import { isKnownProgram } from "../programs/describe.ts";
 import { ByName, skipOptions, type Valued } from "./arguments.ts";
 import { baseNameOf, GLOBAL_OPTIONS } from "./names.ts";
 
@@ -89,13 +90,18 @@ export const WRAPPERS: readonly Wrapper[] = [
 const TABLE = new ByName(WRAPPERS);
 const ASSIGNMENT = /^\w+=/;
 
-function commandStart({ after, unless, valued, operands = 0 }: Wrapper, words: readonly string[], end: number): number {
+function commandStart(wrapper: Wrapper, words: readonly string[], end: number): number {
+  const { after, unless, valued, plain, operands = 0 } = wrapper;
   if (after) {
     const at = words.findIndex((word, index) => index >= end && (after.test(word) || unless?.test(word)));
     return at >= 0 && after.test(words[at]!) ? at + 1 : words.length;
   }
   if (unless?.test(words[end] ?? "")) return words.length;
   let start = skipOptions(words, end, valued) + operands;
+  // An option that the row does not know may have taken the next word, as in `--project shop -- make test`.
+  const isValue =
+    !plain && operands === 0 && /^--[\w-]+$/.test(words[start - 1]!) && !isKnownProgram(words[start] ?? "");
+  if (isValue) start = Math.max(start, words.indexOf("--", start));
   while (words[start] === "--" || ASSIGNMENT.test(words[start] ?? "")) start++;
   return start;
 }
