@@ -32,6 +32,7 @@ export default defineConfig({
           output: { codeSplitting: { groups: NODE_CHUNKS } },
           input: {
             cli: "src/node/cli.ts",
+            relay: "src/node/relay.ts",
             "index-worker": "src/node/indexing/worker.ts",
             index: "src/index.ts",
             gates: "src/entries/gates.ts",

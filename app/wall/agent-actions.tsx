@@ -21,8 +21,8 @@ export function AgentActions({ session, hooks }: Props): ReactNode {
   const mayControl = useMay("control");
   return (
     <>
-      {hooks.notes > 0 && (
-        <Badge title="It goes with the agent's next call">{plural(hooks.notes, "note")} on the way</Badge>
+      {hooks.notes.length > 0 && (
+        <Badge title="It goes with the agent's next call">{plural(hooks.notes.length, "note")} on the way</Badge>
       )}
       {mayControl && (
         <Button small icon={MessageSquare} onClick={() => setOpen("note")}>
@@ -31,7 +31,7 @@ export function AgentActions({ session, hooks }: Props): ReactNode {
       )}
       {hooks.stop ? (
         <Badge tone="warn" icon={OctagonX} title="A new prompt in Claude Code starts it again">
-          {hooks.stop === "asked" ? "Stops at its next call" : "Stopped"}
+          {!hooks.stop.delivered ? "Stops at its next call" : "Stopped"}
         </Badge>
       ) : (
         mayControl && (

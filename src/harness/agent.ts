@@ -109,7 +109,7 @@ class AgentRun {
 
   async #work(): Promise<Ending> {
     const { model, tools, signal } = this.#options;
-    for (let sentBack = false; ; ) {
+    for (;;) {
       signal?.throwIfAborted();
       const { text, calls, tokens } = await model.reply({
         system: INSTRUCTIONS,
@@ -125,10 +125,9 @@ class AgentRun {
         continue;
       }
       const { vouched, objection } = await this.#review(text);
-      if (!objection || sentBack) return [vouched ? "passed" : "unverified", text];
-      sentBack = true;
-      this.#messages.push({ role: "user", text: `${ADVICE_MARK} ${objection}` });
-      this.#overseer.record({ type: "note", kind: "intervention", text: "The review failed; sent the agent back." });
+      const sendBack = this.#overseer.sendBack(objection);
+      if (!sendBack) return [vouched ? "passed" : "unverified", text];
+      this.#messages.push({ role: "user", text: sendBack });
     }
   }
 

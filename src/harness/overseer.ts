@@ -4,6 +4,7 @@ import type { Judge } from "../judge/judge.ts";
 import type { JudgedAgent } from "../judge/judged-agent.ts";
 import { opinionNote } from "../judge/opinion.ts";
 import { type Handover, handoverNote } from "../monitor/incident-handover.ts";
+import { type Intervention, type InterventionMemory, intervene, type Situation } from "../monitor/intervention.ts";
 import { type Assessment, Monitor, type MonitorState } from "../monitor/monitor.ts";
 import type { Settings } from "../monitor/settings.ts";
 import {
@@ -25,6 +26,8 @@ export interface OversightOptions {
   trace?: TraceSink | false | undefined;
   /** Gives a second opinion when the action is `gather`. Without one, nothing is sent. */
   judge?: Judge | undefined;
+  /** Whether a person has marked an incident's pattern "Not a problem". It then gets no advice and no stop. */
+  isTolerated?: Situation["isTolerated"];
 }
 
 /** A step, and what to do after it. */
@@ -39,20 +42,21 @@ export interface AfterStep {
 
 /** Plain JSON, of bounded size apart from the incidents. */
 export interface OverseerState {
-  version: 1;
+  version: 1 | 2;
   session: string;
   monitor: MonitorState;
   goal: string;
   recent: Handover["steps"];
-  advised: { about: string; step: number };
+  /** Absent in version 1. */
+  policy?: InterventionMemory;
 }
 
 export const DEFAULT_MAX_STEPS = 50;
 /** A handover note lists what was tried in this many steps. */
 const STEPS_KEPT = 40;
 const GOAL_LENGTH = 1000;
-/** The same advice is repeated no sooner than this many steps later, so that it has time to work. */
-const ADVICE_INTERVAL = 3;
+/** A loop of our own can always be advised and stopped, but has no person at hand. */
+const MEANS = { tell: true, stop: true, warn: false, ask: false };
 /** Marks our messages, so that neither the model nor an adapter takes them for a person's. */
 export const ADVICE_MARK = "[Driftwatch]";
 export const NOT_RUN = `${ADVICE_MARK} This call was not run.`;
@@ -79,20 +83,21 @@ export class Overseer {
   readonly judged: JudgedAgent | undefined;
   readonly #monitor: Monitor;
   readonly #trace: TraceSink | undefined;
+  readonly #isTolerated: Situation["isTolerated"];
   #steps: number;
   #goal: string;
   #recent: Handover["steps"];
-  #advised: OverseerState["advised"];
+  #policy: InterventionMemory;
   #said = "";
   #running = 0;
   #advice: string | undefined;
   #handedOver = false;
 
   /** `from` is a saved state, or the start of a new session's id. */
-  constructor(from: OverseerState | string, { settings, trace, judge }: OversightOptions = {}) {
+  constructor(from: OverseerState | string, { settings, trace, judge, isTolerated }: OversightOptions = {}) {
     const state = typeof from === "string" ? undefined : from;
-    if (state && state.version !== 1) {
-      throw new InputError(`This saved oversight has version ${state.version}; this Driftwatch reads version 1`);
+    if (state && state.version !== 1 && state.version !== 2) {
+      throw new InputError(`This saved oversight has version ${state.version}; this Driftwatch reads versions 1 and 2`);
     }
     this.session = state?.session ?? `${from}-${crypto.randomUUID().slice(0, 8)}`;
     this.invariants = settings?.rules && new InvariantMonitor(settings.rules, state?.monitor.ruleState);
@@ -102,7 +107,8 @@ export class Overseer {
     this.#steps = state?.monitor.steps ?? 0;
     this.#goal = state?.goal ?? "";
     this.#recent = state?.recent ?? [];
-    this.#advised = state?.advised ?? { about: "", step: 0 };
+    this.#policy = state?.policy ?? {};
+    this.#isTolerated = isTolerated;
   }
 
   prompt(text: string): void {
@@ -114,7 +120,7 @@ export class Overseer {
     this.handover = this.#advice = undefined;
     this.#handedOver = false;
     this.record({ type: "user", text });
-    this.#heed(this.#monitor.prompt(text));
+    this.#heed("prompt", this.#monitor.prompt(text));
   }
 
   /** The agent's words, and what the request that produced them cost. */
@@ -157,7 +163,7 @@ export class Overseer {
     if (begun !== undefined) this.#running -= 1;
     this.judged?.step(step);
     const assessment = this.#withOpinion(this.#monitor.assess(step));
-    return { step, assessment, ...this.#heed(assessment) };
+    return { step, assessment, ...this.#heed("result", assessment) };
   }
 
   /** An answer that has come is observed straight after a step, and written there. It never takes back a stop. */
@@ -169,24 +175,36 @@ export class Overseer {
     return this.#monitor.notice({ type: "opinion", stuck: opinion.stuck }) ?? assessment;
   }
 
-  #heed(assessment: Assessment | undefined): Pick<AfterStep, "advice" | "handover"> {
-    const nothing = { advice: undefined, handover: undefined };
-    if (assessment?.action === "gather") this.judged?.askIfDue();
-    if (!assessment?.incident || assessment.action === "continue") return nothing;
-    const { action, incident, step } = assessment;
-    if (action === "escalate") {
-      const handover = handoverNote({ goal: this.#goal, incident, steps: this.#recent });
-      this.handover ??= handover;
-      return { ...nothing, handover };
+  #ask(situation: Pick<Situation, "moment" | "latest" | "review">): Intervention {
+    const { intervention, memory } = intervene(this.#policy, {
+      ...situation,
+      mode: "guard",
+      can: MEANS,
+      isTolerated: this.#isTolerated,
+    });
+    this.#policy = memory;
+    return intervention;
+  }
+
+  #heed(moment: "prompt" | "result", latest: Assessment | undefined): Pick<AfterStep, "advice" | "handover"> {
+    if (latest?.action === "gather") this.judged?.askIfDue();
+    const { advice: texts, stop, log } = this.#ask({ moment, latest });
+    if (stop) {
+      if (latest?.incident)
+        this.handover ??= handoverNote({ goal: this.#goal, incident: latest.incident, steps: this.#recent });
+      return { advice: undefined, handover: this.handover };
     }
-    // Rework lasts for a whole turn, and is advised on once a try.
-    const once = incident.kind === "rework";
-    const about = `${incident.from} ${once ? incident.finding : incident.advice.name}`;
-    if (about === this.#advised.about && (once || step - this.#advised.step < ADVICE_INTERVAL)) return nothing;
-    this.#advised = { about, step };
-    this.record({ type: "note", kind: "intervention", text: `Advice for the agent: ${incident.advice.text}` });
-    this.#advice = `${ADVICE_MARK} ${incident.advice.text}`;
-    return { ...nothing, advice: this.#advice };
+    if (texts.length === 0) return { advice: undefined, handover: undefined };
+    this.record(...log.map((text) => ({ type: "note", kind: "intervention", text })));
+    this.#advice = `${ADVICE_MARK} ${texts.join("\n\n")}`;
+    return { advice: this.#advice, handover: undefined };
+  }
+
+  /** The agent has finished, and a review has this `objection` or none. Gives the words that send it back, if any. */
+  sendBack(objection: string | undefined): string | undefined {
+    const { sendBack } = this.#ask({ moment: "turn-end", review: () => objection });
+    if (sendBack) this.record({ type: "note", kind: "intervention", text: "The review failed; sent the agent back." });
+    return sendBack && `${ADVICE_MARK} ${sendBack}`;
   }
 
   /** The latest advice that the model has not been given. */
@@ -218,12 +236,12 @@ export class Overseer {
 
   save(): OverseerState {
     return {
-      version: 1,
+      version: 2,
       session: this.session,
       monitor: this.#monitor.save(),
       goal: this.#goal,
       recent: this.#recent,
-      advised: this.#advised,
+      policy: this.#policy,
     };
   }
 }

@@ -70,6 +70,12 @@ export function standingOf(session: SessionSummary, now: number): Standing {
     if (overspent) return { state: "finished", ...overspent };
     return { state: "finished", reason: incident ? `Ended while stuck: ${summarise(incident)}` : "" };
   }
+  const stop = session.following?.hooks?.stop;
+  if (stop?.delivered) {
+    // What made Driftwatch stop it is worth an alert. A person's own stop is not.
+    const cause = incident && incident.kind !== "rework" ? alert(`incident ${incident.raisedAt}`) : overspent?.alert;
+    return { state: "waiting", reason: stop.reason.replace(/\.$/, ""), alert: cause };
+  }
   if (turn === "waiting") {
     const reason = session.waitingFor || "Waiting for an answer";
     // A task escalates because of its failures, so they are no news once a person has answered.

@@ -1,14 +1,16 @@
+import type { HookMode, Overrun, Steering } from "../monitor/steering.ts";
 import type { Inherited, KeptOpinion } from "../trace/source.ts";
 
-export type HookMode = "watch" | "nudge" | "guard";
-
 /** What a person can see of the hooks of a session. */
-export interface HookStatus {
+export interface HookStatus extends Steering {
+  /** The program: "Claude Code". */
+  agent: string;
   /** Unknown until the first hook after a restart. */
   mode: HookMode | undefined;
-  /** Notes that the agent has yet to be given. */
-  notes: number;
-  stop: "asked" | "done" | undefined;
+  /** Whether its hooks still fire, so that a note or a stop can reach it. */
+  live: boolean;
+  /** A stop ends its turn. Otherwise a stop denies each call, and tells the model to end its turn. */
+  halts: boolean;
 }
 
 /** A file that the server follows. Its address changes whenever it has to be read again from the start. */
@@ -20,14 +22,6 @@ export interface ServedFile {
   cwd?: string | undefined;
   /** Those on its sessions that are kept apart from it, if there are any. */
   opinions?: KeptOpinion[] | undefined;
-}
-
-/** A session has spent more than `--max-cost` or `--max-tokens`. */
-export interface Overrun {
-  /** As a clause: "it has cost $5.20, and the limit is $5.00". */
-  text: string;
-  /** How many times over. Each further time is news again. */
-  times: number;
 }
 
 /** What is known of a live session beyond its trace. Only the server gives more than `by`. */

@@ -17,7 +17,8 @@ describe("the rules hook, as installed and with no server", () => {
     const groupOf = (event) => hooks[event].find((group) => group.hooks[0].type === "command");
     const send = (event, command, more = {}) => {
       const input = { hook_event_name: event, session_id: "s", tool_name: "Bash", tool_input: { command }, ...more };
-      return spawnSync("/bin/sh", ["-c", groupOf(event).hooks[0].command], {
+      const [hook] = groupOf(event).hooks;
+      return spawnSync(hook.command, hook.args, {
         input: JSON.stringify(input),
         env: { HOME: home },
         encoding: "utf8",

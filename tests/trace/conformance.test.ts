@@ -29,6 +29,7 @@ const DEPARTURES = {
   "codex-exec-json": { prompt: false, timed: false },
   cursor: { statuses: UNSTATED, tokens: undefined, timed: false, outputs: ["", ""] },
   "gemini-stream-json": { statuses: ["failed", "unknown"] },
+  "hook-log": { words: false, tokens: undefined },
   langfuse: { cost: 0.5 },
   "mini-swe-agent": { tokens: undefined, timed: false },
   "openai-chat": { statuses: UNSTATED, tokens: undefined, timed: false },

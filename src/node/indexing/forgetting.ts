@@ -2,7 +2,7 @@ import { groupCopies } from "../../session/identity.ts";
 import { isLog, logName } from "../store/logs.ts";
 import { forgetOpinions } from "../store/opinions.ts";
 import { forgetTraces } from "../store/spans.ts";
-import { UNDELIVERED } from "../store/undelivered.ts";
+import { STEERING } from "../store/steering.ts";
 import { type Member, tracksOf } from "./groups.ts";
 import { FORGOTTEN, tombstoneOf } from "./saving.ts";
 import type { Indexed, SessionIndex } from "./session-index.ts";
@@ -51,7 +51,7 @@ export async function forget(
         // A session that is pushed again under the same id is a new one.
         if (forGood && !(isEmptied && isLog(file.name)))
           await writer.put(FORGOTTEN, tombstoneOf(held.part.summary), true);
-        await writer.put(UNDELIVERED, id, undefined);
+        await writer.put(STEERING, id, undefined);
       }
       await writer.put(REMOVALS, "count", ((await writer.get<number>(REMOVALS, "count")) ?? 0) + 1);
     });

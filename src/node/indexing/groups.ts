@@ -3,6 +3,7 @@
 import { byAncestor } from "../../session/family.ts";
 import { identityOf, withoutCopies } from "../../session/identity.ts";
 import type { SessionPart } from "../../session/part.ts";
+import { hookedAgentOf } from "../agents/agents.ts";
 import { isHookLog } from "../store/logs.ts";
 import type { FollowedFile } from "./followed-file.ts";
 import type { Held } from "./held.ts";
@@ -69,8 +70,10 @@ export function groupsOf(all: readonly Member[]): Group[] {
     if (isHookLog(member.file.name)) hookLogs.set(member.id, member);
     else others.push(member);
   }
-  const transcribed = new Set(others.filter(({ format }) => format === "claude-code").map(({ id }) => id));
-  const alone = [...hookLogs.values()].filter(({ id }) => !transcribed.has(id));
+  const transcribed = new Set(others.flatMap(({ format, id }) => (hookLogs.has(id) ? `${format} ${id}` : [])));
+  const alone = [...hookLogs.values()].filter(
+    ({ id, file }) => !transcribed.has(`${hookedAgentOf(file.name).transcript} ${id}`),
+  );
   const counted = withoutCopies(withoutMoved(others), ({ held }) => held.part.summary);
   return byAncestor([...counted, ...alone]).flatMap((members) => {
     const { id, parent, steps } = members[0]!.held.part.summary;

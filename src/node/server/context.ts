@@ -1,5 +1,5 @@
 import type { Settings } from "../../monitor/settings.ts";
-import type { HookedSessions } from "../agents/claude/hooked-sessions.ts";
+import type { HookedSessions } from "../agents/hooked-sessions.ts";
 import type { SessionIndex } from "../indexing/session-index.ts";
 import type { DataStore } from "../store/store.ts";
 import type { Keyring } from "./keyring.ts";

@@ -1,7 +1,7 @@
+import type { Overrun } from "../../monitor/steering.ts";
 import { overrunOf, type SpendingLimits } from "../../runs/history/budget.ts";
 import { hintsFrom } from "../../runs/history/hints.ts";
 import { billOf, type Prices } from "../../runs/history/prices.ts";
-import type { Overrun } from "../../session/following.ts";
 import { projectFolderOf } from "../../session/project.ts";
 import type { FailureCause } from "../../session/setbacks/setback.ts";
 import { repositoryOf } from "../indexing/repository.ts";

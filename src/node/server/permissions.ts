@@ -25,14 +25,14 @@ const ROUTES: Record<Need, string[]> = {
     "GET /api/reviews/:id",
   ],
   control: [
-    "POST /api/control/:command{(?:note|stop)}",
+    "POST /api/control/:command{(?:note|stop|withdraw)}",
     "POST /api/memory",
     "POST /api/labels",
     "POST /api/history/dealt-with",
     "POST /api/reviews/:id/decision",
   ],
   // A hook names a transcript on the server's disk.
-  hook: ["POST /api/driftwatch-hook/watch", "POST /api/driftwatch-hook/nudge", "POST /api/driftwatch-hook/guard"],
+  hook: ["watch", "nudge", "guard"].map((mode) => `POST /api/driftwatch-hook/${mode}/:agent?`),
   owner: [
     // These read or write the server's files.
     "GET /api/history/line",

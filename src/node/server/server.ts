@@ -7,7 +7,7 @@ import type { Judge } from "../../judge/judge.ts";
 import type { Settings } from "../../monitor/settings.ts";
 import type { SpendingLimits } from "../../runs/history/budget.ts";
 import { InputError, messageOf } from "../../trace/input-error.ts";
-import { HookedSessions } from "../agents/claude/hooked-sessions.ts";
+import { HookedSessions } from "../agents/hooked-sessions.ts";
 import { printable } from "../cli/terminal.ts";
 import { harnessRoot } from "../indexing/folders.ts";
 import { Follower } from "../indexing/follower.ts";
@@ -71,18 +71,19 @@ async function openContext(
   const [since] = await Promise.all([
     watchedSince(follower, webhook !== undefined, startedAt),
     tolerance.load(),
-    hooked.load(),
+    hooked.steering.load(),
     experience.load(),
     watchRemovals(index),
   ]);
   const wall = new Wall(index, {
-    hookStatus: (id) => hooked.status(id),
+    hookStatus: (id, log, live) => hooked.status(id, log, live),
     tolerated: (session) => tolerance.of(session),
     overrun: (session) => experience.overrun(session),
   });
   tolerance.on("change", () =>
     wall.touch((session) => tolerance.of(session).join() !== session.following!.tolerated!.join()),
   );
+  hooked.steering.on("change", (id) => wall.touch((session) => session.id === id));
   await follower.load();
   setFlagsFromString(`--heap-growing-percent=${HEAP_GROWTH_PERCENT}`);
   const scanned = keepWatching(follower).catch((error) => follower.failed(error));

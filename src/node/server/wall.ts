@@ -1,7 +1,9 @@
 import { EventEmitter } from "node:events";
 import type { WallChanges } from "../../live/protocol.ts";
-import type { HookStatus, Overrun } from "../../session/following.ts";
+import type { Overrun } from "../../monitor/steering.ts";
+import type { HookStatus } from "../../session/following.ts";
 import type { SessionSummary } from "../../session/session.ts";
+import { toldByHooks } from "../agents/told-by-hooks.ts";
 import type { FollowedFile } from "../indexing/followed-file.ts";
 import { timedPart } from "../indexing/groups.ts";
 import type { Indexed, SessionIndex } from "../indexing/session-index.ts";
@@ -9,7 +11,7 @@ import { keptOpinions } from "../store/opinions.ts";
 
 /** What the wall needs to know beyond the files. */
 export interface WallFacts {
-  hookStatus(session: string): HookStatus;
+  hookStatus(session: string, log: string, live: boolean): HookStatus | undefined;
   tolerated(session: SessionSummary): string[];
   overrun(session: Indexed): Overrun | undefined;
 }
@@ -21,8 +23,6 @@ const BATCH_MS_PER_FILE = 5;
 const LONGEST_BATCH_MS = 1000;
 /** New sessions are grouped with all others, which in a long history may take a tenth of the time and no more. */
 const BATCH_PER_COST = 10;
-/** A transcript's last lines can be written a moment after the hook that they belong to. */
-const HOOK_LAG_MS = 5000;
 /** A page is sent this many sessions at a time, so that many pages on a long history cost little memory. */
 const SESSIONS_PER_MESSAGE = 100;
 
@@ -129,11 +129,8 @@ export class Wall extends EventEmitter<{ change: [] }> {
   #show(indexed: Indexed): void {
     const { summary, members, hookLog } = indexed;
     const session = { ...summary };
-    const [byHook, own] = [hookLog && timedPart(hookLog.held).summary, timedPart(members[0]!.held).summary];
-    const hooked = byHook !== undefined && byHook.updatedAt! + HOOK_LAG_MS >= own.updatedAt!;
-    // Hooks know what a transcript cannot: that a permission prompt is up, or that the session has closed.
-    if (hooked && (byHook.turn === "waiting" || byHook.turn === "finished"))
-      Object.assign(session, { turn: byHook.turn, waitingFor: byHook.waitingFor });
+    const byHooks = hookLog && toldByHooks(timedPart(hookLog.held), timedPart(members[0]!.held));
+    Object.assign(session, byHooks?.standing);
     // With any of its steps gone, the rest would be numbered otherwise than in its digest.
     const isWhole = !members.some(({ file, held }, at) => file.gone && (at === 0 || held.part.summary.steps > 0));
     const files = isWhole ? [...new Set(members.map(({ file }) => file))].filter(({ gone }) => !gone) : [];
@@ -153,7 +150,7 @@ export class Wall extends EventEmitter<{ change: [] }> {
       }),
       tolerated: this.#facts.tolerated(session),
       overrun: this.#facts.overrun(indexed),
-      hooks: hooked && byHook.turn !== "finished" ? this.#facts.hookStatus(session.id) : undefined,
+      hooks: byHooks && this.#facts.hookStatus(session.id, hookLog.file.name, byHooks.live),
     };
     this.#cards.delete(session.key);
     this.#cards.set(session.key, { session, changedAt: ++this.clock });

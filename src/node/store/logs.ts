@@ -15,9 +15,9 @@ export const isHookLog = (name: string): boolean => name.startsWith(`${LOGS}hook
 const FOLDERS = { trace: "pushed", otlp: "pushed", hooks: "hooks", notes: "hooks" };
 
 /** A session's log. An id is any text, so the name takes only its safe characters, and a hash keeps ids apart. */
-export function logName(kind: keyof typeof FOLDERS, session: string): string {
+export function logName(kind: keyof typeof FOLDERS, session: string, folder = FOLDERS[kind]): string {
   const hash = createHash("sha256").update(session).digest("hex").slice(0, 16);
-  return `${LOGS}${FOLDERS[kind]}/${session.replace(/[^\w-]/g, "_").slice(0, 48)}-${hash}.${kind}.jsonl`;
+  return `${LOGS}${folder}/${session.replace(/[^\w-]/g, "_").slice(0, 48)}-${hash}.${kind}.jsonl`;
 }
 
 /** The outbox remembers an alert for good, so it knows it by a hash that quotes no path. */

@@ -1,4 +1,4 @@
-import type { Overrun } from "../../session/following.ts";
+import type { Overrun } from "../../monitor/steering.ts";
 import { compact, dollars } from "./figures.ts";
 import type { Bill } from "./prices.ts";
 

@@ -1,99 +1,62 @@
-import type { Format } from "../format.ts";
-import { asList, asObject, asString, asTime, isObject, type Json } from "../json.ts";
+import type { Status } from "../events.ts";
+import { asList, asObject, asString, asText, isObject, type Json } from "../json.ts";
 import { failureStatus, typedText } from "./anthropic.ts";
 import { errorText, idOf, placeholder, textOf } from "./content.ts";
-import { EventWriter } from "./writer.ts";
+import type { HookEvent } from "./hook-event.ts";
 
-/** The inputs of Claude Code's hooks, one a line. They have no time of their own; a logger may add `timestamp`. */
-export const claudeHooks: Format = {
-  id: "claude-hooks",
-  label: "Claude Code hook log",
-  // What a PostToolBatch line adds depends on the lines before it.
-  rereadable: false,
-  recognises: (record) => typeof asObject(record).hook_event_name === "string",
-  open(emit) {
-    const out = new EventWriter(emit);
-    const sessions = new Set<unknown>();
-    /** Whether each call of the current batches has its result. */
-    const answered = new Map<string, boolean>();
-
-    function startCall(hook: Json): void {
-      answered.set(idOf(hook.tool_use_id), false);
-      out.call(idOf(hook.tool_use_id), asString(hook.tool_name), hook.tool_input);
-    }
-
-    function endCall(hook: Json, failed: boolean): void {
-      const id = idOf(hook.tool_use_id);
-      // Many loggers hook only the Post events, which repeat the call.
-      if (answered.get(id) !== false) startCall(hook);
-      answered.set(id, true);
-      const { agentId, description } = asObject(hook.tool_response);
-      if (typeof agentId === "string") out.info({ launchedBy: id, title: asString(description) }, agentId);
-      const output = failed ? errorText(hook.error) : responseText(hook.tool_response);
-      out.result(id, output, !failed ? "ok" : hook.is_interrupt === true ? "refused" : failureStatus(output));
-    }
-
-    /** A denied call gets no Post event, and a call with invalid input gets no event at all. */
-    function closeBatch(calls: unknown): void {
-      for (const call of asList(calls).map(asObject)) {
-        const id = idOf(call.tool_use_id);
-        const state = answered.get(id);
-        answered.delete(id);
-        if (state) continue;
-        const output = responseText(call.tool_response);
-        if (state === false) out.result(id, output, "refused");
-        else out.note("error", `${textOf(call.tool_name)} did not run: ${output}`, "failed");
-      }
-    }
-
-    return {
-      read(record) {
-        const hook = asObject(record);
-        if (typeof hook.hook_event_name !== "string") return;
-        out.session = asString(hook.session_id);
-        out.time = asTime(hook.timestamp ?? hook.time);
-        out.agent = undefined;
-        if (!sessions.has(out.session)) out.info({ cwd: asString(hook.cwd), model: asString(hook.model) });
-        sessions.add(out.session);
-        out.agent = asString(hook.agent_id);
-        if (hook.hook_event_name === "PreToolUse") startCall(hook);
-        else if (hook.hook_event_name === "PostToolUse") endCall(hook, false);
-        else if (hook.hook_event_name === "PostToolUseFailure") endCall(hook, true);
-        else if (hook.hook_event_name === "PostToolBatch") closeBatch(hook.tool_calls);
-        else readLifecycle(out, hook);
-      },
-    };
-  },
-};
-
-function readLifecycle(out: EventWriter, hook: Json): void {
-  switch (hook.hook_event_name) {
+/** The input of one of Claude Code's hooks, as an event. */
+export function decodeClaudeHook(payload: Json): HookEvent {
+  const [agent, cwd, model] = [payload.agent_id, payload.cwd, payload.model].map(asString);
+  const origin = { session: asText(payload.session_id), agent, cwd, model };
+  const call = { id: idOf(payload.tool_use_id), name: asText(payload.tool_name), input: payload.tool_input };
+  switch (payload.hook_event_name) {
     case "UserPromptSubmit":
-      out.prompt(typedText(textOf(hook.prompt)));
-      break;
+      return { hook: "prompt", ...origin, text: typedText(textOf(payload.prompt)) };
+    case "PreToolUse":
+      return { hook: "call", ...origin, ...call };
+    case "PostToolUse": {
+      const { agentId, description, interrupted, backgroundTaskId } = asObject(payload.tool_response);
+      return {
+        hook: "result",
+        ...origin,
+        ...call,
+        output: responseText(payload.tool_response),
+        status: interrupted ? "unknown" : "ok",
+        background: backgroundTaskId ? true : undefined,
+        launched: typeof agentId === "string" ? { agent: agentId, title: asString(description) } : undefined,
+      };
+    }
+    case "PostToolUseFailure": {
+      const output = errorText(payload.error);
+      const status: Status = payload.is_interrupt === true ? "refused" : failureStatus(output);
+      return { hook: "result", ...origin, ...call, output, status };
+    }
+    case "PostToolBatch":
+      return { hook: "batch-end", ...origin, calls: asList(payload.tool_calls).map(asObject).map(endedCall) };
     case "PermissionRequest":
-      out.note("waiting", `Waiting for permission to use ${textOf(hook.tool_name)}`);
-      break;
+      return { hook: "waiting", ...origin, text: `Waiting for permission to use ${call.name}` };
     case "Notification":
-      if (hook.notification_type === "permission_prompt") out.note("waiting", textOf(hook.message));
-      break;
+      if (payload.notification_type !== "permission_prompt") break;
+      return { hook: "waiting", ...origin, text: textOf(payload.message) };
     case "Stop":
-    case "SubagentStop":
+    case "SubagentStop": {
       // Compaction ends with the stop of an agent that has no type and never started.
-      if (hook.agent_type === "") break;
-      out.words(asString(hook.last_assistant_message));
-      out.turnEnd(out.agent !== undefined);
-      break;
+      if (payload.agent_type === "") break;
+      const text = asString(payload.last_assistant_message);
+      return { hook: "turn-end", ...origin, text, again: payload.stop_hook_active === true };
+    }
     case "StopFailure":
-      out.note("error", `The model request failed: ${errorText(hook.error)}`, "failed");
-      out.turnEnd();
-      break;
+      return { hook: "failure", ...origin, text: errorText(payload.error) };
     case "PreCompact":
-      out.compaction();
-      break;
+      return { hook: "compaction", ...origin };
     case "SessionEnd":
-      out.turnEnd(true);
+      return { hook: "session-end", ...origin };
   }
+  return { hook: "other", ...origin };
+}
+
+function endedCall({ tool_use_id, tool_name, tool_response }: Json): { id: string; name: string; output: string } {
+  return { id: idOf(tool_use_id), name: textOf(tool_name), output: responseText(tool_response) };
 }
 
 /** Hooks get a tool's structured response rather than the text that the model saw. */

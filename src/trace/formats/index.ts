@@ -2,7 +2,6 @@ import type { Format } from "../format.ts";
 import { atif } from "./atif.ts";
 import { anthropicMessages, openaiChat } from "./chat.ts";
 import { claudeCode } from "./claude-code.ts";
-import { claudeHooks } from "./claude-hooks.ts";
 import { claudeStream } from "./claude-stream.ts";
 import { cline } from "./cline.ts";
 import { codexExec } from "./codex-exec.ts";
@@ -11,6 +10,7 @@ import { copilotCli } from "./copilot-cli.ts";
 import { cursor } from "./cursor.ts";
 import { geminiCli } from "./gemini-cli.ts";
 import { geminiStream } from "./gemini-stream.ts";
+import { claudeHooks, hookLog } from "./hook-log.ts";
 import { inspect } from "./inspect.ts";
 import { langfuse } from "./langfuse.ts";
 import { langsmith } from "./langsmith.ts";
@@ -31,6 +31,7 @@ export const FORMATS: readonly Format[] = [
   pi,
   native,
   claudeHooks,
+  hookLog,
   qwenCode,
   claudeCode,
   claudeStream,

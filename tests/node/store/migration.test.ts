@@ -34,7 +34,10 @@ async function expectWhole(home, others = 0) {
     expect(await server.textOf(sessions.get(id).following.files[0])).toBe(original);
   }
   expect(sessions.get("stuck")).toMatchObject({ steps: 12, incidents: [{ kind: "loop" }] });
-  expect(sessions.get("hooked")).toMatchObject({ steps: 2, following: { files: [{}, {}], hooks: { notes: 1 } } });
+  expect(sessions.get("hooked")).toMatchObject({
+    steps: 2,
+    following: { files: [{}, {}], hooks: { notes: [{ text: "Keep the old name" }] } },
+  });
   expect([...sessions.values()].find(({ format }) => format === "task")).toMatchObject({ steps: 1 });
   const told = JSON.stringify(await hookedAgent(server, "nudge", { id: "hooked" }).prompt("Go on"));
   expect(told).toContain("Keep the old name");

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
-import type { InstallOptions, InstallScope } from "../../agents/claude/install.ts";
-import { HOOK_MODES } from "../../agents/claude/modes.ts";
+import type { InstallOptions, InstallScope } from "../../agents/install.ts";
+import { HOOK_MODES } from "../../agents/modes.ts";
 import { DEFAULT_PORT, parsePort } from "../../server/address.ts";
 
 function scoped(command: Command): Command {
@@ -23,11 +23,11 @@ export function define(command: Command): void {
     .option("--rules <file>", "also deny calls that would break these rules, in any mode")
     .addHelpText("after", `\nModes:${modes.join("")}`)
     .action(async (options: InstallOptions) =>
-      console.log(await (await import("../../agents/claude/install.ts")).install(options)),
+      console.log(await (await import("../../agents/install.ts")).install(options)),
     );
   scoped(command.command("uninstall"))
     .description("Remove the hooks. Other settings are kept")
     .action(async (scope: InstallScope) =>
-      console.log((await import("../../agents/claude/install.ts")).uninstall(scope)),
+      console.log(await (await import("../../agents/install.ts")).uninstall(scope)),
     );
 }

@@ -4,7 +4,7 @@ import { InputError, messageOf } from "../../../trace/input-error.ts";
 import { explainFileError } from "../../store/file-errors.ts";
 
 export function define(command: Command): void {
-  command.description("Check a file of hard rules on tool order, or enforce it as a Claude Code hook");
+  command.description("Check a file of hard rules on tool order, or enforce it as an agent's hook");
   command
     .command("check")
     .description("Say what a rules file allows in each state, or name the line at fault")
@@ -14,6 +14,7 @@ export function define(command: Command): void {
     .command("hook")
     .description("Answer one hook event from standard input. `driftwatch hooks install --rules FILE` sets this up")
     .argument("<file>", "rules in YAML or JSON")
+    .option("--agent <name>", "the agent whose event it is", "claude")
     .option("--tools <matcher>", "the tools that the hook was installed for")
     .action(hook);
 }
@@ -44,10 +45,10 @@ async function check(file: string): Promise<void> {
   console.log(printable(lines.join("\n")));
 }
 
-async function hook(file: string, { tools }: { tools?: string }): Promise<void> {
+async function hook(file: string, { agent, tools }: { agent: string; tools?: string }): Promise<void> {
   try {
-    const { answerRulesHook } = await import("../../agents/claude/rules-hook.ts");
-    const answer = await answerRulesHook(file, await text(process.stdin), tools);
+    const { answerRulesHook } = await import("../../agents/rules-hook.ts");
+    const answer = await answerRulesHook(agent, file, await text(process.stdin), tools);
     if (answer) console.log(JSON.stringify(answer));
   } catch (error) {
     // Only exit code 2 blocks a call, and a rule that cannot be checked must not let one through.

@@ -2,18 +2,22 @@ import { finished } from "node:stream/promises";
 import { Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { LONGEST_NOTE } from "../../../live/protocol.ts";
+import { OWNER } from "../../../live/roles.ts";
+import type { Steering } from "../../../monitor/steering.ts";
 import { InputError } from "../../../trace/input-error.ts";
-import { asObject, asString, tryParse } from "../../../trace/json.ts";
-import { HOOK_MODES, HOOK_PATH } from "../../agents/claude/modes.ts";
+import { asObject, asString, type Json, tryParse } from "../../../trace/json.ts";
+import { agentNamed } from "../../agents/agents.ts";
+import { HOOK_MODES, HOOK_PATH } from "../../agents/modes.ts";
+import { stopAskedBy } from "../../store/steering.ts";
 import type { ServerEnv } from "../access.ts";
 import type { ServerContext } from "../context.ts";
 import { readPush, refuseDeep } from "../limits.ts";
 
-/** What Claude Code calls. */
+/** What agents call. The address's query adds fields to a payload that does not name its own event. */
 export function hookRoutes({ hooked, pushRate }: ServerContext): Hono<ServerEnv> {
   const routes = new Hono<ServerEnv>();
   for (const mode of Object.keys(HOOK_MODES) as (keyof typeof HOOK_MODES)[]) {
-    routes.post(`${HOOK_PATH}/${mode}`, async (c) => {
+    routes.post(`${HOOK_PATH}/${mode}/:agent?`, async (c) => {
       pushRate.hooks.take();
       const hook = asObject(tryParse(new TextDecoder().decode(await readPush(c.env.incoming))));
       refuseDeep(hook, "The hook's input");
@@ -22,29 +26,50 @@ export function hookRoutes({ hooked, pushRate }: ServerContext): Hono<ServerEnv>
           () => true,
           () => false,
         );
-      return c.json(await hooked.answer(hook, mode, sent));
+      return c.json(await hooked.answer(agentNamed(c.req.param("agent")), { ...c.req.query(), ...hook }, mode, sent));
     });
   }
   return routes;
 }
 
 /** What a person does to a hooked session from the page. */
-export function controlRoutes({ hooked, wall }: ServerContext): Hono<ServerEnv> {
-  return new Hono<ServerEnv>().post("/api/control/:command{(?:note|stop)}", async (c) => {
+export function controlRoutes({ hooked, wall, shared }: ServerContext): Hono<ServerEnv> {
+  return new Hono<ServerEnv>().post("/api/control/:command{(?:note|stop|withdraw)}", async (c) => {
+    const command = c.req.param("command");
     const body = asObject(tryParse(await c.req.text()));
     const session = wall.session(body.session);
     if (!session) throw new HTTPException(404, { message: "No followed session has that key." });
-    if (!session.following?.hooks) {
+    if (command !== "withdraw" && !session.following?.hooks?.live) {
       const message = "This session is not hooked, or has ended. `driftwatch hooks install` hooks new sessions.";
       throw new HTTPException(409, { message });
     }
-    if (c.req.param("command") === "stop") await hooked.send(session.id, { notes: [], stop: true });
-    else {
-      const text = asString(body.text)?.trim() ?? "";
-      if (!text || text.length > LONGEST_NOTE) throw new InputError(`A note has 1 to ${LONGEST_NOTE} characters.`);
-      await hooked.send(session.id, { notes: [text], stop: false });
-    }
-    wall.touch(({ key }) => key === session.key);
-    return c.json(hooked.status(session.id));
+    const { name } = c.get("caller");
+    const by = shared || name !== OWNER ? name : undefined;
+    const change = command === "note" ? adding(body, by) : command === "stop" ? stopping(by) : withdrawing(body);
+    await hooked.steering.change(session.id, change);
+    return c.json(hooked.steering.of(session.id));
   });
+}
+
+type Change = (before: Steering) => Steering;
+
+function adding(body: Json, by: string | undefined): Change {
+  const text = asString(body.text)?.trim() ?? "";
+  if (!text || text.length > LONGEST_NOTE) throw new InputError(`A note has 1 to ${LONGEST_NOTE} characters.`);
+  const note = { id: crypto.randomUUID(), text, by };
+  return ({ notes, stop }) => ({ notes: [...notes, note], stop });
+}
+
+function stopping(by: string | undefined): Change {
+  return ({ notes, stop }) => ({ notes, stop: stop ?? stopAskedBy(by) });
+}
+
+/** Takes back the note with the id `note` or, without one, the stop. */
+function withdrawing({ note }: Json): Change {
+  return ({ notes, stop }) => {
+    const isWaiting = note === undefined ? stop?.delivered === false : notes.some(({ id }) => id === note);
+    if (!isWaiting)
+      throw new HTTPException(409, { message: "It is no longer waiting: the agent may have it already." });
+    return note === undefined ? { notes } : { notes: notes.filter(({ id }) => id !== note), stop };
+  };
 }

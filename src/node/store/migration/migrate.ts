@@ -13,8 +13,8 @@ import { withLock } from "../lock.ts";
 import { alertKey, LOGS, REVIEW_LOGS } from "../logs.ts";
 import { updateMarks } from "../marks.ts";
 import { rememberTraces } from "../spans.ts";
+import { changeSteering, stopAskedBy } from "../steering.ts";
 import type { DataStore, StoreWriter } from "../store.ts";
-import { addUndelivered, type Undelivered } from "../undelivered.ts";
 import { replayJournals } from "./journal.ts";
 
 /** The kind of the documents that name the files which are in the store and may still be on the disk. */
@@ -40,9 +40,15 @@ const asLog =
     if (name.endsWith(".otlp.jsonl")) await rememberTraces(writer, prefix + name, readLines(path));
   };
 
-const asUndelivered: Take = async (writer, path) => {
-  const outbox = readVersioned<Undelivered & { version: 1; session: string }>(path, 1)!;
-  await addUndelivered(writer, outbox.session, outbox);
+const asSteering: Take = async (writer, path) => {
+  const { session, notes, stop } = readVersioned<{ version: 1; session: string; notes: string[]; stop: boolean }>(
+    path,
+    1,
+  )!;
+  await changeSteering(writer, session, (before) => ({
+    notes: [...before.notes, ...notes.map((text) => ({ id: crypto.randomUUID(), text }))],
+    stop: before.stop ?? (stop ? stopAskedBy() : undefined),
+  }));
 };
 
 const asMarks: Take = async (writer, path) => {
@@ -64,7 +70,7 @@ const asTold: Take = async (writer, path) => {
 const KINDS: [folder: string, files: RegExp, take: Take][] = [
   ["pushed", /\.jsonl$/, asLog(`${LOGS}pushed/`)],
   ["hooks", /\.jsonl$/, asLog(`${LOGS}hooks/`)],
-  ["hooks", /\.outbox$/, asUndelivered],
+  ["hooks", /\.outbox$/, asSteering],
   ["traces", REVIEW_RUN, asLog(REVIEW_LOGS)],
   ["memory", /\.json$/, asMarks],
   ["", /^alerts\.json$/, asTold],

@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { withHooks } from "../../../../src/node/agents/claude/settings.ts";
+import { withHooks } from "../../../../src/node/agents/hook-settings.ts";
 import { driftwatch, scratch } from "../../../support/cli.ts";
 
 const env = { PATH: process.env.PATH };
@@ -109,7 +109,7 @@ test("rules outlast a change of mode, and go with the rest", async () => {
     ["--mode", "watch"],
   ]) {
     expect(await hooks("install", ...args)).toMatchObject({ code: 0 });
-    expect(read().match(/rules hook/g)).toHaveLength(3);
+    expect(read().match(/"--tools"/g)).toHaveLength(3);
   }
   await hooks("uninstall");
   expect(JSON.parse(read())).toEqual({});

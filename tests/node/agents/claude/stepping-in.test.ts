@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { COOLDOWN_STEPS } from "../../../../src/node/agents/claude/supervisor.ts";
+import { COOLDOWN_STEPS } from "../../../../src/monitor/intervention.ts";
 import { FAILURE, hookedAgent } from "../../../support/agents.ts";
 import { driftwatch } from "../../../support/cli.ts";
 import { serve } from "../../../support/server.ts";
@@ -135,11 +135,16 @@ test("a note and a stop outlast the death of the server, and are delivered once"
     const [{ key }] = await own.sessions();
     await own.post("/api/control/note", { session: key, text: "Keep the old name" });
     await restart();
-    await expect.poll(() => own.sessions()).toMatchObject([{ following: { hooks: { notes: 1 } } }]);
+    await expect
+      .poll(() => own.sessions())
+      .toMatchObject([{ following: { hooks: { notes: [{ text: "Keep the old name" }] } } }]);
     expect(adviceIn((await agent().run("ls")).before)).toContain("Keep the old name");
     await own.post("/api/control/stop", { session: key });
     await restart();
     expect((await agent().run("pwd")).before.continue).toBe(false);
+    await restart();
+    expect((await agent().run("whoami")).before.continue).toBe(false);
+    expect(await agent().prompt("Go on")).toEqual({});
     await restart();
     expect((await agent().run("date")).before).toEqual({});
   } finally {

@@ -1,12 +1,6 @@
-import { realpathSync } from "node:fs";
-import { resolve } from "node:path";
 import { toolNamed } from "../../../facts/tools/names.ts";
 import { type CallMatch, namedActions, type Rules } from "../../../rules/rules.ts";
-import { asText, type Json } from "../../../trace/json.ts";
-import { readRules } from "../../input/rules-file.ts";
-import type { HookGroup } from "./settings.ts";
 
-const EVENTS = ["PreToolUse", "PostToolUse", "PostToolUseFailure"];
 const SHELLS = ["Bash", "PowerShell"];
 const FILE_TOOLS = ["Read", "Edit", "MultiEdit", "Write", "NotebookEdit", "Grep", "Glob"];
 const WAITS = ["BashOutput", "TaskOutput"];
@@ -33,18 +27,4 @@ export function toolMatcher(rules: Rules): string {
   const tools = [...new Set(lists.flat())].sort().join("|");
   // Plain names joined by | are exact; anything else is an unanchored regular expression.
   return /^[\w|]+$/.test(tools) ? tools : `^(${tools})$`;
-}
-
-const quoted = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
-
-/** The entries of Claude Code's settings that enforce a rules file. A bad file is refused here, with its line. */
-export async function rulesHookGroups(file: string): Promise<[event: string, group: HookGroup][]> {
-  const matcher = toolMatcher(await readRules(file));
-  const program = [process.execPath, realpathSync(process.argv[1]!)].map(quoted).join(" ");
-  const command = `${program} rules hook --tools ${quoted(matcher)} ${quoted(resolve(file))}`;
-  return EVENTS.map((event) => [event, { matcher, hooks: [{ type: "command", command }] }]);
-}
-
-export function isRulesHook(hook: Json): boolean {
-  return asText(hook.command).includes("' rules hook --tools '");
 }

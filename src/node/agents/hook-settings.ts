@@ -9,10 +9,10 @@ import {
   parseTree,
   printParseErrorCode,
 } from "jsonc-parser";
-import { InputError } from "../../../trace/input-error.ts";
-import { asList, asObject, isObject, type Json } from "../../../trace/json.ts";
+import { InputError } from "../../trace/input-error.ts";
+import { asList, asObject, isObject, type Json } from "../../trace/json.ts";
 
-/** One entry of an event's list in Claude Code's settings. */
+/** One entry of an event's list in the settings of Claude Code, or of an agent that nests its hooks likewise. */
 export interface HookGroup {
   matcher?: string;
   hooks: Json[];
@@ -54,7 +54,7 @@ export function withHooks(
     }
   }
   for (const [event, group] of groups) edit(["hooks", event, -1], group);
-  // Never hand back a file that Claude Code could not read.
+  // Never hand back a file that the agent could not read.
   hooksIn(file, text);
   return text;
 }

@@ -1,6 +1,6 @@
-import type { HookMode } from "../../../session/following.ts";
+import type { HookMode } from "../../monitor/steering.ts";
 
-/** Where hooks post. The mode is the last part of the address, so that each project has its own. */
+/** Where hooks post. The mode follows, so that each project has its own, and then the agent, unless it is Claude Code. */
 export const HOOK_PATH = "/api/driftwatch-hook";
 
 export const HOOK_MODES: Record<HookMode, string> = {

@@ -4,7 +4,7 @@
  */
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
-import { dataPath, readVersioned, removeFile, writeAtomic, writeJson } from "../../store/files.ts";
+import { dataPath, readVersioned, removeFile, writeAtomic, writeJson } from "../store/files.ts";
 
 interface Original {
   version: 1;

@@ -1,0 +1,22 @@
+import { InputError } from "../../trace/input-error.ts";
+import { LOGS, logName } from "../store/logs.ts";
+import type { AgentAdapter } from "./adapter.ts";
+import { claude } from "./claude/adapter.ts";
+
+/** The agents that can be hooked. */
+export const AGENTS: readonly AgentAdapter[] = [claude];
+
+export function agentNamed(name: string = claude.name): AgentAdapter {
+  const adapter = AGENTS.find((known) => known.name === name);
+  if (adapter) return adapter;
+  throw new InputError(`There is no agent "${name}". There are: ${AGENTS.map((known) => known.name).join(", ")}.`);
+}
+
+/** A hook log's folder names its agent. Claude Code's lie in the folder above. */
+export function hookLogOf(adapter: AgentAdapter, session: string): string {
+  return logName("hooks", session, adapter === claude ? undefined : `hooks/${adapter.name}`);
+}
+
+export function hookedAgentOf(log: string): AgentAdapter {
+  return AGENTS.find(({ name }) => log.startsWith(`${LOGS}hooks/${name}/`)) ?? claude;
+}

@@ -1,0 +1,163 @@
+import { describeCall } from "../../facts/call.ts";
+import { type Intervention, type InterventionMemory, intervene, type Situation } from "../../monitor/intervention.ts";
+import type { HookMode, Steering } from "../../monitor/steering.ts";
+import { sendBackMessage } from "../../review/send-back.ts";
+import { critiqueOf } from "../../review/summary.ts";
+import type { HookStatus } from "../../session/following.ts";
+import type { Recorder } from "../../session/recorder.ts";
+import type { HookEvent } from "../../trace/formats/hook-event.ts";
+import type { Json } from "../../trace/json.ts";
+import type { FollowedFile } from "../indexing/followed-file.ts";
+import type { Follower } from "../indexing/follower.ts";
+import type { Experience } from "../server/experience.ts";
+import type { Tolerance } from "../server/tolerance.ts";
+import { appendRecords, logName } from "../store/logs.ts";
+import { type AgentAdapter, answerOf, decode, halts, meansAt } from "./adapter.ts";
+import { hookedAgentOf, hookLogOf } from "./agents.ts";
+import { SteeringDesk } from "./steering-desk.ts";
+
+/** Hooks installed for both the user and a project send each event twice, at the same moment. */
+const REPEAT_WITHIN_MS = 1000;
+
+interface Hooked {
+  mode: HookMode;
+  memory: InterventionMemory;
+  /** The ids of the notes that are in an answer which has yet to leave. */
+  leaving: Set<string>;
+  /** A session's hooks are decided one at a time, each on what the one before has stored. */
+  deciding: Promise<unknown>;
+  cwd?: string | undefined;
+  recent: { identity: string; time: number; logged: Promise<FollowedFile> }[];
+}
+
+function momentOf(event: HookEvent): Situation["moment"] {
+  if (event.hook === "prompt") return event.text ? "prompt" : "wake-up";
+  return event.hook === "call" || event.hook === "result" || event.hook === "turn-end" ? event.hook : "other";
+}
+
+/**
+ * Logs hook events and answers them. Decisions come from the log and not from the transcript, which lags behind.
+ * Interventions go to a log of notes, which joins the timeline of either.
+ */
+export class HookedSessions {
+  answered = 0;
+  interventions = 0;
+  readonly steering: SteeringDesk;
+  readonly #follower: Follower;
+  readonly #tolerance: Tolerance;
+  readonly #experience: Experience;
+  readonly #sessions = new Map<string, Hooked>();
+  readonly #failed = (error: unknown): void => this.#follower.failed(error);
+
+  constructor(follower: Follower, tolerance: Tolerance, experience: Experience) {
+    this.#follower = follower;
+    this.#tolerance = tolerance;
+    this.#experience = experience;
+    this.steering = new SteeringDesk(follower.store, this.#failed);
+  }
+
+  /** Once its hooks have ceased, a session has a status only while a note or a stop is left. */
+  status(session: string, log: string, live: boolean): HookStatus | undefined {
+    const [adapter, { notes, stop }] = [hookedAgentOf(log), this.steering.of(session)];
+    if (!live && !stop && notes.length === 0) return undefined;
+    return { agent: adapter.label, mode: this.#sessions.get(session)?.mode, live, halts: halts(adapter), notes, stop };
+  }
+
+  /** `sent` says, once that is known, whether the answer reached the agent's connection. */
+  async answer(adapter: AgentAdapter, payload: Json, mode: HookMode, sent: () => Promise<boolean>): Promise<Json> {
+    const event = await decode(adapter, payload);
+    const id = event.session;
+    const hooked = this.#sessions.get(id) ?? {
+      mode,
+      memory: {},
+      leaving: new Set(),
+      deciding: Promise.resolve(),
+      recent: [],
+    };
+    this.#sessions.set(id, hooked);
+    hooked.mode = mode;
+    const file = await this.#log(hooked, hookLogOf(adapter, id), event, payload);
+    const situation = {
+      ...(await this.#situation(hooked, event, file.recorder(id))),
+      mode,
+      can: meansAt(adapter, event),
+    };
+    const decided = hooked.deciding.then(() => this.#decide(id, hooked, situation));
+    hooked.deciding = Promise.allSettled([decided]);
+    const intervention = await decided;
+    if (intervention.note) this.#settle(id, hooked, intervention.note.id, sent()).catch(this.#failed);
+    if (intervention.log.length > 0) await this.#record(id, intervention.log).catch(this.#failed);
+    if (event.hook === "session-end") this.#sessions.delete(id);
+    this.answered += 1;
+    return adapter.encode(answerOf(adapter, event, intervention), event, payload);
+  }
+
+  async #situation(
+    hooked: Hooked,
+    event: HookEvent,
+    recorder: Recorder | undefined,
+  ): Promise<Omit<Situation, "mode" | "can">> {
+    const { session, agent } = event;
+    const cwd = (): string | undefined => {
+      hooked.cwd ??= recorder?.summary().cwd;
+      return hooked.cwd;
+    };
+    const cause = event.hook === "result" && hooked.mode !== "watch" ? recorder?.freshSetback(agent) : undefined;
+    const isFirstEnding = event.hook === "turn-end" && !event.again;
+    return {
+      moment: momentOf(event),
+      agent,
+      latest: recorder?.latest(agent),
+      call: event.hook === "call" ? () => describeCall(event.name, event.input, event.cwd) : undefined,
+      isTolerated: (incident) => this.#tolerance.of({ cwd: cwd(), incidents: [{ ...incident, agent: 0 }] }).length > 0,
+      hint: cause && (await this.#experience.hint(session, cwd(), cause)),
+      overrun: this.#experience.overrunOfHooked(session),
+      review: () => (recorder && isFirstEnding ? sendBackMessage(critiqueOf(recorder.turnIssues())) : undefined),
+    };
+  }
+
+  async #decide(session: string, hooked: Hooked, situation: Situation): Promise<Intervention> {
+    const { stop, notes: waiting } = this.steering.of(session);
+    const notes = waiting.filter(({ id }) => !hooked.leaving.has(id));
+    const { intervention, memory } = intervene({ ...hooked.memory, stop }, { ...situation, notes });
+    hooked.memory = memory;
+    if (intervention.note) hooked.leaving.add(intervention.note.id);
+    if (memory.stop !== stop) {
+      await this.steering.change(session, (before) => ({ ...before, stop: memory.stop })).catch(this.#failed);
+    }
+    return intervention;
+  }
+
+  /** A note leaves the store only after the answer has left, so a crash may repeat one but loses none. */
+  async #settle(session: string, hooked: Hooked, note: string, sent: Promise<boolean>): Promise<void> {
+    const without = ({ notes, stop }: Steering): Steering => ({ notes: notes.filter(({ id }) => id !== note), stop });
+    if (await sent) await this.steering.change(session, without);
+    hooked.leaving.delete(note);
+  }
+
+  #log(hooked: Hooked, log: string, event: HookEvent, payload: Json): Promise<FollowedFile> {
+    const time = Date.now();
+    const identity = "id" in event && event.id ? `${event.hook} ${event.id}` : JSON.stringify(payload);
+    hooked.recent = hooked.recent.filter((seen) => time - seen.time < REPEAT_WITHIN_MS);
+    const repeated = hooked.recent.find((seen) => seen.identity === identity);
+    if (repeated) return repeated.logged;
+    const logged = this.#append(log, [{ version: 1, ...event, time }]);
+    hooked.recent.push({ identity, time, logged });
+    logged.catch(() => {
+      hooked.recent = hooked.recent.filter((seen) => seen.logged !== logged);
+    });
+    return logged;
+  }
+
+  async #record(session: string, texts: string[]): Promise<void> {
+    this.interventions += texts.length;
+    const notes = texts.map((text) => ({ type: "note", kind: "intervention", time: Date.now(), text }));
+    await this.#append(logName("notes", session), notes, { type: "session", version: 1, parent: session });
+  }
+
+  async #append(log: string, records: Json[], header?: Json): Promise<FollowedFile> {
+    // The agent waits for every hook, and has its own transcript, so this does not wait for the disk.
+    await this.#follower.store.write((writer) => appendRecords(writer, log, records, header), "quick");
+    return this.#follower.refresh(log);
+  }
+}

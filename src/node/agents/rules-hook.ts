@@ -1,0 +1,87 @@
+import { createHash } from "node:crypto";
+import { resolve } from "node:path";
+import { toStep } from "../../facts/step.ts";
+import { intervene } from "../../monitor/intervention.ts";
+import { InvariantMonitor } from "../../rules/invariant-monitor.ts";
+import type { Matched } from "../../rules/match-actions.ts";
+import type { Rules } from "../../rules/rules.ts";
+import { InputError } from "../../trace/input-error.ts";
+import { asObject, type Json, tryParse } from "../../trace/json.ts";
+import { readRules } from "../input/rules-file.ts";
+import { dataPath, readText, readVersioned, removeFile, writeJson } from "../store/files.ts";
+import { withLock } from "../store/lock.ts";
+import { answerOf, decode, meansAt } from "./adapter.ts";
+import { agentNamed } from "./agents.ts";
+
+const digest = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 32);
+
+/** Loading the YAML parser would double the time that each call waits, so a file is parsed once per content. */
+async function rulesIn(file: string): Promise<Rules> {
+  const text = readText(file);
+  if (text === undefined) {
+    throw new InputError(`The rules file ${file} is gone. Restore it, or run \`driftwatch hooks uninstall\`.`);
+  }
+  const cache = dataPath("rules", `parsed-${digest(text)}.json`);
+  const cached = readVersioned<{ version: 1; rules: Rules }>(cache, 1)?.rules;
+  if (cached) return cached;
+  const rules = await readRules(file);
+  writeJson(cache, { version: 1, rules });
+  return rules;
+}
+
+function tryWriting(beside: string): void {
+  const trial = `${beside}.${process.pid}.trial`;
+  writeJson(trial, {}, { sync: false });
+  removeFile(trial);
+}
+
+/**
+ * Answers one hook of an agent, or throws if the rules cannot be kept. The state is on disk, one per session and shared
+ * by its sub-agents, so the rules hold with no server running. `installedFor` is the matcher in the agent's settings.
+ */
+export async function answerRulesHook(
+  agent: string,
+  file: string,
+  text: string,
+  installedFor = "*",
+): Promise<Json | undefined> {
+  const [adapter, payload] = [agentNamed(agent), asObject(tryParse(text))];
+  const event = await decode(adapter, payload);
+  if (event.hook !== "call" && event.hook !== "result") return undefined;
+  const rules = await rulesIn(file);
+  const call = { name: event.name, input: event.input, cwd: adapter.projectFolder?.() ?? event.cwd };
+  const path = dataPath("rules", `state-${digest(`${resolve(file)}\n${event.session}`)}.json`);
+  const restore = (): InvariantMonitor => {
+    // By name, so that the state survives an edit of the rules.
+    const saved = readVersioned<{ version: 1; state: string; awaited?: Matched[] }>(path, 1);
+    const state = rules.states.indexOf(saved?.state ?? "");
+    return new InvariantMonitor(rules, state < 0 ? undefined : state, saved?.awaited);
+  };
+
+  if (event.hook === "result") {
+    // A call that was interrupted has run, and may have changed files.
+    const status = event.background ? "pending" : event.status === "refused" ? "failed" : event.status;
+    await withLock(path, () => {
+      const monitor = restore();
+      const before = [monitor.state, monitor.awaited.length].join();
+      monitor.observe(toStep(0, { ...call, output: event.output, status }));
+      const { state, stateName, awaited } = monitor;
+      if ([state, awaited.length].join() !== before) writeJson(path, { version: 1, state: stateName, awaited });
+    });
+    return undefined;
+  }
+
+  const violation = restore().check(call);
+  // A call whose outcome could not be recorded must not run, so the disk is tried first.
+  if (!violation) tryWriting(path);
+  const can = meansAt(adapter, event);
+  const answer = answerOf(
+    adapter,
+    event,
+    intervene({}, { moment: "call", mode: "watch", can, violation }).intervention,
+  );
+  if (installedFor !== "*" && installedFor !== adapter.toolMatcher?.(rules)) {
+    answer.warn = `Driftwatch: ${file} now names other tools. Run \`driftwatch hooks install --rules\` again.`;
+  }
+  return answer.deny || answer.warn ? adapter.encode(answer, event, payload) : undefined;
+}
