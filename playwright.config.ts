@@ -3,7 +3,7 @@ import { defineConfig } from "@playwright/test";
 export default defineConfig({
   testDir: "tests/e2e",
   testMatch: "*.spec.ts",
-  globalSetup: "./tests/e2e/support/browser.ts",
+  globalSetup: ["./tests/support/scratch.ts", "./tests/e2e/support/browser.ts"],
   reporter: "list",
   workers: 1,
   timeout: 90_000,

@@ -36,7 +36,7 @@ export default defineConfig({
             "index-worker": "src/node/indexing/worker.ts",
             index: "src/index.ts",
             gates: "src/entries/gates.ts",
-            "summaries-worker": "src/node/input/summaries-worker.ts",
+            "families-worker": "src/node/input/families-worker.ts",
             posture: "src/entries/posture.ts",
             review: "src/entries/review.ts",
             share: "src/entries/share.ts",
@@ -49,5 +49,5 @@ export default defineConfig({
       },
     },
   },
-  test: { include: ["tests/**/*.test.ts"], testTimeout: 60_000 },
+  test: { include: ["tests/**/*.test.ts"], testTimeout: 60_000, globalSetup: "tests/support/scratch.ts" },
 });

@@ -3,7 +3,7 @@ import { ACTIONS, type Action } from "../policy/pomdp.ts";
 import { EMPTY_MEMORY, type Memory, recall, type Store } from "../posture/memory.ts";
 import type { Issue } from "../review/critique.ts";
 import type { Ending } from "./ending.ts";
-import type { Session, SessionIncident } from "./session.ts";
+import type { ScoredSession, SessionIncident } from "./session.ts";
 import { verdictOf } from "./verdict.ts";
 
 /** One line of `analyze --json`. What the trace does not state is null, never zero. */
@@ -38,7 +38,7 @@ export interface Report {
 
 const RISK_PRECISION = 1e6;
 
-export function reportOf(session: Session, memory: Memory = EMPTY_MEMORY): Report {
+export function reportOf(session: ScoredSession, memory: Memory = EMPTY_MEMORY): Report {
   const { columns, statuses, steps, tokens } = session;
   const risk = new Array<number>(steps);
   const actions = new Array<Action>(steps);

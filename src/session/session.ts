@@ -116,6 +116,22 @@ export interface Session extends SessionSummary, SessionSteps, SessionCosts {
   agents: readonly Agent[];
 }
 
+/** What a report needs of a session, as plain data that a thread can send. */
+export interface ScoredSession extends SessionSummary, Pick<SessionCosts, "usage"> {
+  agents: readonly Pick<Agent, "id">[];
+  columns: Pick<StepColumns, "risk" | "action">;
+}
+
+export function scoredOf(session: Session): ScoredSession {
+  const { usage, agents, columns, steps } = session;
+  return {
+    ...summaryOf(session),
+    usage,
+    agents: agents.map(({ id }) => ({ id })),
+    columns: { risk: columns.risk.slice(0, steps), action: columns.action.slice(0, steps) },
+  };
+}
+
 /** The samples, the Lab's patterns and the examples name their model "scripted". They say nothing about a real agent. */
 export function isScripted({ model = "" }: SessionSummary): boolean {
   return /^scripted(?: |$)/.test(model);

@@ -7,7 +7,7 @@ import { fileURLToPath } from "node:url";
 
 export const CLI = fileURLToPath(new URL("../../dist/node/cli.js", import.meta.url));
 
-export const scratch = () => mkdtempSync(join(tmpdir(), "driftwatch-"));
+export const scratch = () => mkdtempSync(join(process.env.DRIFTWATCH_SCRATCH ?? tmpdir(), "driftwatch-"));
 
 /** Starts the built CLI with a scratch HOME and an otherwise empty environment. `through` is a command that runs it. */
 export function start(args, { home = scratch(), cwd = home, env = {}, through = [] } = {}) {

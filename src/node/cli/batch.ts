@@ -10,8 +10,8 @@ import type { Session, SessionSummary } from "../../session/session.ts";
 import { InputError } from "../../trace/input-error.ts";
 import { baseName, type Source } from "../../trace/source.ts";
 import { textOfBlob } from "../../trace/text.ts";
-import { sourcesOf, tracesAmong } from "../input/sources.ts";
-import { readSummaries } from "../input/summaries.ts";
+import { readFamilies } from "../input/families.ts";
+import { onDiskAmong, sourcesOf, tracesAmong } from "../input/sources.ts";
 import { requireText } from "../store/files.ts";
 import { EXIT } from "./exit.ts";
 import { reportProblem } from "./sessions.ts";
@@ -41,10 +41,9 @@ export async function inputOf(paths: readonly string[], outcomes: string | undef
   const files = sources.filter(({ name }) => !among.has(name));
   const zipped = new Map<string, Blob>();
   const traces = await tracesAmong(files, paths, (name, blob) => isOutcomeTable(name, true) && zipped.set(name, blob));
-  const readers = new Set(files.flatMap(({ read, piped }) => (piped ? [] : read)));
   const input: BatchInput = {
     families: await findFamilies(traces),
-    onDisk: ({ read }) => readers.has(read),
+    onDisk: onDiskAmong(files),
     tables: [],
     nearby: new Set(),
   };
@@ -108,7 +107,10 @@ export async function readBatch(
   settings: Settings,
 ): Promise<Batch> {
   const input = await inputOf(paths, outcomes);
-  const { sessions, problems } = await readSummaries(input.families, settings, input.onDisk);
-  problems.forEach(reportProblem);
+  const sessions: SessionSummary[] = [];
+  for await (const read of readFamilies(input.families, { settings, depth: "summary" }, input.onDisk)) {
+    read.problems.forEach(reportProblem);
+    for (const session of read.sessions) sessions.push(session);
+  }
   return checkedBatch(sessions, input, paths);
 }

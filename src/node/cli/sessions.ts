@@ -1,9 +1,11 @@
 import type { Settings } from "../../monitor/settings.ts";
 import { Family, findFamilies, type Problem } from "../../session/family.ts";
 import type { RecorderOptions } from "../../session/recorder.ts";
-import type { Session } from "../../session/session.ts";
+import type { ScoredSession, Session } from "../../session/session.ts";
 import { InputError } from "../../trace/input-error.ts";
-import { sourcesOf, tracesAmong } from "../input/sources.ts";
+import type { Source } from "../../trace/source.ts";
+import { readFamilies } from "../input/families.ts";
+import { onDiskAmong, sourcesOf, tracesAmong } from "../input/sources.ts";
 import { EXIT } from "./exit.ts";
 import { printable } from "./terminal.ts";
 
@@ -13,19 +15,46 @@ export function reportProblem({ file, message }: Problem): void {
   process.exitCode = EXIT.badInput;
 }
 
-/** The sessions in files and folders, one family at a time, in the order given and by name within a folder. */
-export async function* readSessions(paths: readonly string[], options: RecorderOptions): AsyncGenerator<Session> {
+interface NamedFiles {
+  families: Source[][];
+  onDisk(source: Source): boolean;
+  /** Reports the problems of a reading, and a lone file in which there was nothing. */
+  report(read: { sessions: readonly unknown[]; problems: readonly Problem[] }): void;
+}
+
+async function filesAt(paths: readonly string[]): Promise<NamedFiles> {
   const { sources, problems } = sourcesOf(paths);
   problems.forEach(reportProblem);
-  for (const files of await findFamilies(await tracesAmong(sources, paths))) {
+  return {
+    families: await findFamilies(await tracesAmong(sources, paths)),
+    onDisk: onDiskAmong(sources),
+    report({ sessions, problems }) {
+      problems.forEach(reportProblem);
+      if (sessions.length + problems.length === 0 && paths.length === 1 && sources.length === 1) {
+        console.error(printable(`driftwatch: ${sources[0]!.name} holds no conversation.`));
+      }
+    },
+  };
+}
+
+/** The sessions in files and folders, one family at a time, in the order given and by name within a folder. */
+export async function* readSessions(paths: readonly string[], options: RecorderOptions): AsyncGenerator<Session> {
+  const { families, report } = await filesAt(paths);
+  for (const files of families) {
     const family = new Family(files, options);
     await family.read();
-    family.problems.forEach(reportProblem);
     const sessions = family.sessions();
-    if (sessions.length + family.problems.length === 0 && paths.length === 1 && sources.length === 1) {
-      console.error(printable(`driftwatch: ${files[0]!.name} holds no conversation.`));
-    }
+    report({ sessions, problems: family.problems });
     yield* sessions;
+  }
+}
+
+/** The same sessions without their steps' details, which lets all cores read them. */
+export async function* scoreSessions(paths: readonly string[], settings: Settings): AsyncGenerator<ScoredSession> {
+  const { families, onDisk, report } = await filesAt(paths);
+  for await (const read of readFamilies(families, { settings, depth: "scores" }, onDisk)) {
+    report(read);
+    yield* read.sessions;
   }
 }
 

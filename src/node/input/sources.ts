@@ -107,6 +107,12 @@ export function sourcesOf(paths: readonly string[]): { sources: Source[]; proble
   return { sources: [...sources.values()], problems };
 }
 
+/** Tells the files that another thread can open by name from pipes, and from what was unpacked in memory. */
+export function onDiskAmong(sources: readonly Source[]): (source: Source) => boolean {
+  const readers = new Set(sources.flatMap(({ read, piped }) => (piped ? [] : read)));
+  return ({ read }) => readers.has(read);
+}
+
 /** The traces among the files that PATHs name, with zips unpacked and sidecars left out. */
 export function tracesAmong(
   sources: readonly Source[],

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import type { Command } from "commander";
 import { type Memory, recall } from "../../../posture/memory.ts";
-import type { Session } from "../../../session/session.ts";
+import type { ScoredSession } from "../../../session/session.ts";
 import { type SettingsFlags, settingsFrom, withSettingsFlags } from "../settings-flags.ts";
 
 export function define(command: Command): void {
@@ -22,7 +22,7 @@ async function analyze(
   paths: string[],
   flags: SettingsFlags & { all?: boolean; json?: boolean; memory?: string },
 ): Promise<void> {
-  const [{ readSessions }, { reportOf }, { describeSession }, { SessionTally }] = await Promise.all([
+  const [{ scoreSessions }, { reportOf }, { describeSession }, { SessionTally }] = await Promise.all([
     import("../sessions.ts"),
     import("../../../session/report.ts"),
     import("../reports/describe-session.ts"),
@@ -33,7 +33,7 @@ async function analyze(
       ? undefined
       : await (await import("../../store/memory-store.ts")).namedMemory(flags.memory);
   const tally = new SessionTally(async () => (await import("../../input/prices-file.ts")).usualPrices());
-  for await (const session of readSessions(paths, { settings: await settingsFrom(flags), keep: "steps" })) {
+  for await (const session of scoreSessions(paths, await settingsFrom(flags))) {
     const memory = memoryOf?.(session.cwd ?? "");
     const text = flags.json
       ? JSON.stringify(reportOf(session, memory))
@@ -46,7 +46,7 @@ async function analyze(
 
 const JUDGEMENTS = { tolerance: "Tolerated: ", threat: "Known problem: ", abstain: "" };
 
-function withJudgements(session: Session, memory: Memory): Session {
+function withJudgements(session: ScoredSession, memory: Memory): ScoredSession {
   const incidents = session.incidents.map((incident) => {
     const store = recall(memory, incident.fingerprint)?.store;
     return store ? { ...incident, finding: JUDGEMENTS[store] + incident.finding } : incident;

@@ -1,6 +1,6 @@
 import { styleText } from "node:util";
 import { summarise, whenOf } from "../../../monitor/assessment.ts";
-import type { Session, SessionIncident } from "../../../session/session.ts";
+import type { SessionIncident, SessionSummary } from "../../../session/session.ts";
 import { type Verdict, verdictsOf } from "../../../session/verdict.ts";
 import { plural } from "../../../trace/plural.ts";
 import { printable } from "../terminal.ts";
@@ -11,7 +11,7 @@ function styled(style: "bold" | "dim" | "red" | "yellow" | "green", text: string
   return process.stdout.hasColors?.() ? styleText(style, printable(text)) : printable(text);
 }
 
-function facts({ format, steps, statuses, tokens, cost }: Session): string {
+function facts({ format, steps, statuses, tokens, cost }: SessionSummary): string {
   const allUnknown = steps > 0 && statuses.unknown === steps;
   return [
     format,
@@ -53,7 +53,7 @@ function describeIncident(incident: SessionIncident): string[] {
 }
 
 /** A session as `analyze` prints it for a person. */
-export function describeSession(session: Session): string {
+export function describeSession(session: SessionSummary): string {
   const { file, id, title } = session;
   const heading = file.includes(id) ? file : `${file} (${id})`;
   const body = [

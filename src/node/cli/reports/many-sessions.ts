@@ -1,6 +1,6 @@
 import { amountOf, compact } from "../../../runs/history/figures.ts";
 import { billOf, emptyBill, type Prices } from "../../../runs/history/prices.ts";
-import type { Session } from "../../../session/session.ts";
+import type { ScoredSession } from "../../../session/session.ts";
 import { verdictOf } from "../../../session/verdict.ts";
 import { plural } from "../../../trace/plural.ts";
 
@@ -9,7 +9,7 @@ const FEW = 10;
 const SHOWN = 5;
 
 /** How much a session deserves a look: 0 if nothing is wrong with it. */
-function gravityOf(session: Session): number {
+function gravityOf(session: ScoredSession): number {
   const { tone } = verdictOf(session);
   const lost = session.incidents.reduce((sum, { steps }) => sum + steps + 1, 0);
   return (tone === "bad" ? 2 : tone === "warn" ? 1 : 0) + lost / (lost + 1);
@@ -19,7 +19,7 @@ function gravityOf(session: Session): number {
 export class SessionTally {
   readonly #prices: () => Promise<Prices>;
   #kept: { text: string; gravity: number }[] = [];
-  readonly #costs: Pick<Session, "usage" | "cost">[] = [];
+  readonly #costs: Pick<ScoredSession, "usage" | "cost">[] = [];
   readonly #verdicts = new Map<string, number>();
   readonly #counts = { steps: 0, failed: 0, troubled: 0, warned: 0 };
 
@@ -28,7 +28,7 @@ export class SessionTally {
     this.#prices = prices;
   }
 
-  add(session: Session, text: string): void {
+  add(session: ScoredSession, text: string): void {
     const { word } = verdictOf(session);
     const gravity = gravityOf(session);
     const costs = { usage: session.usage, cost: session.cost };
