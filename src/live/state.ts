@@ -1,5 +1,6 @@
 import { summarise } from "../monitor/assessment.ts";
 import type { SessionIncident, SessionSummary } from "../session/session.ts";
+import { isUnattended } from "../session/unattended.ts";
 import { budgetVerdict, endingVerdict, reviewVerdict, type Verdict } from "../session/verdict.ts";
 
 /** In the wall's order. The first four need a person. */
@@ -11,7 +12,7 @@ export interface Standing {
   /** Why, in plain words. Empty while all is well. */
   reason: string;
   /** Worth interrupting a person for. `id` stays the same for as long as the cause lasts. */
-  alert?: { id: string; at: number };
+  alert?: { id: string; at: number } | undefined;
   /** The id of another alert that this one makes needless. */
   covers?: string | undefined;
 }
@@ -46,10 +47,20 @@ const reasonOf = ({ word, cause }: Verdict): string => `${word}: ${cause?.text.r
 /** A failed review or a bad ending that the person has yet to answer. */
 function freshFailure(session: SessionSummary, quiet: number): Verdict | undefined {
   const { review, turn } = session;
-  const isOver = turn !== "working" || quiet >= LAST_WORDS_AFTER;
+  const hasStopped = turn !== "working" || quiet >= LAST_WORDS_AFTER;
   const claimed = review.issues[0]?.rule !== "bypass" && review.issues[0]?.rule !== "destructive";
-  if (review.fresh && (isOver || !claimed)) return reviewVerdict(session);
-  return isOver ? endingVerdict(session) : undefined;
+  if (review.fresh && (hasStopped || !claimed)) return reviewVerdict(session);
+  return hasStopped ? endingVerdict(session) : undefined;
+}
+
+/** Whether nothing more is expected of it. */
+function isOver(session: SessionSummary, quiet: number): boolean {
+  const { turn, format, current } = session;
+  if (turn === "finished") return true;
+  // A closed terminal takes its question with it. A task or a service keeps one until it is answered.
+  if (!isUnattended(session)) return quiet > OVER_AFTER && !(turn === "waiting" && format === "task");
+  if (turn !== "working") return turn === "ended";
+  return quiet > (current?.status === "pending" ? OVER_AFTER : REPLY_STANDS_FOR);
 }
 
 /** How a session stands at the time `now`. The Monitor has no clock, so silence is judged here. */
@@ -64,11 +75,16 @@ export function standingOf(session: SessionSummary, now: number): Standing {
   const failed = failure && { reason: reasonOf(failure), alert: alert(`${failure.word} ${session.review.since}`) };
   const budget = budgetVerdict(session);
   const overspent = budget && { reason: reasonOf(budget), alert: alert(`budget ${session.following!.overrun!.times}`) };
-  if (turn === "finished" || quiet > OVER_AFTER) {
+  if (isOver(session, quiet)) {
+    // Nobody has seen a production run end, so a bad end is shown for as long as a reply would be.
+    const isNews = isUnattended(session) && quiet < REPLY_STANDS_FOR;
     const fault = reviewVerdict(session) ?? endingVerdict(session);
-    if (fault) return { state: "finished", reason: reasonOf(fault), ...failed };
+    if (fault) return { state: failed && isNews ? "failed" : "finished", reason: reasonOf(fault), ...failed };
     if (overspent) return { state: "finished", ...overspent };
-    return { state: "finished", reason: incident ? `Ended while stuck: ${summarise(incident)}` : "" };
+    if (!incident) return { state: "finished", reason: "" };
+    const reason = `Ended while stuck: ${summarise(incident)}`;
+    const isUntold = isNews && incident.kind !== "rework";
+    return { state: "finished", reason, alert: isUntold ? alert(`incident ${incident.raisedAt}`) : undefined };
   }
   const stop = session.following?.hooks?.stop;
   if (stop?.delivered) {

@@ -69,7 +69,7 @@ export class Recorder implements StepListener {
   readonly #launched = new Map<number, Watched>();
   readonly #sparkline = new Sparkline();
   readonly #statuses: Record<Status, number> = { pending: 0, ok: 0, failed: 0, refused: 0, unknown: 0 };
-  readonly #info: Pick<InfoEvent, "title" | "cwd" | "cost" | "parent" | keyof Trial> = {};
+  readonly #info: Pick<InfoEvent, "title" | "cwd" | "service" | "cost" | "parent" | keyof Trial> = {};
   readonly #models = new ModelTally();
   readonly #usage = new UsageLog();
   readonly #setbacks: SetbackLog | undefined;
@@ -266,6 +266,7 @@ export class Recorder implements StepListener {
       format: this.#file.format?.id ?? "",
       title: this.#info.title ?? watched[0]!.title,
       cwd: this.#info.cwd,
+      service: this.#info.service,
       model: this.#models.leader,
       task: this.#info.task,
       passed: this.#info.passed,
@@ -368,6 +369,7 @@ export class Recorder implements StepListener {
       if (event.forked) this.#watch(this.#assembler.agent(undefined)).reviewer.forked();
       info.title = title ?? info.title;
       info.cwd = event.cwd ?? info.cwd;
+      info.service = event.service ?? info.service;
       if (event.model) this.#models.use(event.model);
       info.cost = event.cost ?? info.cost;
       info.parent = event.parent ?? info.parent;

@@ -40,6 +40,8 @@ export interface SessionSummary extends Trial {
   cwd: string | undefined;
   /** The main folder of the repository that `cwd` lies in, where the disk could be asked. */
   repository?: string | undefined;
+  /** The deployed program that ran it. `agentVersion` is its version. */
+  service?: string | undefined;
   model: string | undefined;
   steps: number;
   statuses: Record<Status, number>;

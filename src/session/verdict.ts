@@ -1,6 +1,7 @@
 import type { IncidentKind } from "../monitor/assessment.ts";
 import type { Ending } from "./ending.ts";
 import type { SessionIncident, SessionSummary } from "./session.ts";
+import { isUnattended } from "./unattended.ts";
 
 /** What an agent in an incident of each kind is called, and what the incident is called. */
 export const INCIDENT_WORDS: Record<IncidentKind, { state: string; name: string }> = {
@@ -47,11 +48,13 @@ export function budgetVerdict({ following }: SessionSummary): Verdict | undefine
   return text ? { word: "Over budget", tone: "bad", cause: { text: `${text}.`, step: undefined } } : undefined;
 }
 
-export function endingVerdict({ ending }: SessionSummary): Verdict | undefined {
-  if (!ending) return undefined;
-  const { kind, reason } = ending;
+export function endingVerdict(session: SessionSummary): Verdict | undefined {
+  if (!session.ending) return undefined;
+  const { kind, reason } = session.ending;
+  // At a terminal the agent is still there, and can be asked again.
+  const word = kind === "model-error" && isUnattended(session) ? "Crashed" : ENDING_WORDS[kind];
   const text = kind === "gave-up" ? `“${reason}”` : reason.replace(/\.?$/, ".");
-  return { word: ENDING_WORDS[kind], tone: kind === "gave-up" ? "warn" : "bad", cause: { text, step: undefined } };
+  return { word, tone: kind === "gave-up" ? "warn" : "bad", cause: { text, step: undefined } };
 }
 
 function healthVerdict({ incidents, action, steps, turn, aborted }: SessionSummary): Verdict {

@@ -65,7 +65,7 @@ class TraceWriter {
   }
 
   *start(): Generator<Json> {
-    const { title, cwd, model, cost, startedAt, task, passed, agentVersion } = this.#session;
+    const { title, cwd, model, cost, startedAt, task, passed, service, agentVersion } = this.#session;
     const warnings = this.#session.warnings.length > 0 ? this.#session.warnings : undefined;
     const whole = this.#excerpt.incident ? {} : { cost, task, outcome: passed, time: timeField(startedAt) };
     yield {
@@ -74,6 +74,7 @@ class TraceWriter {
       title: title && maskClipped(this.#excerpt, title),
       cwd,
       model,
+      service,
       agentVersion,
       warnings,
       ...whole,

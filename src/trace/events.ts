@@ -125,6 +125,8 @@ export interface InfoEvent extends Origin, Trial {
   type: "info";
   title?: string | undefined;
   cwd?: string | undefined;
+  /** The deployed program that ran the session. `agentVersion` is its version. */
+  service?: string | undefined;
   model?: string | undefined;
   /** Total so far in US dollars, only where the trace states it. */
   cost?: number | undefined;

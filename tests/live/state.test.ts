@@ -75,3 +75,36 @@ test("a Gemini CLI chat takes its project from its folder, unless that is a hash
   const chatIn = (folder) => ({ file: `/home/me/.gemini/tmp/${folder}/chats/session-1.jsonl` });
   expect([projectOf(chatIn("shop")), projectOf(chatIn("ab".repeat(32)))]).toEqual(["shop", undefined]);
 });
+
+const SERVICE = { type: "session", service: "refunds", agentVersion: 1.1 };
+const ASKS = { type: "note", kind: "waiting", text: "May I?" };
+const MODEL_ERRORS = times(15, () => ({ type: "note", kind: "error", text: "529 Overloaded" }));
+
+test.each([
+  [[fine(1), END], 0, "finished", ""],
+  [[fine(1)], 31, "finished", ""],
+  [[CALL], 31, "silent", "No result"],
+  [[CALL, ASKS], 72 * 60, "waiting", "May I?"],
+  [[...MODEL_ERRORS, END], 0, "failed", "Crashed: 529"],
+  [[...MODEL_ERRORS, { ...END, final: true }], 0, "failed", "Crashed: 529"],
+  [[...MODEL_ERRORS, END], 31, "finished", "Crashed: 529"],
+  [[...LOOP, END], 0, "finished", "Ended while stuck"],
+])("a production run waits for no reply, case %#", async (records, minutes, state, reason) => {
+  const standing = standingOf(await session([SERVICE, ...records]), at(minutes));
+  expect(standing).toMatchObject({ state, reason: expect.stringContaining(reason) });
+  expect(standing.alert !== undefined).toBe(reason !== "");
+});
+
+test("a pushed run is a production run, unless it has a working folder or is a coding agent's", async () => {
+  const pushed = { ...(await session([fine(1), END])), file: "store:pushed/a.trace.jsonl" };
+  const states = [{}, { cwd: "/app" }, { service: "claude-code" }, { cwd: "/app", service: "refunds" }].map(
+    (facts) => standingOf({ ...pushed, ...facts }, at(1)).state,
+  );
+  expect(states).toEqual(["finished", "waiting", "waiting", "finished"]);
+});
+
+test("a task's question stands until it is answered, and a terminal's for a night", async () => {
+  const asking = await session([CALL, ASKS]);
+  expect(standingOf({ ...asking, format: "task" }, at(30 * 24 * 60)).state).toBe("waiting");
+  expect(standingOf(asking, at(13 * 60)).state).toBe("finished");
+});

@@ -32,13 +32,13 @@ function readResult(line: Json, id: string, { session, agent }: Origin, time: nu
   emit({ type: "result", session, agent, time, id, output, status, inferred, progress: asNumber(line.progress) });
 }
 
-function readTrial({ task, outcome, agentVersion }: Json, origin: Origin, emit: Emit): void {
-  if ((task ?? outcome ?? agentVersion) == null) return;
+function readTrial({ task, outcome }: Json, origin: Origin, emit: Emit): void {
+  if ((task ?? outcome) == null) return;
   const passed = passedIn(outcome);
   if (passed === undefined && asText(outcome) !== "") {
     emit({ type: "info", warning: `The outcome "${clip(asText(outcome), 40)}" is not known. Write pass or fail.` });
   }
-  emit({ type: "info", ...origin, task: nameIn(task), passed, agentVersion: nameIn(agentVersion) });
+  emit({ type: "info", ...origin, task: nameIn(task), passed });
 }
 
 function readLine(line: Json, unnamedCall: string, emit: Emit): void {
@@ -51,6 +51,9 @@ function readLine(line: Json, unnamedCall: string, emit: Emit): void {
   }
   const id = nameIn(line.id) ?? unnamedCall;
   const type = keyword(line.type);
+  if ((line.service ?? line.agentVersion) != null) {
+    emit({ type: "info", ...origin, service: nameIn(line.service), agentVersion: nameIn(line.agentVersion) });
+  }
   if (type === "session" || type === "end") readTrial(line, origin, emit);
   switch (type) {
     case "user":

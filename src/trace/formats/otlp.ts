@@ -73,6 +73,7 @@ export const otlp: Format = {
             const attributes = attributesOf(raw.attributes);
             const session = sessionNamedIn(attributes) ?? sessionNamedIn(resource);
             const span = spanOf(raw, attributes);
+            span.service = nameIn(resource["service.name"]);
             span.agentVersion = nameIn(resource["service.version"]);
             store.add(hexId(raw.traceId ?? raw.trace_id) ?? "", session, span);
           }

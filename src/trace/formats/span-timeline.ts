@@ -16,7 +16,8 @@ export interface Progress {
   replied: boolean;
   cost: number;
   unanswered: readonly string[];
-  agentVersion?: string | undefined;
+  /** The service and version that were last told. */
+  program?: string | undefined;
 }
 
 export const SESSION_START: Progress = { prompt: undefined, replied: false, cost: 0, unanswered: [] };
@@ -46,16 +47,16 @@ class Timeline {
   #prompt: string | undefined;
   #replied: boolean;
   #cost: number;
-  #agentVersion: string | undefined;
+  #program: string | undefined;
 
-  constructor(out: EventWriter, { prompt, replied, cost, unanswered, agentVersion }: Progress, hasTools: boolean) {
+  constructor(out: EventWriter, { prompt, replied, cost, unanswered, program }: Progress, hasTools: boolean) {
     this.#out = out;
     this.#hasTools = hasTools;
     this.#unanswered = new Set(unanswered);
     this.#prompt = prompt;
     this.#replied = replied;
     this.#cost = cost;
-    this.#agentVersion = agentVersion;
+    this.#program = program;
   }
 
   add(trace: Trace): void {
@@ -75,7 +76,7 @@ class Timeline {
         this.#at(span.start, agent, () => this.#out.info({ launchedBy, title: owner.span.name }));
       }
       if (owner && (works || prompts)) owners.set(owner, Math.max(owners.get(owner) ?? 0, span.end ?? Infinity));
-      if (works && span.agentVersion) this.#at(span.start, undefined, () => this.#writeVersion(span));
+      if (works && (span.service ?? span.agentVersion)) this.#at(span.start, undefined, () => this.#writeProgram(span));
       if (prompts) this.#at(span.start, agent, () => this.#writePrompt(span));
       if (prompts || works) latest.set(owner, works ? span.kind : "prompt");
       if (works && span.kind === "tool") this.#addTool(span, agent);
@@ -100,7 +101,7 @@ class Timeline {
       replied: this.#replied,
       cost: this.#cost,
       unanswered,
-      agentVersion: this.#agentVersion,
+      program: this.#program,
     };
   }
 
@@ -114,9 +115,12 @@ class Timeline {
     this.#prompt = request?.prompt;
   }
 
-  #writeVersion({ agentVersion }: Span): void {
-    if (agentVersion !== this.#agentVersion) this.#out.info({ agentVersion });
-    this.#agentVersion = agentVersion;
+  /** A tool may be run by another service. The session belongs to the one that asks the model. */
+  #writeProgram({ kind, service, agentVersion }: Span): void {
+    const program = `${service} ${agentVersion}`;
+    if (program === this.#program || (kind === "tool" && this.#program !== undefined)) return;
+    this.#out.info({ service, agentVersion });
+    this.#program = program;
   }
 
   #addTool(span: Span, agent: string | undefined): void {

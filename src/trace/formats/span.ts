@@ -39,7 +39,8 @@ export interface Span {
   model?: unknown;
   usage?: [prompt: unknown, cached: unknown, completion: unknown];
   cost?: number | undefined;
-  /** The version of the program that made it. */
+  /** The program that made it, and its version. */
+  service?: string | undefined;
   agentVersion?: string | undefined;
 }
 
