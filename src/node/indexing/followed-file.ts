@@ -5,9 +5,10 @@ import { maskedPart } from "../../session/digest.ts";
 import type { Judging } from "../../session/opinion-desk.ts";
 import type { Recorder } from "../../session/recorder.ts";
 import { messageOf } from "../../trace/input-error.ts";
-import { isLog } from "../store/logs.ts";
+import { isLog, logAddress } from "../store/logs.ts";
 import type { FileCheckpoint, StoredFile } from "../store/session-store.ts";
-import type { DataStore } from "../store/store.ts";
+import type { ClaimedLog, DataStore } from "../store/store.ts";
+import { StoreUnavailable } from "../store/unavailable.ts";
 import { Held } from "./held.ts";
 import type { WholeReading } from "./jobs.ts";
 import { isUnchanged, type Opened, openFile, openLog } from "./media.ts";
@@ -34,16 +35,19 @@ const newId = (): string => RUN + (ids++).toString(16);
 /** One file or log, with its sessions. While it is active it has Monitors; at rest it has only what the store has. */
 export class FollowedFile {
   readonly name: string;
-  /** Names this content in addresses. A rewritten file gets a new one. */
-  id = newId();
   /** It no longer exists. The sessions of a file stay, as digests. */
   gone = false;
   problem: string | undefined;
+  /** The database was down at the last look, so it is behind. */
+  outage: StoreUnavailable | undefined;
   checkpoint: FileCheckpoint | undefined;
   kinship: Kinship;
   sessions = new Map<string, Held>();
   readonly #keeper: Keeper;
+  #id = newId();
   #reading: FileReading | undefined;
+  /** What is known of a log since the last look. */
+  #told: ClaimedLog[] = [];
   /** The sessions that changed since the last saving, or undefined if nothing did. */
   #unsaved: Set<string> | undefined;
   /** An update that the store refused. Its entries exist nowhere else. */
@@ -64,6 +68,11 @@ export class FollowedFile {
     }
   }
 
+  /** Names this content in addresses. A rewritten file gets a new one. A log has the same on every node. */
+  get id(): string {
+    return isLog(this.name) && this.checkpoint ? logAddress(this.checkpoint.inode) : this.#id;
+  }
+
   get active(): boolean {
     return this.#reading !== undefined;
   }
@@ -82,8 +91,9 @@ export class FollowedFile {
     return this.#reading?.analysis.sessions.get(session);
   }
 
-  /** Reads what it has gained. It is active from then on. */
-  refresh(): Promise<void> {
+  /** Reads what it has gained, and is active from then on. `log` spares asking the store, and wakes it in any case. */
+  refresh(log?: ClaimedLog): Promise<void> {
+    if (log) this.#told.push(log);
     this.#queued ??= this.#inTurn(() => {
       this.#queued = undefined;
       return this.#look(false);
@@ -107,7 +117,7 @@ export class FollowedFile {
         const grew = before !== undefined && checkpoint.inode === before.inode && checkpoint.size > before.size;
         const activity = { changedAt: checkpoint.modified, grew };
         const held = sessions.map(({ part }) => new Held(part, activity, this.sessions.get(part.summary.id)));
-        if (before && !isUnchanged(checkpoint, before)) this.id = newId();
+        if (before && !isUnchanged(checkpoint, before)) this.#id = newId();
         this.checkpoint = checkpoint;
         this.sessions = new Map(held.map((each) => [each.part.summary.id, each]));
         const changed = held.map(({ part, changedAt, grew }, at) => {
@@ -171,29 +181,36 @@ export class FollowedFile {
     return done;
   }
 
-  async #open(): Promise<Opened | undefined> {
-    return isLog(this.name) ? openLog(this.#keeper.store, this.name) : openFile(this.name, this.checkpoint?.inode);
+  async #open(told: ClaimedLog[] = []): Promise<Opened | undefined> {
+    if (!isLog(this.name)) return openFile(this.name, this.checkpoint?.inode);
+    const { inode = 0, size = 0 } = this.checkpoint ?? {};
+    // Word of an append can come after the log was read past it.
+    const news = told.filter((log) => log.id > inode || (log.id === inode && log.size >= size));
+    return openLog(this.#keeper.store, this.name, news);
   }
 
   async #look(thorough: boolean): Promise<void> {
     const { checkpoint, problem, gone } = this;
+    const told = this.#told.splice(0);
+    this.outage = undefined;
     try {
-      const opened = await this.#open();
+      const opened = await this.#open(told);
       this.gone = !opened;
-      if (opened) await this.#read(opened, thorough).finally(opened.close);
+      if (opened) await this.#read(opened, thorough, told.length > 0 && !this.active).finally(opened.close);
       else if (isLog(this.name)) this.sessions = new Map();
     } catch (error) {
-      this.problem = messageOf(error);
+      if (error instanceof StoreUnavailable) this.outage = error;
+      else this.problem = messageOf(error);
     }
     if (this.gone !== gone || this.checkpoint !== checkpoint || this.problem !== problem) this.#keeper.changed(this);
   }
 
-  async #read(opened: Opened, thorough: boolean): Promise<void> {
+  async #read(opened: Opened, thorough: boolean, wakes: boolean): Promise<void> {
     const { settings, settingsHash, maskerOf, survey, judging } = this.#keeper;
     const [before, { stamp }, readAt] = [this.checkpoint, opened, Date.now()];
     const same = isUnchanged(stamp, before);
     const intact = !thorough || (await this.#reading?.isIntact(opened)) === true;
-    if (same && intact && !this.isMiscut) return;
+    if (same && intact && !wakes && !this.isMiscut) return;
     const longer = before !== undefined && stamp.inode === before.inode && stamp.size > before.size;
     const grew = longer && intact && (await opened.ends(before.size)) === before.ends;
     const ends = await opened.ends(stamp.size);
@@ -204,7 +221,7 @@ export class FollowedFile {
     const reading =
       kept ?? new FileReading(this.name, { settings, masker: maskerOf(this.name), inherited, judging, polite: true });
     await reading.catchUp(opened);
-    if (before && (!grew || this.isMiscut)) this.id = newId();
+    if (before && (!grew || this.isMiscut)) this.#id = newId();
     const { problem } = reading;
     this.checkpoint = { ...stamp, ends, product: PRODUCT, settings: settingsHash, readAt, head, inherited, problem };
     this.problem = problem;

@@ -15,12 +15,12 @@ import { readBacklog, surveyFiles, type Waiting } from "./backlog.ts";
 import { filesOf, isDatabase, isUnder, type Root } from "./folders.ts";
 import { FollowedFile, type Keeper } from "./followed-file.ts";
 import { jobsUnder } from "./jobs.ts";
-import { isUnchanged, type Stamp, stampOfFile, stampOfLog } from "./media.ts";
+import { inSlices, LogOwner } from "./log-owner.ts";
+import { isUnchanged, type Stamp, stampOfFile } from "./media.ts";
 import { hashOf, PRODUCT, stemOf } from "./reading.ts";
 
 /** A search of the folders pauses after this many files. */
 const FILES_PER_BREATH = 500;
-const LOGS_PER_BREATH = 20;
 /** A failure that lasts, such as a full disk, is told this often. */
 const REPEAT_WARNING_MS = 60_000;
 
@@ -48,6 +48,7 @@ export class Follower extends EventEmitter<{ change: [FollowedFile]; progress: [
   /** How many files have been read since there were last none to read. */
   read = 0;
   hasFailed = false;
+  readonly logs: LogOwner;
   readonly #keeper: Keeper;
   readonly #waiting = new Map<FollowedFile, Stamp>();
   readonly #underWay = new Set<FollowedFile>();
@@ -77,6 +78,11 @@ export class Follower extends EventEmitter<{ change: [FollowedFile]; progress: [
       },
       changed: (file) => this.#changed(file),
     };
+    this.logs = new LogOwner({
+      ...{ store, files: this.files, settingsHash: options.settings && hashOf(settings) },
+      fileNamed: (name) => this.#fileNamed(name),
+      failed: (error) => this.failed(error),
+    });
   }
 
   /** How much is still to be read. It is 0 only once every root has been searched. */
@@ -99,7 +105,7 @@ export class Follower extends EventEmitter<{ change: [FollowedFile]; progress: [
   /** Searches the roots, and starts to read what is new, has changed or was judged otherwise. */
   async scan(): Promise<void> {
     this.#scans += 1;
-    const missing = new Set([...this.files.values()].filter(({ gone }) => !gone));
+    const missing = new Set([...this.files.values()].filter(({ gone, name }) => !gone && !isLog(name)));
     const found: [string, Stamp][] = [];
     const warn = (path: string, error: unknown): boolean => this.emit("warning", `${path}: ${causeOf(error)}`);
     for (const root of this.options.roots) {
@@ -110,11 +116,11 @@ export class Follower extends EventEmitter<{ change: [FollowedFile]; progress: [
         }
       }
     }
-    for (const log of this.options.logs ? await this.store.logs() : []) found.push([log.name, stampOfLog(log)]);
     for (const [name] of found) missing.delete(this.#fileNamed(name));
     // Which have gone is known first, since what others copied is looked for only in those that remain.
-    for (const file of missing) if (isLog(file.name) || !this.stampOf(file.name)) await file.refresh();
+    for (const file of missing) if (!this.stampOf(file.name)) await file.refresh();
     for (const [name, stamp] of found) this.consider(name, stamp);
+    if (this.options.logs) await this.logs.catchUp().catch((error) => this.failed(error));
     this.#scans -= 1;
     this.emit("progress");
   }
@@ -155,19 +161,16 @@ export class Follower extends EventEmitter<{ change: [FollowedFile]; progress: [
     this.#working ??= this.#work();
   }
 
-  /** Reads what a file or log has gained, at once. */
+  /** Reads what a file or log has gained, at once. A log that another node owns is read there, and is at rest here. */
   async refresh(name: string): Promise<FollowedFile> {
-    const file = this.#fileNamed(name);
-    await file.refresh();
-    return file;
+    if (isLog(name)) await this.logs.changed(name).catch((error) => this.failed(error));
+    else await this.#fileNamed(name).refresh();
+    return this.files.get(name) ?? new FollowedFile({ name, checkpoint: undefined, parts: [] }, this.#keeper);
   }
 
   /** As `refresh`, with pauses, since one request can bring thousands of sessions. */
-  async refreshAll(names: readonly string[]): Promise<void> {
-    for (const [at, name] of names.entries()) {
-      if (at % LOGS_PER_BREATH === LOGS_PER_BREATH - 1) await breathe();
-      await this.refresh(name);
-    }
+  refreshAll(names: readonly string[]): Promise<void> {
+    return inSlices(names, (name) => this.refresh(name));
   }
 
   /** Resolves when nothing is left to read. */
@@ -231,7 +234,6 @@ export class Follower extends EventEmitter<{ change: [FollowedFile]; progress: [
       const waiting: Waiting[] = [...this.#waiting];
       this.#waiting.clear();
       for (const [file] of waiting) this.#underWay.add(file);
-      // Logs are few of the bytes, and may hold alerts that a crash kept back, so they go first.
       for (const [log] of waiting.filter(([{ name }]) => isLog(name))) {
         const read = log.active ? log.refresh() : log.verify().then(() => log.rest());
         await read.then(

@@ -3,7 +3,7 @@ import type { Settings } from "../../monitor/settings.ts";
 import { InputError } from "../../trace/input-error.ts";
 import { EXIT } from "../cli/exit.ts";
 import { printable } from "../cli/terminal.ts";
-import { openStore } from "../store/open.ts";
+import { databaseUrl, openStore } from "../store/open.ts";
 import { harnessRoot, namedRoot, usualRoots } from "./folders.ts";
 import { Follower } from "./follower.ts";
 import { SessionIndex } from "./session-index.ts";
@@ -37,7 +37,9 @@ export async function catchUp(follower: Follower): Promise<void> {
 export async function openIndex(paths: readonly string[], settings?: Settings): Promise<SessionIndex> {
   const missing = paths.find((path) => !existsSync(path));
   if (missing !== undefined) throw new InputError(`${printable(missing)}: no such file or directory`);
-  const roots = paths.length > 0 ? paths.map(namedRoot) : [...usualRoots(), harnessRoot()];
+  // A shared database gets only what the user names.
+  const isUsual = paths.length === 0 && databaseUrl() === undefined;
+  const roots = isUsual ? [...usualRoots(), harnessRoot()] : paths.map(namedRoot);
   const index = new SessionIndex(new Follower(await openStore(), { roots, logs: paths.length === 0, settings }));
   await catchUp(index.follower);
   return index;

@@ -7,7 +7,7 @@ import { Recent } from "../../trace/recent.ts";
 import { databaseSession, isInDatabase } from "../input/opencode-database.ts";
 import { errorCode } from "../store/files.ts";
 import type { FileCheckpoint } from "../store/session-store.ts";
-import type { LogState, StoreReader } from "../store/store.ts";
+import type { ClaimedLog, LogState, StoreReader } from "../store/store.ts";
 import { withSlashes } from "./folders.ts";
 
 /** What shows that a file has changed, without reading it. */
@@ -103,16 +103,21 @@ function openedFile(descriptor: number, stamp: Stamp): Opened {
   };
 }
 
-export async function openLog(store: StoreReader, name: string): Promise<Opened | undefined> {
-  const log = await store.log(name);
-  return (
-    log && {
-      stamp: stampOfLog(log),
-      read: async (offset, length) =>
-        offset < log.size ? store.readLog(log.id, offset, Math.min(length, log.size - offset)) : NOTHING,
-      // A log only grows.
-      ends: async () => "",
-      close() {},
-    }
-  );
+/** Opens a log at the greatest size among `known`, if it has any, and reads from their tails where it can. */
+export async function openLog(store: StoreReader, name: string, known: ClaimedLog[] = []): Promise<Opened | undefined> {
+  const log = known.toSorted((a, b) => a.id - b.id || a.size - b.size).at(-1) ?? (await store.log(name));
+  if (!log) return undefined;
+  const tails = new Map<number, Uint8Array>();
+  for (const { id, size, tail } of known) if (tail?.length && id === log.id) tails.set(size - tail.length, tail);
+  return {
+    stamp: stampOfLog(log),
+    async read(offset, length) {
+      if (offset >= log.size) return NOTHING;
+      const tail = tails.get(offset)?.subarray(0, length) as Uint8Array<ArrayBuffer> | undefined;
+      return tail ?? store.readLog(log.id, offset, Math.min(length, log.size - offset));
+    },
+    // A log only grows.
+    ends: async () => "",
+    close() {},
+  };
 }

@@ -15,6 +15,7 @@ import { folderBeside } from "../input/folder-beside.ts";
 import { errorCode } from "../store/files.ts";
 import { keptOpinions } from "../store/opinions.ts";
 import type { FileCheckpoint } from "../store/session-store.ts";
+import { StoreUnavailable } from "../store/unavailable.ts";
 import type { Opened } from "./media.ts";
 import { repositoryOf } from "./repository.ts";
 
@@ -83,6 +84,8 @@ export class FileReading {
     try {
       await this.analysis.catchUp();
     } catch (error) {
+      // The reading goes on from the same byte when the database is back.
+      if (error instanceof StoreUnavailable) throw error;
       this.problem = messageOf(error);
       const isBug = !(error instanceof InputError) && !errorCode(error);
       if (isBug) console.error(`driftwatch: ${this.analysis.file.source.name}:`, error);

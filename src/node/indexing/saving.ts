@@ -28,8 +28,13 @@ export interface FileUpdate {
 
 /** Another process has saved a later reading, or the log has been removed meanwhile. */
 async function isOutdated(writer: StoreWriter, { name, checkpoint }: FileUpdate): Promise<boolean> {
-  if (isLog(name) && (await writer.log(name))?.id !== checkpoint.inode) return true;
-  const readAt = (await writer.checkpoint(name))?.readAt ?? 0;
+  const saved = await writer.checkpoint(name);
+  if (isLog(name)) {
+    // Nodes' clocks differ, but a log only grows.
+    const isBehind = saved?.inode === checkpoint.inode && saved.size > checkpoint.size;
+    return isBehind || (await writer.log(name))?.id !== checkpoint.inode;
+  }
+  const readAt = saved?.readAt ?? 0;
   // A time in the future means that the clock was set back.
   return readAt > checkpoint.readAt && readAt <= Date.now();
 }

@@ -6,6 +6,9 @@ import { asLines, isHookLog, recordsOf } from "../store/logs.ts";
 const DAY_MS = 24 * 3_600_000;
 /** Claude Code deletes a transcript after this long. Its hook log holds the same secrets, and must not outlast it. */
 const UNMASKED_FOR_MS = 30 * DAY_MS;
+/** How long a retried push is known by its Idempotency-Key. */
+const KEYS_KEPT_MS = DAY_MS;
+const FORGET_KEYS_MS = 10 * 60_000;
 /** The kind of the documents that name the hook logs which have been masked, each with its size then. */
 const MASKED = "masked";
 
@@ -55,4 +58,9 @@ export function keepHouse(index: SessionIndex, retain: number | undefined): void
   const run = (): void => void tidy().catch((error) => follower.failed(error));
   run();
   setInterval(run, DAY_MS).unref();
+  const forgetKeys = async (): Promise<void> => {
+    const before = Date.now() - KEYS_KEPT_MS;
+    while (await follower.store.write((writer) => writer.forgetPushKeys(before), "derived"));
+  };
+  setInterval(() => void forgetKeys().catch((error) => follower.failed(error)), FORGET_KEYS_MS).unref();
 }

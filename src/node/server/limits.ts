@@ -42,7 +42,7 @@ export type PushRates = Record<"requests" | "hooks" | "sessions", RateLimit>;
 /** Hooks have a bucket of their own, so that a flood without the token cannot switch the guard off. */
 export function pushRates(): PushRates {
   return {
-    requests: new RateLimit(5000, "pushes"),
+    requests: new RateLimit(20_000, "pushes"),
     hooks: new RateLimit(5000, "hooks"),
     sessions: new RateLimit(100, "new sessions"),
   };

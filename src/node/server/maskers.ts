@@ -62,9 +62,9 @@ export class Maskers {
       const id = url.slice(url.lastIndexOf("/") + 1);
       const read = async (offset: number, length: number): Promise<Uint8Array> => {
         await breathe();
-        const followed = this.#wall.file(id);
-        if (!followed || followed.gone) throw new InputError(`${name} has changed or gone`);
-        return followed.range(offset, Math.min(length, SLICE_BYTES));
+        const bytes = await this.#wall.range(id, offset, Math.min(length, SLICE_BYTES));
+        if (!bytes || (offset === 0 && bytes.length === 0)) throw new InputError(`${name} has changed or gone`);
+        return bytes;
       };
       const file = before.get(id) ?? new TraceFile({ name, read }, learner(reading.masker));
       reading.files.set(id, file);

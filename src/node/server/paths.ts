@@ -5,6 +5,7 @@ import { namedRoot, type Root, usualRoots } from "../indexing/folders.ts";
 import type { FollowedFile } from "../indexing/followed-file.ts";
 import type { Follower } from "../indexing/follower.ts";
 import { LOGS } from "../store/logs.ts";
+import { databaseUrl } from "../store/open.ts";
 
 /** What the command line asks to have followed. */
 export interface Targets {
@@ -17,13 +18,16 @@ export interface Targets {
 export function targetsOf(paths: readonly string[]): Targets {
   const pipes = [...new Set(paths)].filter((path) => path === "-" || (existsSync(path) && statSync(path).isFIFO()));
   const named = paths.length > 0;
-  return { roots: named ? paths.filter((path) => !pipes.includes(path)).map(namedRoot) : usualRoots(), pipes, named };
+  // A shared database gets only what the user names.
+  const isUsual = !named && databaseUrl() === undefined;
+  return { roots: isUsual ? usualRoots() : paths.filter((path) => !pipes.includes(path)).map(namedRoot), pipes, named };
 }
 
 const nameOf = (pipe: string): string => (pipe === "-" ? "standard input" : pipe);
 
 export function namesOf({ roots, pipes }: Targets): string[] {
-  return [...roots.map(({ path }) => path), ...pipes.map(nameOf)];
+  const names = [...roots.map(({ path }) => path), ...pipes.map(nameOf)];
+  return databaseUrl() === undefined ? names : [...names, "what is sent to any node of the database"];
 }
 
 /** Copies a pipe to a log and follows that, since the page reads a session's bytes more than once. */

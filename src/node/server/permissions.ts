@@ -10,7 +10,7 @@ const ROUTES: Record<Need, string[]> = {
     "GET /api/me",
     "GET /api/sessions",
     "GET /api/stream",
-    "GET /api/files/:id{[0-9a-f]+}",
+    "GET /api/files/:id{[0-9a-z]+}",
     "GET /api/entries",
     "GET /api/search",
     "GET /api/history",

@@ -26,6 +26,7 @@ import { pushRates } from "./limits.ts";
 import { Maskers } from "./maskers.ts";
 import { followTargets, namesOf, type Targets, targetsOf } from "./paths.ts";
 import { askWhenInDoubt, judgingBy } from "./second-opinions.ts";
+import { stopCleanly } from "./shutdown.ts";
 import type { AccessTokens } from "./token.ts";
 import { Tolerance } from "./tolerance.ts";
 import { Wall } from "./wall.ts";
@@ -62,7 +63,8 @@ async function openContext(
   const startedAt = Date.now();
   const store = await openStore();
   const judging = judge && judgingBy(judge);
-  const follower = new Follower(store, { roots: [...targets.roots, harnessRoot()], logs: true, settings, judging });
+  const roots = databaseUrl() === undefined ? [...targets.roots, harnessRoot()] : targets.roots;
+  const follower = new Follower(store, { roots, logs: true, settings, judging });
   follower.on("warning", (message) => console.error(`driftwatch: ${printable(message)}`));
   const index = new SessionIndex(follower);
   const tolerance = new Tolerance(store);
@@ -85,6 +87,7 @@ async function openContext(
   );
   hooked.steering.on("change", (id) => wall.touch((session) => session.id === id));
   await follower.load();
+  await follower.logs.join();
   setFlagsFromString(`--heap-growing-percent=${HEAP_GROWTH_PERCENT}`);
   const scanned = keepWatching(follower).catch((error) => follower.failed(error));
   followTargets(targets, follower, scanned);
@@ -117,6 +120,7 @@ export async function startServer(options: ServerOptions): Promise<{ origin: str
   server.on("request", (request, response) => answer(request, response));
   try {
     const context = await openContext(targets, options);
+    stopCleanly(server, context.index.follower);
     answer = getRequestListener(createApp(context).fetch);
     for (const request of early.splice(0)) answer(...request);
     return { origin: originOf(host, (server.address() as AddressInfo).port), following: context.following };

@@ -7,6 +7,7 @@ import { toldByHooks } from "../agents/told-by-hooks.ts";
 import type { FollowedFile } from "../indexing/followed-file.ts";
 import { timedPart } from "../indexing/groups.ts";
 import type { Indexed, SessionIndex } from "../indexing/session-index.ts";
+import { logAt } from "../store/logs.ts";
 import { keptOpinions } from "../store/opinions.ts";
 
 /** What the wall needs to know beyond the files. */
@@ -79,10 +80,11 @@ export class Wall extends EventEmitter<{ change: [] }> {
     return this.#cards.get(key as string)?.session;
   }
 
-  /** The file behind an address. Only files that hold a session have one. */
-  file(id: string): FollowedFile | undefined {
-    const file = this.#served.get(id);
-    return file?.id === id ? file : undefined;
+  /** Bytes of the file or log behind an address. Only files that hold a session have one. */
+  range(id: string, offset: number, length: number): Promise<Uint8Array<ArrayBuffer>> | undefined {
+    const [log, file] = [logAt(id), this.#served.get(id)];
+    if (log !== undefined) return this.#index.follower.store.readLog(log, offset, length);
+    return file?.id === id ? file.range(offset, length) : undefined;
   }
 
   /** Messages that tell what has changed since the clock stood at `since`. Each is made when it is asked for. */

@@ -5,7 +5,7 @@ import { messageOf } from "../../trace/input-error.ts";
 import { isDatabase, type Root } from "../indexing/folders.ts";
 import type { FollowedFile } from "../indexing/followed-file.ts";
 import type { Follower } from "../indexing/follower.ts";
-import { isUnchanged, stampOfFile, stampOfLog } from "../indexing/media.ts";
+import { isUnchanged, stampOfFile } from "../indexing/media.ts";
 import { PRODUCT } from "../indexing/reading.ts";
 import { isLog } from "../store/logs.ts";
 import { watchRoot } from "./folder-watch.ts";
@@ -16,6 +16,9 @@ const RECENT_MS = 30 * 60_000;
 const ALWAYS_ACTIVE = 50;
 /** Past this many, even recent files rest, if they are quick to read again. */
 const MOST_ACTIVE = 500;
+/** A session that has been seen to go on is likely to again, so it waits this long even then, up to so many. */
+const UNDER_WAY_MS = 2 * 60_000;
+const MOST_UNDER_WAY = 10_000;
 const SWEEP_MS = 2000;
 /** A larger file that appears all at once was copied there, and is read in the background. */
 const LARGEST_NEW_BYTES = 1_000_000;
@@ -23,8 +26,6 @@ const LARGEST_NEW_BYTES = 1_000_000;
 const SAVED_BYTES_PER_MS = 5000;
 const CHECKED_BYTES_PER_MS = 5000;
 const WOKEN_BYTES_PER_MS = 100;
-/** Another process's append may become visible this long after the time that it states. */
-const COMMIT_LAG_MS = 60_000;
 
 /** Takes up a database's new and resumed sessions. The sweep then sees each further change, as of any recent file. */
 function lookInto(database: string, follower: Follower): void {
@@ -66,7 +67,9 @@ function sweeper(follower: Follower): () => void {
     const [{ size, readAt, touched, product }, now] = [file.checkpoint!, Date.now()];
     const times = last.get(file) ?? { savedAt: 0, checkedAt: now, checked: undefined };
     last.set(file, times);
-    const patience = Math.min(RECENT_MS, rank < MOST_ACTIVE ? RECENT_MS : size / WOKEN_BYTES_PER_MS);
+    const isUnderWay = rank < MOST_UNDER_WAY && [...file.sessions.values()].some(({ grew }) => grew);
+    const least = rank < MOST_ACTIVE ? RECENT_MS : isUnderWay ? UNDER_WAY_MS : 0;
+    const patience = Math.min(RECENT_MS, Math.max(least, size / WOKEN_BYTES_PER_MS));
     const stays = rank < ALWAYS_ACTIVE && product === PRODUCT && [...file.sessions.values()].some(({ id }) => id);
     const rests = file.gone || (!stays && now - readAt > patience);
     const isDue = rests || now - times.checkedAt > size / CHECKED_BYTES_PER_MS;
@@ -99,22 +102,8 @@ function sweeper(follower: Follower): () => void {
   };
 }
 
-/** Reads the logs that other processes append to: a second server, or a program that runs reviews. */
-function watchLogs(follower: Follower): void {
-  let since = Date.now();
-  const look = async (): Promise<void> => {
-    const from = since - COMMIT_LAG_MS;
-    since = Date.now();
-    for (const log of await follower.store.logs(from)) {
-      if (!isUnchanged(stampOfLog(log), follower.files.get(log.name)?.checkpoint)) void follower.refresh(log.name);
-    }
-  };
-  follower.store.watch(() => void look().catch((error) => follower.failed(error)));
-}
-
 /** Resolves once the roots have been searched. What was found is then being read. */
 export async function keepWatching(follower: Follower): Promise<void> {
-  watchLogs(follower);
   setInterval(sweeper(follower), SWEEP_MS).unref();
   for (const root of follower.options.roots) followRoot(root, follower);
   await follower.scan();

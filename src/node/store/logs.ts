@@ -20,6 +20,11 @@ export function logName(kind: keyof typeof FOLDERS, session: string, folder = FO
   return `${LOGS}${folder}/${session.replace(/[^\w-]/g, "_").slice(0, 48)}-${hash}.${kind}.jsonl`;
 }
 
+/** A log's id in addresses. That of a file is hexadecimal, so the two never meet. */
+export const logAddress = (id: number): string => `log${id}`;
+export const logAt = (address: string): number | undefined =>
+  /^log\d{1,15}$/.test(address) ? Number(address.slice(3)) : undefined;
+
 /** The outbox remembers an alert for good, so it knows it by a hash that quotes no path. */
 export function alertKey(id: string): string {
   return createHash("sha256").update(id).digest("hex").slice(0, 32);

@@ -11,6 +11,42 @@ export interface LogState {
   modified: number;
 }
 
+/** A log, with who is to read it. */
+export interface ClaimedLog extends LogState {
+  /** The node that owns it, if that is another. */
+  owner?: number | undefined;
+  /** Its last bytes, if they are at hand. */
+  tail?: Uint8Array | undefined;
+}
+
+/** Appends that are stored together or not at all. */
+export interface LogPush {
+  /** A push whose key has been seen is not stored again. `body` tells a repeat from another push under the same name. */
+  key?: { name: string; body: string } | undefined;
+  /** `header` goes first in a log that is new. */
+  appends: { log: string; header: Uint8Array; bytes: Uint8Array }[];
+}
+
+export type Answerer = (question: unknown) => Promise<unknown>;
+
+/**
+ * From an append until it is released, a log has an owner: the one node that reads it. A log falls to the node that
+ * claims it or pushes to it when it has no owner, or one that has gone.
+ */
+export interface LogSharing {
+  /** A durable write, which gives the logs as it left them, or nothing if its key belongs to another push. */
+  push(push: LogPush): Promise<ClaimedLog[] | undefined>;
+  /** `force` takes it from an owner that is up. */
+  claimLog(name: string, force: boolean): Promise<ClaimedLog | undefined>;
+  ownLogs(): Promise<LogState[]>;
+  /** Takes logs that wait for an owner. */
+  adoptLogs(limit: number): Promise<LogState[]>;
+  /** Shows the other nodes that this one is up, and answers their questions. Both questions and replies are JSON. */
+  join(answerer: Answerer): Promise<void>;
+  /** Gives undefined if no reply comes in time. */
+  ask(node: number, question: unknown): Promise<unknown>;
+}
+
 export interface ClaimedAlert {
   id: string;
   body: unknown;
@@ -20,7 +56,7 @@ export interface ClaimedAlert {
 
 export interface StoreReader extends SessionReader {
   log(name: string): Promise<LogState | undefined>;
-  logs(modifiedSince?: number): Promise<LogState[]>;
+  logs(): Promise<LogState[]>;
   readLog(id: number, offset: number, length: number): Promise<Uint8Array<ArrayBuffer>>;
 
   /** Documents are small JSON values, such as a project's marks, each under a kind and a key. */
@@ -33,8 +69,14 @@ export interface StoreReader extends SessionReader {
 }
 
 export interface StoreWriter extends StoreReader, SessionWriter {
-  append(log: string, bytes: Uint8Array, time: number): Promise<void>;
+  append(log: string, bytes: Uint8Array, time: number): Promise<LogState>;
   removeLog(name: string): Promise<void>;
+  /** These logs need no owner, unless they have grown since. */
+  releaseLogs(logs: readonly LogState[]): Promise<void>;
+  /** Makes some released logs with ids above `from` wait for an owner, and gives where to go on, if anywhere. */
+  wakeLogs(from: number): Promise<number | undefined>;
+  /** Removes some keys of pushes that came before `time`, and says whether there were any. */
+  forgetPushKeys(time: number): Promise<boolean>;
 
   /** `undefined` removes the document. */
   put(kind: string, key: string, value: unknown): Promise<void>;
@@ -67,4 +109,4 @@ export interface StoreEngine {
   close(): Promise<void>;
 }
 
-export type DataStore = StoreReader & StoreEngine;
+export type DataStore = StoreReader & StoreEngine & LogSharing;

@@ -39,9 +39,57 @@ export function conforms(create) {
       return whole.subarray(offset, offset + length).equals(await store.readLog(log.id, offset, length));
     });
     await fc.assert(reads, { seed: 1 });
-    expect([await store.logs(5), await store.logs(6)]).toEqual([[log], []]);
+    expect(await store.logs()).toEqual([log]);
     await store.write((writer) => writer.removeLog("log").then(() => writer.append("log", bytes("new"), 6)));
     expect([await textOf("log"), (await store.log("log")).id === log.id]).toEqual(["new", false]);
+  });
+
+  const push = (texts, key?, from = store) => {
+    const appends = Object.entries(texts).map(([log, text]) => ({ log, header: bytes("^"), bytes: bytes(text) }));
+    return from.push({ key: key && { name: key, body: JSON.stringify(texts).slice(0, 99) }, appends });
+  };
+
+  test("pushes from many processes are each stored whole, once, behind one header", async () => {
+    const other = await connect();
+    const long = "x".repeat(300_000);
+    const texts = (n) => (n % 2 ? { a: `<${n}>`, b: `<${n}>` } : { b: `<${n}>`, a: n === 8 ? long : `<${n}>` });
+    const sent = [store, other, store].flatMap((from) =>
+      Array.from({ length: 20 }, (_, n) => push(texts(n), `k${n}`, from)),
+    );
+    const logs = (await Promise.all(sent)).flat();
+    const whole = { a: await textOf("a"), b: await textOf("b") };
+    const expected = ["^", ...Array.from({ length: 20 }, (_, n) => `<${n}>`)].sort();
+    expect(whole.b.split(/(?=<)/).sort()).toEqual(expected);
+    expect(whole.a.replace(long, "<8>").split(/(?=<)/).sort()).toEqual(expected);
+    const tails = logs.filter(({ tail }) => tail?.length);
+    expect([logs.length, tails.length]).toEqual([120, 40]);
+    for (const { name, size, tail } of tails)
+      expect(whole[name].slice(size - tail.length, size)).toBe(Buffer.from(tail).toString());
+  });
+
+  test("a key is refused for another body, until it is forgotten", async () => {
+    await push({ a: "1" }, "key");
+    expect([await push({ a: "2", b: "2" }, "key"), await textOf("a"), await store.log("b")]).toEqual([
+      undefined,
+      "^1",
+      undefined,
+    ]);
+    const forget = (time) => store.write((writer) => writer.forgetPushKeys(time));
+    expect([await forget(Date.now() - 60_000), await forget(Date.now() + 1)]).toEqual([false, true]);
+    await push({ a: "2" }, "key");
+    expect(await textOf("a")).toBe("^12");
+  });
+
+  test("a log has an owner from an append until it is released, and waits for one once it is woken", async () => {
+    await store.join(async () => ({}));
+    const own = async () => (await store.ownLogs()).map(({ name }) => name).sort();
+    const logs = await push({ a: "1", b: "1" });
+    await push({ b: "2" });
+    await store.write((writer) => writer.releaseLogs(logs));
+    expect([await own(), await store.adoptLogs(9)]).toEqual([["b"], []]);
+    const next = await store.write((writer) => writer.wakeLogs(0));
+    expect(await store.write((writer) => writer.wakeLogs(next))).toBeUndefined();
+    expect([await store.adoptLogs(9), await own()]).toMatchObject([[{ name: "a", size: 2 }], ["a", "b"]]);
   });
 
   test("a transaction that fails leaves nothing, and spoils none beside it", async () => {

@@ -39,6 +39,25 @@ describe.skipIf(withoutPostgres)("on PostgreSQL", () => {
     await expect(connect()).rejects.toThrow(/newer Driftwatch/);
   });
 
+  test("a log stays with a node that is up, which answers questions of any size, and then passes on", async () => {
+    const connect = await create();
+    const [first, second] = [await openPostgres(connect.url), await connect()];
+    await Promise.all([first.join(async (question) => [question]), second.join(async () => 0)]);
+    const push = async (store, log) =>
+      (await store.push({ appends: [{ log, header: Buffer.of(), bytes: Buffer.of(1) }] }))[0];
+    for (const log of ["a", "b", "c"]) expect((await push(first, log)).owner).toBeUndefined();
+    const { owner } = await push(second, "a");
+    expect([(await second.claimLog("b", false)).owner, await second.adoptLogs(9)]).toEqual([owner, []]);
+    const questions = ["", "😀\0".repeat(9000), "x".repeat(30_000)];
+    expect(await Promise.all(questions.map((each) => second.ask(owner, each)))).toEqual(
+      questions.map((each) => [each]),
+    );
+    expect((await second.claimLog("c", true)).owner).toBeUndefined();
+    await first.close();
+    expect([await second.ask(owner, "?"), (await push(second, "a")).owner]).toEqual([undefined, undefined]);
+    expect(await second.adoptLogs(9)).toMatchObject([{ name: "b" }]);
+  });
+
   test("while the database is down it is unavailable, and afterwards nodes hear of each other again", async () => {
     const connect = await create();
     const [store, other] = [await connect(), await connect()];

@@ -1,12 +1,15 @@
+import { hash } from "node:crypto";
 import { Hono } from "hono";
+import { HTTPException } from "hono/http-exception";
 import { may } from "../../../live/roles.ts";
-import { summarise } from "../../../monitor/assessment.ts";
-import type { Assessment } from "../../../monitor/monitor.ts";
 import { idOf } from "../../../trace/formats/content.ts";
+import { groupBy } from "../../../trace/group-by.ts";
 import { InputError } from "../../../trace/input-error.ts";
 import { isObject, type Json, tryParse } from "../../../trace/json.ts";
 import { decodeText } from "../../../trace/text.ts";
-import { appendRecords, logName } from "../../store/logs.ts";
+import { inSlices } from "../../indexing/log-owner.ts";
+import { verdictOf } from "../../indexing/push-verdict.ts";
+import { asLines, logName } from "../../store/logs.ts";
 import type { ServerEnv } from "../access.ts";
 import type { ServerContext } from "../context.ts";
 import { admit, readPush, refuseDeep } from "../limits.ts";
@@ -32,49 +35,54 @@ function parseLines(text: string): Json[] {
   return lines;
 }
 
-/** A caller that may not read gets the action and numbers only, and none of the session's text. */
-function answer(session: string, latest: Assessment | undefined, trusted: boolean): Json {
-  const { step = 0, action = "continue", risk = 0, belief = [1, 0, 0], cusum = 0, incident } = latest ?? {};
-  const numbers = { step, action, risk, belief, cusum };
-  if (!trusted) return numbers;
-  if (!incident) return Object.assign(numbers, { session });
-  const { kind, from, to, raisedAt, advice } = incident;
-  return {
-    session,
-    ...numbers,
-    incident: { kind, from, to, raisedAt, summary: summarise(incident) },
-    advice: advice.text,
-  };
-}
+const digest = (data: string | Buffer): string => hash("sha256", data, "base64url").slice(0, 22);
 
-export function eventRoutes({ store, index, pushRate }: ServerContext): Hono<ServerEnv> {
+export function eventRoutes({ store, index: { follower }, pushRate }: ServerContext): Hono<ServerEnv> {
   return new Hono<ServerEnv>().post("/api/events", async (c) => {
     pushRate.requests.take();
-    const lines = parseLines(decodeText(await readPush(c.env.incoming)));
+    const body = await readPush(c.env.incoming);
+    const lines = parseLines(decodeText(body));
     const time = Date.now();
-    const sessionOf = (line: Json): string => idOf(line.session) || c.req.query("session") || DEFAULT_SESSION;
-    const batches = new Map<string, { log: string; records: Json[] }>();
     for (const line of lines) {
-      const session = sessionOf(line);
-      if (!batches.has(session)) batches.set(session, { log: logName("trace", session), records: [] });
-      batches.get(session)!.records.push(Object.assign(line, { time: line.time ?? time, session }));
+      Object.assign(line, {
+        time: line.time ?? time,
+        session: idOf(line.session) || c.req.query("session") || DEFAULT_SESSION,
+      });
     }
-    const { follower } = index;
-    const logs = Array.from(batches.values(), ({ log }) => log);
-    admit(pushRate, logs.filter((log) => !follower.files.has(log)).length);
-    await store.write(async (writer) => {
-      // The first line settles a log's format, whatever follows it.
-      for (const [session, { log, records }] of batches) {
-        await appendRecords(writer, log, records, { type: "session", version: 1, session });
-      }
-    });
-    const last = lines.at(-1)!;
-    const session = sessionOf(last);
-    const { log } = batches.get(session)!;
-    await follower.refreshAll(logs.filter((other) => other !== log));
-    const file = await follower.refresh(log);
-    return c.json(
-      answer(session, file.recorder(session)?.latest(idOf(last.agent) || undefined), may(c.get("caller"), "read")),
+    const appends = Array.from(
+      groupBy(lines, (line) => line.session as string),
+      ([session, records]) => {
+        // The first line settles a log's format, whatever follows it.
+        const header = asLines([{ type: "session", version: 1, session }]);
+        return { log: logName("trace", session), header, bytes: asLines(records) };
+      },
     );
+    const unknown = appends.filter(({ log }) => !follower.files.has(log));
+    if (unknown.length > 0) {
+      admit(pushRate, (await Promise.all(unknown.map(({ log }) => store.log(log)))).filter((log) => !log).length);
+    }
+
+    const last = lines.at(-1)!;
+    const asked = { session: last.session as string, agent: idOf(last.agent) || undefined };
+    const name = logName("trace", asked.session);
+    // A key holds within a session, so that clients which count from 1 do not meet.
+    const given = c.env.incoming.headers["idempotency-key"];
+    const logs = await store.push({
+      key: given ? { name: digest(`${name} ${given}`), body: digest(body) } : undefined,
+      appends,
+    });
+    if (!logs) {
+      throw new HTTPException(422, {
+        message: "This Idempotency-Key came before with another body. Nothing was stored.",
+      });
+    }
+    const own = logs.find((log) => log.name === name);
+    await inSlices(
+      logs.filter((log) => log !== own),
+      (log) => follower.logs.read(log),
+    );
+    const { numbers, words } = own ? await follower.logs.read(own, asked) : verdictOf(undefined);
+    // A caller that may not read gets the action and numbers only, and none of the session's text.
+    return c.json(may(c.get("caller"), "read") ? { session: asked.session, ...numbers, ...words } : numbers);
   });
 }

@@ -60,13 +60,13 @@ export function sessionRoutes({ wall, settings, following }: ServerContext): Hon
         }),
       )
       // An address holds an id and never a path, so only followed files can be asked for.
-      .get("/api/files/:id{[0-9a-f]+}", async (c) => {
+      .get("/api/files/:id{[0-9a-z]+}", async (c) => {
         const [, first, last] = /^bytes=(\d{1,15})-(\d{0,15})$/.exec(c.req.header("Range") ?? "") ?? [];
         if (first === undefined)
           throw new HTTPException(400, { message: "Ask for a part: `Range: bytes=FIRST-LAST`." });
         const length = Math.min(last ? Number(last) - Number(first) + 1 : LARGEST_RANGE, LARGEST_RANGE);
         // A file that was rewritten or deleted has no more to give under its old address. The stream says what now.
-        const bytes = await wall.file(c.req.param("id"))?.range(Number(first), length);
+        const bytes = await wall.range(c.req.param("id"), Number(first), length);
         const headers = { "Content-Type": "application/octet-stream", "Cache-Control": "no-store" };
         if (!bytes?.length) return c.body(null, 204, headers);
         return c.body(bytes, 206, {

@@ -1,5 +1,6 @@
 /** Connections to PostgreSQL. No message from here holds the database's address, which may hold a password. */
 
+import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
 import { InputError, messageOf } from "../../../trace/input-error.ts";
 import { errorCode } from "../files.ts";
@@ -12,7 +13,7 @@ const CONNECT_MS = 5000;
  * A host that vanishes sends no word, so PostgreSQL probes its connections and limits their transactions: a dead
  * node's locks are then gone within a minute.
  */
-const SETTINGS = `
+export const SETTINGS = `
   SET search_path = driftwatch; SET jit = off; SET idle_in_transaction_session_timeout = '60s';
   SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3`;
 
@@ -33,6 +34,23 @@ export const explain = (error: unknown): never => {
   throw explained(error);
 };
 
+/** The SQLSTATEs of a transaction that collided with another: not serializable, deadlocked, or second to a key. */
+const COLLIDED = ["40001", "40P01", "23505"];
+const ATTEMPTS = 40;
+const LONGEST_PAUSE_MS = 200;
+
+export async function retrying<Result>(transaction: () => Promise<Result>): Promise<Result> {
+  for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
+    try {
+      return await transaction();
+    } catch (error) {
+      if (!COLLIDED.includes(errorCode(error) ?? "")) throw error;
+      await sleep(Math.random() * Math.min(2 ** attempt, LONGEST_PAUSE_MS));
+    }
+  }
+  throw new StoreUnavailable("The database is too busy: a write kept colliding with others.");
+}
+
 /** No stored number is too large for JavaScript. */
 const types = new pg.TypeOverrides();
 types.setTypeParser(pg.types.builtins.INT8, Number);
@@ -48,11 +66,11 @@ export function configOf(url: string): pg.ClientConfig {
   };
 }
 
-export function poolOf(config: pg.ClientConfig, max: number): pg.Pool {
+export function poolOf(config: pg.ClientConfig, max: number, settings = ""): pg.Pool {
   const onConnect = async (client: pg.ClientBase): Promise<void> => {
     // A connection that breaks fails its next statement, or leaves the pool.
     client.on("error", () => {});
-    await client.query(SETTINGS);
+    await client.query(`${SETTINGS}; ${settings}`);
   };
   return new pg.Pool({ ...config, max, onConnect, idleTimeoutMillis: 60_000, allowExitOnIdle: true }).on(
     "error",

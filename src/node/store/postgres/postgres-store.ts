@@ -1,22 +1,19 @@
-import { randomInt } from "node:crypto";
-import { setTimeout as sleep } from "node:timers/promises";
 import type pg from "pg";
-import { errorCode } from "../files.ts";
 import type { DataStore, Keeping, StoreEngine, StoreWriter } from "../store.ts";
 import { tablesOn } from "../tables/tables.ts";
-import { StoreUnavailable } from "../unavailable.ts";
-import { Client, configOf, explain, poolOf } from "./client.ts";
+import { Client, configOf, explain, poolOf, retrying } from "./client.ts";
 import { postgresEntries } from "./entries.ts";
-import { Listener } from "./listener.ts";
+import { sharedLogs } from "./logs.ts";
+import { DatabaseNode, WRITTEN } from "./node.ts";
 import { upgrade } from "./schema.ts";
 
-const CONNECTIONS = 8;
-/** The SQLSTATEs of a transaction that collided with another: not serializable, deadlocked, or second to a key. */
-const COLLIDED = ["40001", "40P01", "23505"];
-const ATTEMPTS = 40;
-const LONGEST_PAUSE_MS = 200;
-const WRITTEN = "driftwatch_written";
+/** Pushes have connections of their own, so that no search holds them up. */
+const CONNECTIONS = { general: 6, logs: 5 };
+/** A database that has stopped answering counts as down after this long. */
+const STATEMENT_MS = 15_000;
 const WATCH_MS = 100;
+/** A plan that was made for a table while it was small would be kept, and a scan collides with every other write. */
+const BY_INDEX = "enable_seqscan = off";
 
 const tablesOf = (sql: Client): StoreWriter => tablesOn(sql, postgresEntries(sql));
 
@@ -37,24 +34,26 @@ async function withConnection<Result>(pool: pg.Pool, work: (sql: Client) => Prom
 /** The store in the schema `driftwatch` of a PostgreSQL database, which any number of nodes share. */
 export async function openPostgres(url: string): Promise<DataStore> {
   const config = configOf(url);
-  const pool = poolOf(config, CONNECTIONS);
-  await withConnection(pool, upgrade).catch(async (error) => {
-    await pool.end();
-    throw error;
-  });
-  return Object.assign(new PostgresEngine(pool, config), tablesOf(new Client(pool)));
+  const first = poolOf(config, 1);
+  await withConnection(first, upgrade).finally(() => first.end());
+  const limited = { ...config, query_timeout: STATEMENT_MS };
+  const [pool, forLogs] = [poolOf(limited, CONNECTIONS.general), poolOf(limited, CONNECTIONS.logs, `SET ${BY_INDEX}`)];
+  const node = new DatabaseNode(config, new Client(forLogs));
+  const engine = new PostgresEngine(pool, forLogs, node);
+  return Object.assign(engine, tablesOf(new Client(pool)), sharedLogs(new Client(forLogs), node));
 }
 
 class PostgresEngine implements StoreEngine {
   readonly #pool: pg.Pool;
-  readonly #node = randomInt(1, 2 ** 31);
-  readonly #listener: Listener;
+  readonly #forLogs: pg.Pool;
+  readonly #node: DatabaseNode;
   /** Derived writes go one at a time, which leaves the other connections to requests. */
   #derived: Promise<unknown> = Promise.resolve();
 
-  constructor(pool: pg.Pool, config: pg.ClientConfig) {
+  constructor(pool: pg.Pool, forLogs: pg.Pool, node: DatabaseNode) {
     this.#pool = pool;
-    this.#listener = new Listener(config, [WRITTEN]);
+    this.#forLogs = forLogs;
+    this.#node = node;
   }
 
   write<Result>(work: (writer: StoreWriter) => Promise<Result>, keeping: Keeping = "durable"): Promise<Result> {
@@ -75,9 +74,8 @@ class PostgresEngine implements StoreEngine {
       }, WATCH_MS).unref();
     };
     // What was written while there was no connection went unheard.
-    this.#listener.on("connected", soon);
-    this.#listener.on("heard", (channel, from) => channel === WRITTEN && from !== `${this.#node}` && soon());
-    this.#listener.start();
+    this.#node.on("connected", soon).on("written", soon);
+    void this.#node.start();
   }
 
   /** Autovacuum frees what was removed. Only the database's owner can wipe its files, its log and its backups. */
@@ -85,25 +83,19 @@ class PostgresEngine implements StoreEngine {
 
   async close(): Promise<void> {
     await this.#derived;
-    await Promise.all([this.#listener.close(), this.#pool.end()]);
+    await Promise.all([this.#node.close(), this.#pool.end(), this.#forLogs.end()]);
   }
 
-  async #transact<Result>(work: (writer: StoreWriter) => Promise<Result>, keeping: Keeping): Promise<Result> {
-    const hurry = keeping === "derived" ? "; SET LOCAL synchronous_commit = off" : "";
-    for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
-      try {
-        return await withConnection(this.#pool, async (sql) => {
-          await sql.script(`BEGIN ISOLATION LEVEL SERIALIZABLE${hurry}`);
-          const result = await work(tablesOf(sql));
-          // Transactions that notify commit one at a time, so this one has reached the disk before it does.
-          await sql.script(`COMMIT; NOTIFY ${WRITTEN}, '${this.#node}'`);
-          return result;
-        });
-      } catch (error) {
-        if (!COLLIDED.includes(errorCode(error) ?? "")) throw error;
-        await sleep(Math.random() * Math.min(2 ** attempt, LONGEST_PAUSE_MS));
-      }
-    }
-    throw new StoreUnavailable("The database is too busy: a write kept colliding with others.");
+  #transact<Result>(work: (writer: StoreWriter) => Promise<Result>, keeping: Keeping): Promise<Result> {
+    const hurry = keeping === "derived" ? "SET LOCAL synchronous_commit = off" : "";
+    return retrying(() =>
+      withConnection(this.#pool, async (sql) => {
+        await sql.script(`BEGIN ISOLATION LEVEL SERIALIZABLE; SET LOCAL ${BY_INDEX}; ${hurry}`);
+        const result = await work(tablesOf(sql));
+        // Transactions that notify commit one at a time, so this one has reached the disk before it does.
+        await sql.script(`COMMIT; NOTIFY ${WRITTEN}, '${this.#node.id}'`);
+        return result;
+      }),
+    );
   }
 }

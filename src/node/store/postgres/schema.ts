@@ -1,4 +1,5 @@
 import { InputError } from "../../../trace/input-error.ts";
+import { ROW_BYTES } from "../tables/logs.ts";
 import type { Client } from "./client.ts";
 
 /** The first of the two numbers that name each advisory lock of ours: "drif" and "twat" in ASCII. */
@@ -11,13 +12,64 @@ const partitionsOfEvents = Array.from(
   (_, at) => `CREATE TABLE events_${at} PARTITION OF events FOR VALUES WITH (MODULUS ${PARTITIONS}, REMAINDER ${at});`,
 );
 
+/** Who owns a log once `node` has claimed it. A node is up while it holds its lock, if `settled` trusts the locks. */
+const HEIR = `
+  CREATE FUNCTION heir(owner integer, node integer, settled boolean) RETURNS integer LANGUAGE sql AS $$
+    SELECT CASE
+      WHEN owner IS NULL OR owner IN (0, node) THEN node
+      WHEN settled AND pg_try_advisory_xact_lock_shared(${LOCKS.nodes}, owner) THEN node
+      ELSE owner END $$;`;
+
+/**
+ * Stores many pushes in one statement, and gives a row for each append. `blob` holds each append's header and bytes,
+ * and `places` says where its push is in `keys`. `gained` is 0 for a repeat, and NULL under another push's key.
+ */
+const PUSH = `
+  CREATE FUNCTION push(
+    node integer, settled boolean, moment float8, keys text[], bodies text[],
+    places integer[], names text[], headers integer[], lengths integer[], blob bytea)
+  RETURNS TABLE (log_name text, log_id bigint, log_size bigint, log_modified float8, log_owner integer, gained integer)
+  LANGUAGE plpgsql AS $$
+  DECLARE
+    earlier text[] := '{}';
+    stop integer := 1;
+  BEGIN
+    FOR k IN 1 .. cardinality(keys) LOOP
+      INSERT INTO pushes VALUES (keys[k], bodies[k], moment) ON CONFLICT DO NOTHING;
+      IF NOT FOUND THEN earlier[k] := (SELECT body FROM pushes WHERE key = keys[k]); END IF;
+    END LOOP;
+    FOR a IN 1 .. cardinality(names) LOOP
+      stop := stop + headers[a] + lengths[a];
+      IF earlier[places[a]] IS NULL THEN
+        INSERT INTO logs (name, size, modified, owner) VALUES (names[a], headers[a] + lengths[a], moment, node)
+        ON CONFLICT (name) DO UPDATE
+        SET size = logs.size + lengths[a], modified = moment, owner = heir(logs.owner, node, settled)
+        RETURNING name, id, size, modified, owner, lengths[a] + CASE xmax WHEN 0 THEN headers[a] ELSE 0 END
+        INTO log_name, log_id, log_size, log_modified, log_owner, gained;
+        FOR rest IN REVERSE gained .. 1 BY ${ROW_BYTES} LOOP
+          INSERT INTO events VALUES (log_id, log_size - rest, substring(blob FROM stop - rest FOR least(rest, ${ROW_BYTES})));
+        END LOOP;
+      ELSE
+        UPDATE logs SET owner = heir(owner, node, settled) WHERE name = names[a]
+        RETURNING name, id, size, modified, owner INTO log_name, log_id, log_size, log_modified, log_owner;
+        gained := CASE earlier[places[a]] WHEN bodies[places[a]] THEN 0 END;
+      END IF;
+      RETURN NEXT;
+    END LOOP;
+  END $$;`;
+
 /** Each script takes the schema to the next version, from 1 on. */
 const UPGRADES = [
   `CREATE TABLE logs (
      id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY, name text COLLATE "C" NOT NULL UNIQUE,
-     size bigint NOT NULL, modified float8 NOT NULL) WITH (fillfactor = 70);
+     size bigint NOT NULL, modified float8 NOT NULL, owner integer) WITH (fillfactor = 70);
+   CREATE INDEX logs_by_owner ON logs (owner) WHERE owner IS NOT NULL;
+   CREATE TABLE pushes (key text COLLATE "C" PRIMARY KEY, body text NOT NULL, time float8 NOT NULL);
+   CREATE INDEX pushes_by_time ON pushes (time);
    CREATE TABLE events (log bigint, start bigint, bytes bytea NOT NULL, PRIMARY KEY (log, start)) PARTITION BY HASH (log);
    ${partitionsOfEvents.join("\n")}
+   ${HEIR}
+   ${PUSH}
 
    CREATE TABLE documents (kind text COLLATE "C" NOT NULL, key text COLLATE "C" NOT NULL, value text NOT NULL);
    CREATE UNIQUE INDEX documents_by_key ON documents (kind, md5(key));

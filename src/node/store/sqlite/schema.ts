@@ -17,4 +17,9 @@ export const UPGRADES = [
    CREATE TABLE documents (kind TEXT, key TEXT, value TEXT NOT NULL, PRIMARY KEY (kind, key)) WITHOUT ROWID;
    CREATE TABLE alerts (id TEXT PRIMARY KEY, body TEXT, due REAL, attempts INTEGER NOT NULL DEFAULT 0);
    CREATE INDEX outbox ON alerts (due) WHERE due IS NOT NULL;`,
+
+  `ALTER TABLE logs ADD COLUMN owner INTEGER DEFAULT 0;
+   CREATE INDEX logs_by_owner ON logs (owner) WHERE owner IS NOT NULL;
+   CREATE TABLE pushes (key TEXT PRIMARY KEY, body TEXT NOT NULL, time REAL NOT NULL) WITHOUT ROWID;
+   CREATE INDEX pushes_by_time ON pushes (time);`,
 ];

@@ -7,6 +7,7 @@ import type { DataStore, Keeping, StoreEngine, StoreWriter } from "../store.ts";
 import { tablesOn } from "../tables/tables.ts";
 import { Connection, isBusy } from "./connection.ts";
 import { sqliteEntries } from "./entries.ts";
+import { localLogs } from "./logs.ts";
 import { FIRST_VERSION, UPGRADES } from "./schema.ts";
 
 /** How long a write waits for another process's. Erasing a large store is the longest. */
@@ -60,7 +61,8 @@ export async function openSqlite(path: string): Promise<DataStore> {
   await whenFree(() => upgrade(writing, path));
   writing.script("PRAGMA secure_delete = ON; PRAGMA journal_size_limit = 8000000; PRAGMA cache_size = -8000");
   const reading = new Connection(path, PATIENCE_MS);
-  return Object.assign(new SqliteEngine(reading, writing), tablesOf(reading));
+  const store = Object.assign(new SqliteEngine(reading, writing), tablesOf(reading));
+  return Object.assign(store, localLogs(store, reading, writing));
 }
 
 class SqliteEngine implements StoreEngine {

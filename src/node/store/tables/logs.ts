@@ -1,23 +1,41 @@
-import type { LogState, StoreWriter } from "../store.ts";
+import type { LogPush, LogState, StoreWriter } from "../store.ts";
 import type { Sql } from "./sql.ts";
 
-type LogRow = [name: string, id: number, size: number, modified: number];
+export type LogRow = [name: string, id: number, size: number, modified: number];
 
 /** A row is read whole, so a large push is cut into rows of about the size in which logs are read. */
-const ROW_BYTES = 128 * 1024;
+export const ROW_BYTES = 128 * 1024;
 
-const LOGS = "SELECT name, id, size, modified FROM logs";
-const logOf = ([name, id, size, modified]: LogRow): LogState => ({ name, id, size, modified });
+export const LOGS = "SELECT name, id, size, modified FROM logs";
+export const logOf = ([name, id, size, modified]: [...LogRow, ...unknown[]]): LogState => ({
+  name,
+  id,
+  size,
+  modified,
+});
 
 const JOINED = {
   sqlite: "CAST(group_concat(bytes, '' ORDER BY start) AS BLOB)",
   postgres: "string_agg(bytes, '' ORDER BY start)",
 };
-const GROW = `
-  INSERT INTO logs (name, size, modified) VALUES ($1, $2, $3)
-  ON CONFLICT (name) DO UPDATE SET size = logs.size + excluded.size, modified = excluded.modified RETURNING id, size`;
 
-export function logsOn(sql: Sql): Pick<StoreWriter, "log" | "logs" | "readLog" | "append" | "removeLog"> {
+/** The owner of SQLite's logs. The owner 0 is no node, and marks a log that waits for one. */
+export const ONLY_NODE = 1;
+const growing = (owner: number): string => `
+  INSERT INTO logs (name, size, modified, owner) VALUES ($1, $2, $3, ${owner}) ON CONFLICT (name) DO UPDATE
+  SET size = logs.size + excluded.size, modified = excluded.modified, owner = coalesce(logs.owner, ${owner})
+  RETURNING id, size`;
+const ROWS_AT_ONCE = 5000;
+
+/** What an append added to its log, given how many bytes that was. */
+export function tailOf({ header, bytes }: LogPush["appends"][number], gained: number): Uint8Array {
+  return gained > bytes.length ? Buffer.concat([header, bytes]) : bytes.subarray(0, gained);
+}
+
+type Logs = "log" | "logs" | "readLog" | "append" | "removeLog" | "releaseLogs" | "wakeLogs" | "forgetPushKeys";
+
+export function logsOn(sql: Sql): Pick<StoreWriter, Logs> {
+  const grow = growing(sql.dialect === "sqlite" ? ONLY_NODE : 0);
   const read = `
     SELECT min(start), ${JOINED[sql.dialect]} FROM events WHERE log = $1 AND start < $3
     AND start >= (SELECT max(start) FROM events WHERE log = $1 AND start <= $2)`;
@@ -27,8 +45,8 @@ export function logsOn(sql: Sql): Pick<StoreWriter, "log" | "logs" | "readLog" |
       return row && logOf(row);
     },
 
-    async logs(modifiedSince = 0) {
-      return (await sql.rows<LogRow>(`${LOGS} WHERE modified >= $1`, modifiedSince)).map(logOf);
+    async logs() {
+      return (await sql.rows<LogRow>(LOGS)).map(logOf);
     },
 
     async readLog(id, offset, length) {
@@ -42,16 +60,34 @@ export function logsOn(sql: Sql): Pick<StoreWriter, "log" | "logs" | "readLog" |
     },
 
     async append(log, bytes, time) {
-      const [id, size] = (await sql.row<[number, number]>(GROW, log, bytes.length, time))!;
+      const [id, size] = (await sql.row<[number, number]>(grow, log, bytes.length, time))!;
       for (let at = 0; at < bytes.length; at += ROW_BYTES) {
         const row = Buffer.from(bytes.buffer, bytes.byteOffset + at, Math.min(ROW_BYTES, bytes.length - at));
         await sql.run("INSERT INTO events VALUES ($1, $2, $3)", id, size - bytes.length + at, row);
       }
+      return { name: log, id, size, modified: time };
     },
 
     async removeLog(name) {
       await sql.run("DELETE FROM events WHERE log = (SELECT id FROM logs WHERE name = $1)", name);
       await sql.run("DELETE FROM logs WHERE name = $1", name);
+    },
+
+    async releaseLogs(logs) {
+      for (const { id, size } of logs)
+        await sql.run("UPDATE logs SET owner = NULL WHERE id = $1 AND size = $2", id, size);
+    },
+
+    async wakeLogs(from) {
+      const some = `SELECT id FROM logs WHERE id > $1 ORDER BY id LIMIT ${ROWS_AT_ONCE}`;
+      const [last] = (await sql.row<[number | null]>(`SELECT max(id) FROM (${some}) AS next`, from))!;
+      await sql.run("UPDATE logs SET owner = 0 WHERE id > $1 AND id <= $2 AND owner IS NULL", from, last);
+      return last ?? undefined;
+    },
+
+    async forgetPushKeys(time) {
+      const some = `SELECT key FROM pushes WHERE time < $1 LIMIT ${ROWS_AT_ONCE}`;
+      return (await sql.run(`DELETE FROM pushes WHERE key IN (${some})`, time)) > 0;
     },
   };
 }
