@@ -2,7 +2,7 @@ import { proxy } from "comlink";
 import { isOutcomeTable } from "../src/runs/outcomes.ts";
 import { findFamilies } from "../src/session/family.ts";
 import { findTraces } from "../src/trace/find-traces.ts";
-import { type Input, sourceOf } from "./inputs.ts";
+import { fetchOpenings, type Input, peekingSourceOf } from "./inputs.ts";
 import * as sessionQueries from "./session-queries.ts";
 import { close, configure, grew, open } from "./workspace.ts";
 
@@ -18,13 +18,15 @@ export const analysis = {
 
   /** Sorts files into families, each of which one worker opens: a session's file with those of its sub-agents. */
   async group(inputs: Input[], onTable?: (name: string, blob: Blob) => void): Promise<Input[][]> {
+    const isTrace = ({ name }: Input): boolean => /\.jsonl?$/.test(name);
+    await fetchOpenings(inputs.filter(isTrace));
     const traces = await findTraces(inputs, {
-      sourceOf,
+      sourceOf: peekingSourceOf,
       fileOf: (name, blob): Input => ({ name, blob }),
       unpacked: (name, blob) => isOutcomeTable(name, true) && onTable?.(name, blob),
       wasFound: ({ name }) => name.includes("/"),
     });
-    const families = await findFamilies(traces.map((input) => ({ ...sourceOf(input), input })));
+    const families = await findFamilies(traces.map((input) => ({ ...peekingSourceOf(input), input })));
     return families.map((family) => family.map(({ input, inherited }) => ({ ...input, inherited })));
   },
 

@@ -35,16 +35,21 @@ class OpenFamily {
     this.#listener = listener;
   }
 
-  /** Reads these files from their start, and the family's others from where they were left. */
+  /** Reads these files from their start, and the family's others from where they were left, if they can grow. */
   read(inputs: readonly Input[]): Promise<void> {
-    this.#family ??= new Family([], { settings, keep: "text" });
-    const family = this.#family;
     for (const input of inputs) this.#inputs.set(input.name, input);
+    const all = [...this.#inputs.values()];
+    const growing = all.some((input) => !("blob" in input));
+    const known = growing ? this.#family : undefined;
+    const family = known ?? new Family([], { settings, keep: "text" });
+    this.#family = family;
     const next = async (): Promise<void> => {
-      for (const input of inputs) family.add(sourceOf(input));
-      const growing = [...this.#inputs.values()].some((input) => !("blob" in input));
+      for (const input of known ? inputs : all) family.add(sourceOf(input));
       await family.read({ growing, onProgress: () => this.#progress(family) });
-      if (family === this.#family) this.#publish(family, true);
+      if (family !== this.#family) return;
+      this.#publish(family, true);
+      // Its Monitors take more memory than a short session's steps, and have nothing more to see.
+      if (!growing) this.#family = undefined;
     };
     this.#reading = this.#reading.then(next, next);
     return this.#reading;
@@ -52,7 +57,7 @@ class OpenFamily {
 
   restart(): Promise<void> {
     this.#family = undefined;
-    return this.read([...this.#inputs.values()]);
+    return this.read([]);
   }
 
   close(): void {

@@ -3,7 +3,7 @@ import { FORMATS } from "../trace/formats/index.ts";
 import { InputError } from "../trace/input-error.ts";
 import { baseName, type Source } from "../trace/source.ts";
 import { decodeText } from "../trace/text.ts";
-import { TraceFile } from "../trace/trace-file.ts";
+import { HEAD_BYTES, TraceFile } from "../trace/trace-file.ts";
 
 /** What a file's first records say of whose it is. Plain data. */
 export interface Head {
@@ -20,8 +20,6 @@ export interface Head {
 const PEEK_BYTES = 256 * 1024;
 /** In a file of lines, the first prompt can hold screenshots. A document says nothing before its end. */
 const PEEK_BYTES_OF_LONG_RECORDS = 32 * 1024 * 1024;
-/** Enough for most heads. */
-const FIRST_READ_BYTES = 4 * 1024;
 
 export async function headOf(source: Source): Promise<Head> {
   const head: Head = {
@@ -36,7 +34,7 @@ export async function headOf(source: Source): Promise<Head> {
   let opening: Uint8Array = new Uint8Array(0);
   const read: Source["read"] = async (offset, length) => {
     if (offset > 0) return source.read(offset, length);
-    opening = await source.read(0, FIRST_READ_BYTES);
+    opening = await source.read(0, HEAD_BYTES);
     return opening;
   };
   let known = false;

@@ -92,7 +92,7 @@ export class Recorder implements StepListener {
     this.#file = file;
     this.#options = options;
     this.#fingerprinter = new Fingerprinter(id, file.source.name);
-    const texts = options.keep === "text" ? new TextStore(file) : undefined;
+    const texts = options.keep === "text" ? new TextStore(file.lines, file.format) : undefined;
     this.#timeline = texts || options.keep === "steps" ? new Timeline(texts) : undefined;
     this.#times = options.keep === "summary" ? undefined : [];
     const rules = options.settings?.rules;

@@ -1,9 +1,10 @@
 import type { Undo } from "./checkpoint.ts";
 import type { CallEvent, PromptEvent, ResultEvent, TraceEvent, WordsEvent } from "./events.ts";
+import type { Format } from "./format.ts";
 import { InputError } from "./input-error.ts";
 import { type ByteRange, parseLine } from "./records.ts";
+import type { Source } from "./source.ts";
 import { Table } from "./table.ts";
-import type { TraceFile } from "./trace-file.ts";
 
 export type TextEvent = PromptEvent | WordsEvent | CallEvent | ResultEvent;
 /** A row of a `TextStore`. */
@@ -27,7 +28,8 @@ const MOST_AHEAD = 512 * 1024;
 
 /** A session's bulk text. For a line file it holds only offsets, and reads the line again when asked. */
 export class TextStore {
-  readonly #file: TraceFile;
+  readonly #lines: Source;
+  readonly #format: Format | undefined;
   readonly #table = new Table(LAYOUT);
   readonly #held = new Map<TextId, TextEvent>();
   #span: ByteRange | undefined;
@@ -35,8 +37,10 @@ export class TextStore {
   #block: { offset: number; bytes: Uint8Array } = { offset: 0, bytes: new Uint8Array(0) };
   #line: { offset: number; events: TraceEvent[] } | undefined;
 
-  constructor(file: TraceFile) {
-    this.#file = file;
+  /** It holds nothing else of the analysis, which can therefore be let go when a file has been read. */
+  constructor(lines: Source, format: Format | undefined) {
+    this.#lines = lines;
+    this.#format = format;
   }
 
   remember(event: TextEvent, span: ByteRange | undefined, previous: TextId = NO_TEXT): TextId {
@@ -78,7 +82,7 @@ export class TextStore {
     const { offset, length, type, ordinal } = this.#table.columns;
     const events = await this.#eventsOfLine(offset[id]!, length[id]!);
     const event = events.filter((candidate) => candidate.type === TEXT_TYPES[type[id]!])[ordinal[id]!];
-    if (!event) throw new InputError(`${this.#file.source.name} has changed since it was read; open it again`);
+    if (!event) throw new InputError(`${this.#lines.name} has changed since it was read; open it again`);
     return event as TextEvent;
   }
 
@@ -90,14 +94,14 @@ export class TextStore {
       const ahead = follows ? Math.min(2 * block.bytes.length + LEAST_AHEAD, MOST_AHEAD) : LEAST_AHEAD;
       // Parallel calls interleave their lines, so the block starts a little before the line.
       const start = Math.max(0, offset - (ahead >> 2));
-      block = { offset: start, bytes: await this.#file.lines.read(start, offset - start + length + ahead) };
+      block = { offset: start, bytes: await this.#lines.read(start, offset - start + length + ahead) };
       this.#block = block;
     }
     const events: TraceEvent[] = [];
-    const context = { path: this.#file.source.name, warn: (): void => undefined };
+    const context = { path: this.#lines.name, warn: (): void => undefined };
     const record = parseLine(block.bytes.subarray(offset - block.offset, offset - block.offset + length));
     try {
-      this.#file.format?.open((event) => events.push(event), context).read(record);
+      this.#format?.open((event) => events.push(event), context).read(record);
     } catch (error) {
       // A line nested too deeply was reported when it was first read. Its events up to that point are still wanted.
       if (!(error instanceof RangeError)) throw error;

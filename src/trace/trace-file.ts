@@ -10,7 +10,7 @@ import { asUtf8, isUtf16 } from "./text.ts";
 const FIRST_READ_BYTES = 128 * 1024;
 const LARGEST_READ_BYTES = 4 * 1024 * 1024;
 /** The start of a file is parsed apart, so that whoever asks only whose file it is can stop there. */
-const HEAD_BYTES = 4 * 1024;
+export const HEAD_BYTES = 4 * 1024;
 
 const UNFINISHED = "its compressed data stops short, so it is cut off or still being written";
 
