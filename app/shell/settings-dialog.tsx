@@ -73,7 +73,7 @@ export default function SettingsDialog({ onClose }: { onClose(): void }): ReactN
           onChange={(chosen) => chosen !== "custom" && attempt(changeSettings({ costs: chosen }))}
         />
       </Setting>
-      <Setting name="Planner" about="Which one decides. POMCP searches afresh at each belief, and is slower.">
+      <Setting name="Planner" about="Which one decides. POMCP searches at each new belief, and is slower.">
         <Segmented
           label="Planner"
           options={PLANNERS}

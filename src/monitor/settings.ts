@@ -3,6 +3,7 @@ import { upgradeModel } from "../health/upgrade-model.ts";
 import { pomdpOf } from "../policy/costs.ts";
 import { pomcpPlanner } from "../policy/pomcp-planner.ts";
 import type { Planner, Pomdp, Preset } from "../policy/pomdp.ts";
+import { remembering } from "../policy/remembering.ts";
 import { solveGrid } from "../policy/value-iteration.ts";
 import type { Rules } from "../rules/rules.ts";
 
@@ -42,7 +43,7 @@ export function policyOf(settings: Settings = DEFAULT_SETTINGS): Policy {
     const given = upgradeModel(settings.model ?? DEFAULT_MODEL);
     const model = budget === undefined ? given : withBudget(given, budget);
     const pomdp = pomdpOf(model, costs);
-    const planners = { grid: solveGrid(pomdp), pomcp: pomcpPlanner(pomdp) };
+    const planners = { grid: solveGrid(pomdp), pomcp: remembering(pomcpPlanner(pomdp)) };
     policy = { model, pomdp, planners, planner: planners[planner] };
     policies.set(settings, policy);
   }
