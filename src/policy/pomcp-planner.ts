@@ -26,9 +26,10 @@ export function pomcpPlanner(
   problem: Pomdp,
   { simulations = DEFAULT_SIMULATIONS, seed = 1 }: PomcpOptions = {},
 ): PomcpPlanner {
-  const model = sampledModel(problem);
+  let model: GenerativeModel<number> | undefined;
   const search = (belief: ArrayLike<number>): Pomcp<number> => {
     const cumulative = cumulate([Array.from(belief)]);
+    model ??= sampledModel(problem);
     return new Pomcp(model, (random) => draw(cumulative, 0, random()), simulations, seed);
   };
   return { search, values: (belief) => search(belief).simulate().values() };
