@@ -1,5 +1,6 @@
 import { type ReactNode, useDeferredValue, useState } from "react";
 import type { TaskView } from "../../src/driver/task-view.ts";
+import { machineOf } from "../../src/live/forwarding.ts";
 import type { SessionSummary } from "../../src/session/session.ts";
 import { area } from "../engine/pool.ts";
 import { useQuery } from "../engine/use-query.ts";
@@ -76,7 +77,7 @@ export default function TaskPanel({ session }: { session: SessionSummary }): Rea
       actions={
         <>
           <Badge tone={tone}>{word}</Badge>
-          {followed && <TaskActions session={session} />}
+          {followed && !machineOf(session) && <TaskActions session={session} />}
         </>
       }
     >

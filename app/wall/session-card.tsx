@@ -1,4 +1,5 @@
 import { memo, type ReactNode } from "react";
+import { machineOf } from "../../src/live/forwarding.ts";
 import { inWords, type LiveState } from "../../src/live/state.ts";
 import { projectOf } from "../../src/session/project.ts";
 import type { SessionSummary } from "../../src/session/session.ts";
@@ -29,7 +30,7 @@ export const SessionCard = memo(function SessionCard({ session, state, reason, q
   const { key, current, context } = session;
   const { by, hooks } = session.following ?? {};
   const hooked = hooks !== undefined && state !== "finished";
-  const isTask = by === "server" && session.format === "task" && session.turn !== "finished";
+  const isTask = by === "server" && session.format === "task" && !machineOf(session) && session.turn !== "finished";
   return (
     <li className={styles.card} data-state={state}>
       <div className={styles.head}>
@@ -40,7 +41,7 @@ export const SessionCard = memo(function SessionCard({ session, state, reason, q
         {state !== "finished" && context && <ContextWarning context={context} />}
         {by === "replay" && <Badge>Replay</Badge>}
         <span className={styles.project} title={session.cwd ?? session.file}>
-          {projectOf(session)}
+          {[projectOf(session), machineOf(session)].filter(Boolean).join(" · ")}
         </span>
         <span>{quietMinutes < 1 ? "just now" : `${inWords(quietMinutes * 60_000)} ago`}</span>
       </div>

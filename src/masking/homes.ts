@@ -21,9 +21,14 @@ const IN_PROJECT =
 const SOURCE_FILE = /\.(?:[cm]?[jt]sx?|vue|svelte|html|s?css|json|md|py|go|rs|png|svg)$/;
 const MOST_NAME_PARTS = 4;
 
-/** Replaces home folders by `~`. It remembers the users' names, to know them where a path is spelled with dashes. */
+/** Replaces home folders by one name. It remembers the users' names, to know them where a path is spelled with dashes. */
 export class Homes {
   readonly #users = new Set<string>();
+  readonly #home: string;
+
+  constructor(home = "~") {
+    this.#home = home;
+  }
 
   learn(text: string): void {
     this.mask(text, () => {});
@@ -40,7 +45,7 @@ export class Homes {
         this.#users.add(slug);
       }
       onHome();
-      return dashed === undefined ? "~" : `~${this.#afterName(dashed)}`;
+      return dashed === undefined ? this.#home : `~${this.#afterName(dashed)}`;
     });
   }
 

@@ -35,7 +35,12 @@ export class Masker {
   /** How many were masked, by kind. */
   readonly counts = new Map<string, number>();
   readonly #known = new KnownSecrets();
-  readonly #homes = new Homes();
+  readonly #homes: Homes;
+
+  /** `home` takes the place of every home folder. The default is `~`. */
+  constructor(home?: string) {
+    this.#homes = new Homes(home);
+  }
 
   /** Remembers the secrets and home folders in a text or in parsed JSON, for the texts that are yet to be masked. */
   learn(value: unknown): void {

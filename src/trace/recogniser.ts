@@ -1,6 +1,7 @@
 import type { TraceEvent } from "./events.ts";
 import type { Format, Reader } from "./format.ts";
 import { isBookkeeping } from "./formats/bookkeeping.ts";
+import { forwardedFormat } from "./formats/forwarded.ts";
 import { FORMATS } from "./formats/index.ts";
 import { InputError } from "./input-error.ts";
 import { MAX_LINES_TO_RECOGNISE, MAX_NESTING } from "./limits.ts";
@@ -114,7 +115,7 @@ export function supportedFormats(): string[] {
 }
 
 function recognise(record: unknown): Format | undefined {
-  return FORMATS.find((format) => format.recognises(record));
+  return FORMATS.find((format) => format.recognises(record)) ?? forwardedFormat(record, FORMATS);
 }
 
 function tooDeep(where: string): InputError {

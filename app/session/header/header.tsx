@@ -1,5 +1,6 @@
 import { Share, Tag, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { machineOf } from "../../../src/live/forwarding.ts";
 import type { SessionSummary } from "../../../src/session/session.ts";
 import { closeSessions } from "../../files/close.ts";
 import { useMay } from "../../live/access.ts";
@@ -42,7 +43,12 @@ export function Header({ session, partial }: { session: SessionSummary; partial:
   const [marking, setMarking] = useState(false);
   const followed = useSessions((sessions) => sessions.followed.has(session.key));
   const { model, cwd, startedAt, format, file } = session;
-  const facts = [cwd?.split(/[\\/]/).findLast(Boolean), model ?? format, startedAt && formatTime(startedAt)];
+  const facts = [
+    cwd?.split(/[\\/]/).findLast(Boolean),
+    machineOf(session),
+    model ?? format,
+    startedAt && formatTime(startedAt),
+  ];
   return (
     <div className={styles.header}>
       <div className={styles.top}>

@@ -8,6 +8,7 @@ import { authorise, refuseOtherSites, type ServerEnv } from "./access.ts";
 import type { ServerContext } from "./context.ts";
 import { LARGEST_REQUEST, tooLarge } from "./limits.ts";
 import { eventRoutes } from "./routes/events.ts";
+import { forwardRoutes } from "./routes/forward.ts";
 import { healthRoutes } from "./routes/health.ts";
 import { historyRoutes } from "./routes/history.ts";
 import { controlRoutes, hookRoutes } from "./routes/hooks.ts";
@@ -31,6 +32,7 @@ export function createApp(context: ServerContext): Hono<ServerEnv> {
   app.route("/", hookRoutes(context));
   app.route("/", eventRoutes(context));
   app.route("/", otlpRoutes(context));
+  app.route("/", forwardRoutes(context));
 
   // The routes above take traces, and have a larger limit of their own.
   app.on(

@@ -32,7 +32,9 @@ export function watchRoot({ path: top, files, skip }: Root, listener: FolderList
     }
   };
   const open = (folder: string, onName: (name: string) => void): FSWatcher =>
-    watch(folder, (_, name) => name && onName(name)).on("error", listener.failed);
+    watch(folder, (_, name) => name && onName(name))
+      .on("error", listener.failed)
+      .unref();
 
   function leave(folder: string): void {
     for (const [path, { watcher }] of watched) {

@@ -1,7 +1,7 @@
 import { setImmediate as breathe } from "node:timers/promises";
+import { learnerOf } from "../../masking/learner.ts";
 import { Masker } from "../../masking/masker.ts";
 import type { SessionSummary } from "../../session/session.ts";
-import type { CallEvent, TraceEvent } from "../../trace/events.ts";
 import { InputError } from "../../trace/input-error.ts";
 import { Recent } from "../../trace/recent.ts";
 import { TraceFile } from "../../trace/trace-file.ts";
@@ -18,16 +18,6 @@ interface Reading {
   files: Map<string, TraceFile>;
   /** Readings of one file must not overlap. */
   done: Promise<unknown>;
-}
-
-function learner(masker: Masker): (event: TraceEvent) => void {
-  const calls = new Recent<CallEvent>();
-  return (event) => {
-    if (event.type === "call") calls.set(event.id, event);
-    const call = event.type === "result" ? calls.get(event.id) : undefined;
-    if (call && event.type === "result") masker.learnStep({ ...call, output: event.output });
-    else masker.learn(event);
-  };
 }
 
 /**
@@ -66,7 +56,7 @@ export class Maskers {
         if (!bytes || (offset === 0 && bytes.length === 0)) throw new InputError(`${name} has changed or gone`);
         return bytes;
       };
-      const file = before.get(id) ?? new TraceFile({ name, read }, learner(reading.masker));
+      const file = before.get(id) ?? new TraceFile({ name, read }, learnerOf(reading.masker));
       reading.files.set(id, file);
       await file.catchUp();
     }

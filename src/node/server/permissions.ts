@@ -5,7 +5,14 @@ export type Need = Right | "nothing";
 /** What each route needs, by its method and its path as registered. A route that is not listed is the owner's. */
 const ROUTES: Record<Need, string[]> = {
   nothing: ["GET /", "GET /index.html", "GET /healthz"],
-  ingest: ["POST /api/events", "POST /v1/traces", "POST /v1/logs", "POST /v1/metrics"],
+  ingest: [
+    "POST /api/events",
+    "POST /v1/traces",
+    "POST /v1/logs",
+    "POST /v1/metrics",
+    "POST /api/forward",
+    "POST /api/forward/positions",
+  ],
   read: [
     "GET /api/me",
     "GET /api/sessions",

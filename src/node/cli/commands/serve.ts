@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { parseAge } from "../../../live/search-query.ts";
 import { DEFAULT_PORT, LOOPBACK, parseOrigin, parsePort } from "../../server/address.ts";
 import { type JudgeFlags, judgeFrom, withJudgeFlags } from "../judge-flags.ts";
+import { parseDuration } from "../parse-duration.ts";
 import { type SettingsFlags, settingsFrom, withSettingsFlags } from "../settings-flags.ts";
 
 interface Flags extends SettingsFlags, JudgeFlags {
@@ -22,12 +22,6 @@ function parseWebhook(text: string): string {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (url && /^https?:$/.test(url.protocol) && !url.username && !url.password) return text;
   throw new InvalidArgumentError("Give an http:// or https:// address, without a user name or password.");
-}
-
-function parseRetention(text: string): number {
-  const age = parseAge(text);
-  if (!age) throw new InvalidArgumentError("Give an age with its unit, such as 12h, 90d, 6w or 1y.");
-  return age;
 }
 
 function parseDollars(text: string): number {
@@ -59,7 +53,7 @@ export function define(command: Command): void {
     .option(
       "--retain <age>",
       "forget sessions that have been quiet for this long, such as 90d (default: never)",
-      parseRetention,
+      parseDuration,
     )
     .option("--max-cost <dollars>", "alert when a session costs more at API prices; guard hooks stop it", parseDollars)
     .option("--max-tokens <count>", "the same for its tokens, cached ones included, such as 20M", parseTokens)
