@@ -4,10 +4,10 @@ export const ROLES = {
   read: "see every session, History, search and metrics",
   control: "read, and send notes and stops, mark incidents and decide reviews",
 };
-export type Role = keyof typeof ROLES;
+export type TokenRole = keyof typeof ROLES;
 
 /** `hook` reports the hook events of the server's own machine. `owner` reaches its files, keys and programs. */
-export type Right = Role | "hook" | "owner";
+export type Right = TokenRole | "hook" | "owner";
 
 /** Who made a request. It has a name if it showed a person's or a program's own token. */
 export interface Caller {

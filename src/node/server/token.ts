@@ -23,10 +23,33 @@ export async function lastingTokens(): Promise<AccessTokens> {
   return { person, hook: createHmac("sha256", person).update("hooks").digest("hex") };
 }
 
+const SHORTEST_SAFE_TOKEN = 16;
+
 /** The owner's token, if DRIFTWATCH_TOKEN sets it. A named token there is one that this machine shows another server. */
-export function givenOwnerToken(): string | undefined {
+function givenOwnerToken(): string | undefined {
   const given = process.env.DRIFTWATCH_TOKEN?.trim();
   if (!given || isNamedToken(given)) return undefined;
   if (!/^[!-~]+$/.test(given)) throw new InputError("DRIFTWATCH_TOKEN may hold only ASCII letters, digits and signs.");
+  if (given.length < SHORTEST_SAFE_TOKEN) {
+    console.error("driftwatch: DRIFTWATCH_TOKEN is short enough to guess. Make one with `openssl rand -hex 24`.");
+  }
   return given;
+}
+
+export interface OwnerAccess {
+  tokens: AccessTokens;
+  isGiven: boolean;
+  /** The page's address, as it may be printed. A token that was handed in is a secret that must not reach a log. */
+  shownAt(origin: string): string;
+}
+
+/** The tokens that a server of this machine takes. Installed hooks keep theirs, whatever DRIFTWATCH_TOKEN says. */
+export async function ownerAccess(): Promise<OwnerAccess> {
+  const given = givenOwnerToken();
+  const { person, hook } = await lastingTokens();
+  return {
+    tokens: { person: given ?? person, hook },
+    isGiven: given !== undefined,
+    shownAt: (origin) => (given ? `${origin}/ (the owner's token is DRIFTWATCH_TOKEN)` : `${origin}/?token=${person}`),
+  };
 }

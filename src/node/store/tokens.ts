@@ -1,7 +1,7 @@
 /** Named tokens. The store holds only their hashes. */
 
 import { createHash, randomBytes } from "node:crypto";
-import { OWNER, type Role } from "../../live/roles.ts";
+import { OWNER, type TokenRole } from "../../live/roles.ts";
 import { InputError } from "../../trace/input-error.ts";
 import type { DataStore, StoreReader } from "./store.ts";
 
@@ -17,7 +17,7 @@ export const TOKENS_FRESH_MS = 250;
 export interface NamedToken {
   version: 1;
   name: string;
-  roles: Role[];
+  roles: TokenRole[];
   hash: string;
   createdAt: number;
 }
@@ -32,7 +32,7 @@ export async function listTokens(store: StoreReader): Promise<NamedToken[]> {
 }
 
 /** Gives the token, which cannot be had again. */
-export async function createToken(store: DataStore, name: string, roles: Role[]): Promise<string> {
+export async function createToken(store: DataStore, name: string, roles: TokenRole[]): Promise<string> {
   if (!NAME.test(name)) throw new InputError("A token's name is up to 64 letters, digits and the signs . _ @ -");
   const key = name.toLowerCase();
   if (key === OWNER) throw new InputError("That name is taken by the owner's token, which DRIFTWATCH_TOKEN sets.");

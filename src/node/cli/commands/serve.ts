@@ -16,8 +16,6 @@ interface Flags extends SettingsFlags, JudgeFlags {
   open: boolean;
 }
 
-const SHORTEST_SAFE_TOKEN = 16;
-
 function parseWebhook(text: string): string {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (url && /^https?:$/.test(url.protocol) && !url.username && !url.password) return text;
@@ -67,11 +65,10 @@ export function define(command: Command): void {
 
 async function serve(paths: string[], flags: Flags): Promise<void> {
   const { startServer } = await import("../../server/server.ts");
-  const { givenOwnerToken, lastingTokens } = await import("../../server/token.ts");
+  const { ownerAccess } = await import("../../server/token.ts");
   const { databaseUrl } = await import("../../store/open.ts");
   const { host, port, publicUrl, webhook, retain } = flags;
-  const given = givenOwnerToken();
-  const { person, hook } = await lastingTokens();
+  const { tokens, isGiven, shownAt } = await ownerAccess();
   const { origin, following } = await startServer({
     judge: await judgeFrom(flags),
     paths,
@@ -79,26 +76,21 @@ async function serve(paths: string[], flags: Flags): Promise<void> {
     host,
     port,
     publicUrl,
-    tokens: { person: given ?? person, hook },
+    tokens,
     webhook,
     retain,
     limits: { maxCost: flags.maxCost, maxTokens: flags.maxTokens },
     settings: await settingsFrom(flags),
   });
-  const page = `${publicUrl ?? origin}/`;
-  const url = `${page}?token=${encodeURIComponent(given ?? person)}`;
-  // A token that was handed in is a secret that must not reach a log.
-  console.log(`Driftwatch is at ${given ? `${page} (the owner's token is DRIFTWATCH_TOKEN)` : url}`);
+  console.log(`Driftwatch is at ${shownAt(publicUrl ?? origin)}`);
   if (publicUrl) console.log(`It listens on ${origin}/`);
   console.log(`Following ${following.join(", ")}. Ctrl-C stops it.`);
-  if (!given && databaseUrl()) {
+  if (!isGiven && databaseUrl()) {
     console.error("driftwatch: that token works on this node only. Give every node the same DRIFTWATCH_TOKEN.");
-  }
-  if (given && given.length < SHORTEST_SAFE_TOKEN) {
-    console.error("driftwatch: DRIFTWATCH_TOKEN is short enough to guess. Make one with `openssl rand -hex 24`.");
   }
   if (!flags.open) return;
   const { default: open } = await import("open");
   const noBrowser = (): void => console.error("No browser could be started. Open the address above.");
+  const url = `${publicUrl ?? origin}/?token=${encodeURIComponent(tokens.person)}`;
   await open(url).then((browser) => browser.on("error", noBrowser), noBrowser);
 }

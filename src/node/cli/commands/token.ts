@@ -1,10 +1,10 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { ROLES, type Role } from "../../../live/roles.ts";
+import { ROLES, type TokenRole } from "../../../live/roles.ts";
 
 const work = (): Promise<typeof import("../reports/tokens.ts")> => import("../reports/tokens.ts");
 
-function parseRoles(text: string, before: Role[] = []): Role[] {
-  const roles = text.toLowerCase().split(/[\s,]+/) as Role[];
+function parseRoles(text: string, before: TokenRole[] = []): TokenRole[] {
+  const roles = text.toLowerCase().split(/[\s,]+/) as TokenRole[];
   if (roles.every((role) => Object.hasOwn(ROLES, role))) return [...new Set([...before, ...roles])];
   throw new InvalidArgumentError(`Give one or more of ${Object.keys(ROLES).join(", ")}.`);
 }

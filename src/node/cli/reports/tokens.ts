@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Role } from "../../../live/roles.ts";
+import type { TokenRole } from "../../../live/roles.ts";
 import { chooseDatabase, openStore } from "../../store/open.ts";
 import type { DataStore } from "../../store/store.ts";
 import { createToken, listTokens, revokeToken, TOKENS_FRESH_MS } from "../../store/tokens.ts";
@@ -17,7 +17,7 @@ function storeOf({ database }: Flags): Promise<DataStore> {
 /** Waits until every server has read the tokens again and has then checked its streams. */
 const untilInForce = (): Promise<void> => sleep(2 * TOKENS_FRESH_MS);
 
-export async function create(name: string, flags: Flags & { role: Role[] }): Promise<void> {
+export async function create(name: string, flags: Flags & { role: TokenRole[] }): Promise<void> {
   const token = await createToken(await storeOf(flags), name, flags.role);
   await untilInForce();
   console.error(`The token of ${name} (${flags.role.join(", ")}). Only its hash is kept, so copy it now:`);
