@@ -12,7 +12,7 @@ import { databaseSession, isInDatabase, sessionsIn } from "../input/opencode-dat
 import { watchRoot } from "../server/folder-watch.ts";
 import { Forwarder } from "./forwarder.ts";
 import { Identity } from "./identity.ts";
-import { Link } from "./link.ts";
+import { Uplink } from "./uplink.ts";
 
 /** Changes that come closer together than this share a request. */
 const GATHER_MS = 100;
@@ -89,7 +89,7 @@ class Finder {
 export async function forward({ origin, token, paths, machine, since, once }: ForwardOptions): Promise<void> {
   const roots = paths.length > 0 ? paths.map(namedRoot) : [...usualRoots(), harnessRoot()];
   const identity = await Identity.load(origin, machine);
-  const link = new Link({ origin, token, say, patienceMs: once ? ONCE_PATIENCE_MS : Number.POSITIVE_INFINITY });
+  const link = new Uplink({ origin, token, say, patienceMs: once ? ONCE_PATIENCE_MS : Number.POSITIVE_INFINITY });
   const forwarder = new Forwarder(link, identity, since, say);
   const finder = new Finder(forwarder);
   await link.positions([]);

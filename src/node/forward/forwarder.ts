@@ -9,9 +9,9 @@ import type { Inherited } from "../../trace/source.ts";
 import { jobsUnder } from "../indexing/jobs.ts";
 import { openFile } from "../indexing/media.ts";
 import type { Identity } from "./identity.ts";
-import { type Link, Rejected } from "./link.ts";
 import { type Outgoing, Sender } from "./sender.ts";
 import { type Gain, Tail } from "./tail.ts";
+import { Rejected, type Uplink } from "./uplink.ts";
 
 /** A session that has been quiet for this long leaves memory, and is read from its start if it goes on. */
 const REST_AFTER_MS = 60 * 60_000;
@@ -20,12 +20,12 @@ const REST_AFTER_MS = 60 * 60_000;
 const HOME = "/home/user";
 
 /** What a file looks like now. */
-export interface Sighting {
+export interface FileLook {
   stamp: string;
   modified: number;
 }
 
-interface Known extends Sighting, Outgoing {
+interface Known extends FileLook, Outgoing {
   name: string;
   head?: Head | undefined;
   inherited?: Inherited | undefined;
@@ -45,7 +45,7 @@ interface Awake {
 /** Brings the server up to date with the files that it is told of, the latest first. */
 export class Forwarder {
   readonly sender: Sender;
-  readonly #link: Link;
+  readonly #link: Uplink;
   readonly #identity: Identity;
   /** A session is sent once one of its files has changed after this time. */
   readonly #since: number;
@@ -59,7 +59,7 @@ export class Forwarder {
   /** By the session's own file. */
   readonly #awake = new Map<Known, Awake>();
 
-  constructor(link: Link, identity: Identity, since: number, warn: (message: string) => void) {
+  constructor(link: Uplink, identity: Identity, since: number, warn: (message: string) => void) {
     this.sender = new Sender(link, identity);
     this.#link = link;
     this.#identity = identity;
@@ -78,19 +78,19 @@ export class Forwarder {
     return [...this.#known.values()].flatMap(({ name, modified }) => (modified > since ? name : []));
   }
 
-  /** A file looks like this now or, with no sighting, has gone. The server keeps what it has of it. */
-  notice(name: string, sighting: Sighting | undefined): void {
+  /** A file looks like this now or, with no look, has gone. The server keeps what it has of it. */
+  notice(name: string, look: FileLook | undefined): void {
     let known = this.#known.get(name);
-    if (!sighting) {
+    if (!look) {
       this.#known.delete(name);
       return;
     }
     if (!known) {
-      known = { name, ...sighting, file: this.#identity.fileOf(name), position: null };
+      known = { name, ...look, file: this.#identity.fileOf(name), position: null };
       this.#known.set(name, known);
       this.#unasked.add(known);
     }
-    Object.assign(known, sighting);
+    Object.assign(known, look);
     if (known.stamp === known.done) return;
     if (known.modified >= this.#since) this.#behind.add(known);
     if (!known.head?.format || known.inherited?.open) this.#unsurveyed.add(known);
@@ -152,7 +152,7 @@ export class Forwarder {
   async #sendFamily(family: Known[]): Promise<void> {
     const awake: Awake = this.#awake.get(family[0]!) ?? { masker: new Masker(HOME), files: new Map() };
     this.#awake.set(family[0]!, awake);
-    const gains: [Known, Gain, Sighting][] = [];
+    const gains: [Known, Gain, FileLook][] = [];
     for (const known of family) {
       const { stamp, modified } = known;
       this.#behind.delete(known);
@@ -160,9 +160,9 @@ export class Forwarder {
       const gain = await this.#read(known, awake).catch((error) => this.#failed(known, awake, error));
       if (gain) gains.push([known, gain, { stamp, modified }]);
     }
-    for (const [known, gain, sighting] of gains) {
+    for (const [known, gain, look] of gains) {
       try {
-        const isTaken = await this.sender.send(known, gain, awake.masker, { ...sighting, inherited: known.inherited });
+        const isTaken = await this.sender.send(known, gain, awake.masker, { ...look, inherited: known.inherited });
         known.problem = undefined;
         if (isTaken) continue;
         awake.files.delete(known);

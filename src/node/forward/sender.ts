@@ -4,8 +4,8 @@ import type { TraceEvent } from "../../trace/events.ts";
 import { EVENT_FIELDS, type FieldKind } from "../../trace/formats/forwarded.ts";
 import type { Json } from "../../trace/json.ts";
 import type { Identity } from "./identity.ts";
-import type { Link } from "./link.ts";
 import type { Gain } from "./tail.ts";
+import type { Uplink } from "./uplink.ts";
 
 /** Under the 1 MB that proxies take by default, even if it does not compress. */
 const BATCH_CHARACTERS = 256 * 1024;
@@ -23,10 +23,10 @@ export interface Outgoing {
 export class Sender {
   /** How many events the server has taken. */
   sent = 0;
-  readonly #link: Link;
+  readonly #link: Uplink;
   readonly #identity: Identity;
 
-  constructor(link: Link, identity: Identity) {
+  constructor(link: Uplink, identity: Identity) {
     this.#link = link;
     this.#identity = identity;
   }

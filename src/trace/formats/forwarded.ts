@@ -39,7 +39,7 @@ export const EVENT_FIELDS: Fields = {
   info: {
     ...{ ...ORIGIN, title: "text", cwd: "text", model: "text", cost: "number", warning: "text" },
     ...{ parent: "id", forked: "flag", attempt: "id", launchedBy: "id" },
-    ...{ task: "id", passed: "flag", agentVersion: "text" },
+    ...{ task: "id", passed: "flag", agentVersion: "text", service: "text" },
   },
   replay: { ...ORIGIN, to: "number" },
   checkpoint: { ...ORIGIN, kept: "numbers" },

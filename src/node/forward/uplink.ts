@@ -11,7 +11,7 @@ const LONGEST_PAUSE_MS = 15_000;
 /** The server will take nothing from this machine, so there is no use in going on. */
 export class Rejected extends InputError {}
 
-export interface LinkOptions {
+export interface UplinkOptions {
   origin: string;
   token: string | undefined;
   /** How long an outage may last. */
@@ -20,10 +20,10 @@ export interface LinkOptions {
 }
 
 /** The way to the server. Each request is repeated until it is answered, which the server makes harmless. */
-export class Link {
-  readonly #options: LinkOptions;
+export class Uplink {
+  readonly #options: UplinkOptions;
 
-  constructor(options: LinkOptions) {
+  constructor(options: UplinkOptions) {
     this.#options = options;
   }
 
