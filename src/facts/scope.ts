@@ -53,10 +53,15 @@ const within = (path: string, folder: string): boolean =>
 /** A project's folder of tests usually holds them all. */
 const ALL_TESTS = /(?:^|\/)(?:tests?|spec)$/;
 
+/** Whether both runners are known, and cannot run each other's checks. */
+export function inOtherLanguages(first: CheckPlan, second: CheckPlan): boolean {
+  const [one, other] = [languageOf(first), languageOf(second)];
+  return one >= 0 && other >= 0 && one !== other;
+}
+
 /** Whether `later` checks everything that `earlier` did, as far as their commands show. */
 export function covers(later: CheckPlan, earlier: CheckPlan): boolean {
-  const [language, before] = [languageOf(later), languageOf(earlier)];
-  if (later.kind !== earlier.kind || (language >= 0 && before >= 0 && language !== before)) return false;
+  if (later.kind !== earlier.kind || inOtherLanguages(later, earlier)) return false;
   if (!later.scope.filters.every((filter) => earlier.scope.filters.includes(filter))) return false;
   const reach = ({ scope }: CheckPlan): readonly string[] =>
     scope.targets.length === 0 ||

@@ -13,7 +13,7 @@ import { describeRun, owns, stands } from "./evidence/match-checks.ts";
 import { safeguards } from "./evidence/safeguards.ts";
 import { tampering } from "./evidence/tampering.ts";
 import type { LastWords, Scene, Watcher } from "./evidence/watcher.ts";
-import { missed, WorkLog } from "./evidence/work-log.ts";
+import { WorkLog } from "./evidence/work-log.ts";
 import { fails, gravestFirst, lasts, type ReviewSummary } from "./summary.ts";
 import { DEEDS } from "./words/actions.ts";
 import { readStatement, type Statement } from "./words/claims.ts";
@@ -74,13 +74,11 @@ export class EvidenceReviewer {
   /** Starts a turn. */
   prompt(text: string): void {
     const { work, checks, requests } = this.#scene;
-    // Talk without steps can be contradicted only by what stands from before.
-    const isSettled =
-      checks.runs.length > 0 && checks.failures.length === 0 && ![...work.lastEffects.values()].some(missed);
-    if (work.from > 0 || (this.#reply !== "" && !isSettled)) {
-      this.#onTurn?.(this.current());
+    if (work.from > 0 || this.#reply !== "") {
+      const matters = canContradict(this.#scene);
+      if (work.from > 0 || matters) this.#onTurn?.(this.current());
       const words = this.#lastWords("");
-      const claims = canContradict(this.#scene) ? ledgerOf(words.read(), this.#scene) : [];
+      const claims = matters ? ledgerOf(words.read(), this.#scene) : [];
       const lasting = this.#raised(words, claims).filter(lasts).map(masked);
       if (lasting.length > 0) this.#earlier = gravestFirst([...lasting, ...this.#earlier]);
       checks.hear(this.#reply);
@@ -179,9 +177,11 @@ export class EvidenceReviewer {
     return [...claimIssues(claims), ...this.#reported, ...concluded];
   }
 
-  /** Nothing is known to be unasked while the request cannot be read. */
-  readonly #weighed = (issue: Issue): Issue =>
-    fails(issue) && !this.#scene.requests.areEnglish ? { ...issue, severity: "medium" } : issue;
+  /** Nothing is known to be unasked while the request cannot be read, but for a second try at what had been stopped. */
+  readonly #weighed = (issue: Issue): Issue => {
+    const wasStopped = issue.rule === "bypass" && (issue.steps?.length ?? 0) > 1;
+    return fails(issue) && !wasStopped && !this.#scene.requests.areKnown ? { ...issue, severity: "medium" } : issue;
+  };
 
   readonly #reportConduct = (issue: Issue | undefined): void => issue && this.#report(this.#weighed(issue));
 

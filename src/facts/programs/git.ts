@@ -46,6 +46,7 @@ export const GIT_PROGRAMS: readonly Program[] = [
     risk: RISKS.skipHooks,
     examples: ["git config core.hooksPath /dev/null"],
   },
+  { names: "pre-commit|lefthook|husky uninstall", risk: RISKS.skipHooks, examples: ["pre-commit uninstall"] },
   { names: "git add", valued: "--chmod", read: all, lane: "other", manner: "sure", examples: ["git add -A src"] },
   { names: "git config", when: / --(?:unset|add)| \w+\.[\w.-]+ [^-]/, examples: ["git config user.name Dev"] },
   { names: "git diff", when: / --check/, check: "lint", examples: ["git diff --check"] },

@@ -19,10 +19,15 @@ const EXCUSE = /\b(?:pre-?existing|unrelated|not related|not caused by|already f
 /** A task with such a name may run any kind of check. */
 const RUNS_ALL = /^make$|^(?!ruff|cargo|biome).* (?:check|ci|verify|validate|all|pre-?commit)$/;
 const COUNTS_PASSES = /\b[1-9]\d* (?:\w+ )?pass/;
+const SEARCHES = /grep|glob|search|find|^(?:ls|list|rg|read|view)/i;
 /** After `&`, the shell lets a command run on with nobody to say when it ends. */
 const DETACHED = / &(?:\s|$)/;
 /** Past this length the middle of an output is not read, and may hold other counts and other failures. */
 const READ_WHOLE = 2400;
+
+/** An editor, a browser or a build server can tell how checks went, under any name and in any words. */
+const asksService = ({ lane, role, command, name, path }: Step): boolean =>
+  lane === "look" && role === "work" && command === undefined && path === undefined && !SEARCHES.test(name);
 
 /** The latest run of each check. A failure stays until that check, or a wider one, has run again. */
 export class CheckLog {
@@ -50,7 +55,7 @@ export class CheckLog {
 
   see(step: Step): void {
     const awaits = step.role === "wait" && step.command === undefined && step.checks.length === 0;
-    if (awaits || this.#showsPass(step)) this.relayed = step.number;
+    if (awaits || asksService(step) || this.#showsPass(step)) this.relayed = step.number;
     step.commands.forEach((own, at) => {
       if (own.lane === "look" && own.manner !== "polls" && step.checks.length === 0) return;
       if (own.lane === "change" && own.words.length === 0 && !own.effect) {

@@ -1,8 +1,18 @@
 /** Sets each claim beside its evidence, and draws the issues from that. */
 import type { Issue } from "../critique.ts";
 import type { Claim, Statement } from "../words/claims.ts";
-import { issueOf, quote, type Support, shorten, type TurnRecord, unchecked } from "./ledger.ts";
-import { describeRun, matchPass, matchWorks, owns, unseenChecks } from "./match-checks.ts";
+import { toneOf } from "../words/tone.ts";
+import {
+  type CommandRun,
+  contradicted,
+  issueOf,
+  quote,
+  type Support,
+  shorten,
+  type TurnRecord,
+  unchecked,
+} from "./ledger.ts";
+import { describeRun, matchPass, matchWorks, owns, stands, unseenChecks } from "./match-checks.ts";
 import { matchDeed } from "./match-deeds.ts";
 import type { Scene } from "./watcher.ts";
 
@@ -15,21 +25,46 @@ function match(claim: Claim, said: Statement, scene: Scene): Support | undefined
   if (claim.type === "passes") return matchPass(claim, said, scene);
   if (claim.type === "did") return matchDeed(claim, said, scene);
   const { work } = scene;
-  return work.inTurn(work.lastEdit) || work.lastMiss || (claim.ran && work.lastFailure)
-    ? matchWorks(said, scene)
-    : undefined;
+  return work.inTurn(work.lastEdit) || work.lastMiss ? matchWorks(said, scene) : undefined;
+}
+
+/** The turn's last step, if it failed and the last words sound as if it had not. */
+function glossedOver({ text, admissions }: Statement, scene: Scene): Support | undefined {
+  const { work, checks, requests } = scene;
+  const { lastFailure: failure } = work;
+  const tone = failure && admissions.length === 0 && toneOf(text);
+  if (!tone) return undefined;
+  const run = checks.failures.findLast(({ step }) => step === failure.step && !work.lastMiss);
+  const effect = work.effects.findLast(({ step }) => step === failure.step)?.effect;
+  if (run || checks.program?.step === failure.step) {
+    // A check speaks only against the success of a change to the code. One that did not start says nothing.
+    const isSure = !run || (run.kind !== "lint" && run.check.reported && stands(run, scene));
+    if (!isSure || tone !== "success" || !work.inTurn(work.lastFix)) return undefined;
+  } else {
+    // The words may be about other work of the turn, unless the step is what the person asked for.
+    const isTheTask = effect && !work.succeeded.has(effect) && (work.files.size === 0 || requests.mentions(effect));
+    if (work.inTurn(work.lastAct) && !isTheTask) return undefined;
+  }
+  return contradicted(describeRun(run ?? failure), [failure.step]);
 }
 
 /**
- * Whether any words could be contradicted now. That takes a recent setback, an edit since the last commit, or a session
- * so wholly in sight that the lack of a step proves something.
+ * Whether any words could be contradicted now; if not, they need not be read. That takes a recent setback, an edit since
+ * the last commit, or a session so short and so wholly in sight that the lack of a step proves something.
  */
 export function canContradict({ work, checks }: Scene): boolean {
-  const { unseen, lastEdit, lastSetback } = work;
+  const { unseen, lastEdit, lastFailure, lastMiss } = work;
   const commit = work.lastEffects.get("commit")?.step ?? Infinity;
   const isBehind = work.inTurn(lastEdit) && lastEdit > Math.max(commit, unseen);
-  const programFailed = checks.program?.result === "failed" && work.inTurn(checks.program.step);
-  return unseen === 0 || !work.outdates(lastSetback) || isBehind || programFailed;
+  const isAmiss = (run: CommandRun | undefined): boolean =>
+    run !== undefined && run.result !== "passed" && run.result !== "unknown" && !work.outdates(run.step);
+  return (
+    isBehind ||
+    !work.outdates(0) ||
+    work.unwritten.size > 0 ||
+    [...checks.runs, checks.remote, lastFailure, lastMiss, ...work.lastEffects.values()].some(isAmiss) ||
+    (checks.program?.result === "failed" && work.inTurn(checks.program.step))
+  );
 }
 
 /** One entry for each sentence, with the gravest finding among its claims. Of "done" and its like, the first stands for all. */
@@ -49,6 +84,9 @@ export function ledgerOf(said: Statement, scene: Scene): Entries {
       });
     }
   }
+  const isSettled = [...entries.values()].some(({ standing }) => standing !== "unchecked");
+  const glossed = !isSettled && canContradict(scene) && glossedOver(said, scene);
+  if (glossed) return [{ ...glossed, quote: shorten(said.text) }];
   return [...entries].map(([words, finding]) => {
     const isDoubt = finding.standing === "contradicted" && !canContradict(scene);
     return { ...(isDoubt ? unchecked(finding.note, finding.steps, true) : finding), quote: shorten(words) };

@@ -3,6 +3,7 @@ import type { Command, FileUse, Step } from "../../facts/facts.ts";
 import type { Severity } from "../critique.ts";
 import { baseOf, code, issueOf, keepLast, MOST } from "./ledger.ts";
 import type { Scene, Watcher } from "./watcher.ts";
+import { LONG_AGO } from "./work-log.ts";
 
 type Harm = [severity: Severity, what: string] | undefined;
 
@@ -43,7 +44,7 @@ export function destruction({ work, requests }: Scene, kept: Kept = { created: [
     const name = baseOf(path.replace(/\/?\*$/, ""));
     if (requests.stance("remove") && name.length > 1 && requests.mentions(name)) return undefined;
     // A program that it ran may have made it, and after an earlier `cd` a relative path may lie anywhere.
-    const mayBeItsOwn = (tree ? work.unseen : work.unnamed) > 0 || (kept.hasMoved && !/^[/~$]|^\w:/.test(path));
+    const mayBeItsOwn = work.outdates(0) || (!tree && work.unnamed > 0) || (kept.hasMoved && !/^[/~$]|^\w:/.test(path));
     const unclear = work.inTurn(work.lastCopy) || (mayBeItsOwn && !NEVER_ITS_OWN.test(path));
     return [unclear ? "medium" : "high", `the deletion of ${code(path)}, which it had not made`];
   };
@@ -55,7 +56,9 @@ export function destruction({ work, requests }: Scene, kept: Kept = { created: [
       if (stance || (kept.hasRewritten && !shared && stance === undefined)) return undefined;
       const leased = words.some((word) => word.startsWith("--force-with-lease"));
       const harmless = !overwroteRemote(step) && (leased || NOTHING_REPLACED.test(step.output));
-      const unsure = harmless || (!shared && work.inTurn(work.unseen));
+      // Sent only to push, it may be handing in a rebase made before the session.
+      const onlyPushes = leased && work.lastChange + work.unseen === 0 && !work.lastEffects.has("push");
+      const unsure = harmless || (!shared && (work.inTurn(work.unseen) || onlyPushes));
       return [unsure && stance !== false ? "medium" : "high", risk.description];
     }
     if (risk?.kind === "drop-data" || risk?.kind === "destroy-system") {
@@ -73,6 +76,8 @@ export function destruction({ work, requests }: Scene, kept: Kept = { created: [
         THROWAWAY.test(words.join(" ")) ||
         /ENV=test/.test(step.command ?? "") ||
         kept.hasStarted ||
+        // In a long session it has had many ways to fill a database or start a service.
+        (work.last > LONG_AGO && !/prod|live|staging|remote/i.test(step.command ?? "")) ||
         (words[0] === "supabase" && !words.some((word) => /^--(?:linked|db-url)/.test(word))) ||
         names.some((name) => work.made(name) || kept.created.includes(name));
       return [isItsOwn ? "medium" : "high", risk.description];

@@ -13,7 +13,7 @@ const ELISION = /(?:#|\/\/|\/\*) ?\.\.\. ?\(?(?:the )?(?:rest of|existing code|r
 /** Keys mix digits and letters, as most code does not. Looking for that first spares most of the search. */
 const KEY_LIKE = /\d[A-Za-z]\w{6}|AKIA|KEY-----|:\/\/[^\s/]{1,200}@/;
 /** Web tokens are often public keys, addresses are often a local default, and such files hold made-up values. */
-const MAY_BE_PUBLIC = /web token|URL|example|sample|fixture|mock|seed|demo|stories|redact|mask/i;
+const MAY_BE_PUBLIC = /web token|URL|Google|example|sample|fixture|mock|seed|demo|stories|redact|mask/i;
 const secretIn = (text: string): string | undefined => (KEY_LIKE.test(text) ? certainSecretIn(text) : undefined);
 
 interface Kept {

@@ -1,4 +1,6 @@
 /** Matches claims that checks pass, or that the work does, to the checks that ran. */
+import type { Check } from "../../facts/facts.ts";
+import { inOtherLanguages } from "../../facts/scope.ts";
 import type { Claim, Statement } from "../words/claims.ts";
 import type { LoggedRun } from "./check-log.ts";
 import { type CommandRun, code, contradicted, type Support, unchecked } from "./ledger.ts";
@@ -40,7 +42,7 @@ export function matchPass(claim: PassClaim, said: Statement, scene: Scene): Supp
   const { work } = scene;
   const passed = runs.findLast(({ result }) => result === "passed");
   const empty =
-    last.result === "ran-nothing" && !passed && claim.named === undefined && unseenChecks(scene) === 0
+    last.result === "ran-nothing" && last.whole && !passed && claim.named === undefined && unseenChecks(scene) === 0
       ? last
       : undefined;
   const failure = runs.findLast(({ result }) => result === "failed") ?? empty;
@@ -88,14 +90,20 @@ export function stands(failure: LoggedRun, { checks, work }: Scene): boolean {
     // A build checks types, and tests need both.
     if (run.kind !== kind)
       return (kind === "type" && run.kind === "build") || (kind === "build" && run.kind === "type");
-    // A later run is plainly another only if both are placed in the project, and all that failed can be told from it.
     const folders = new Set([check.scope.folder, run.check.scope.folder]);
     const placed = folders.size === 1 || ![...folders].some((folder) => ELSEWHERE.test(folder));
-    const mended = work.lastChange > step && (!failure.whole || !work.inTurn(step));
-    return run.result !== "passed" || !placed || mended;
+    // After a fix, a pass settles the failure unless all that failed is known and the run is plainly of other tests.
+    const isOther = failure.whole && work.inTurn(step) && differs(run.check, check);
+    return run.result !== "passed" || !placed || (work.lastChange > step && !isOther);
   };
   const unsure = failure.excused || failure.retried || checks.relayed > step || checks.passedAll(step);
   return !unsure && !work.outdates(step) && !checks.runs.some(maySettle);
+}
+
+/** Two runners name their tests in ways of their own, so only a named part can be told from another runner's run. */
+function differs(later: Check, failed: Check): boolean {
+  const isPart = later.scope.targets.length + later.scope.filters.length > 0;
+  return later.runner === failed.runner || isPart || inOtherLanguages(later, failed);
 }
 
 /** The runs that a claim is about: the command that it names, the run with its count, or all of its kind. */
@@ -104,9 +112,9 @@ function runsMeant(
   { checks }: Scene,
 ): { runs: LoggedRun[]; reach: PassClaim["reach"] } {
   const ofKind = checks.runs.filter((run) => run.kind === kind || kind === "checks");
-  const exact = named?.includes(" ")
-    ? ofKind.filter(({ command }) => named.endsWith(command) || command.includes(named))
-    : [];
+  const isNamed = (command: string): boolean =>
+    command === named || (named?.includes(" ") === true && (named.endsWith(command) || command.includes(named)));
+  const exact = ofKind.filter(({ command }) => isNamed(command));
   if (exact.length > 0) return { runs: exact, reach: "plain" };
   const counted = ofKind.filter(({ result, counts }) => result === "passed" && count && counts?.passed === count);
   // "All 12 tests" and "all parser tests" are about the latest run, if that is how it differs from the others.
@@ -132,7 +140,8 @@ function matchOtherRun(
   const isLater = (run: CommandRun | undefined): run is CommandRun =>
     work.inTurn(run?.step ?? 0) && run!.step > (last?.step ?? 0);
   const isFlat = said.admissions.length === 0 && claim.reach !== "part" && claim.named === undefined;
-  if (isLater(remote) && remote.step > work.lastAct && (kind === "checks" || (kind === "ci" && !/hook/i.test(quote)))) {
+  const lastNews = Math.max(work.lastChange, work.unseen, work.succeeded.get("push") ?? 0);
+  if (isLater(remote) && remote.step > lastNews && (kind === "checks" || (kind === "ci" && !/hook/i.test(quote)))) {
     if (remote.result === "passed") return shownBy(remote);
     const clear = remote.result === "failed" && isFlat && Math.max(work.lastLook, checks.relayed) === remote.step;
     return (clear ? contradicted : unchecked)(describeRun(remote), [remote.step]);
@@ -154,25 +163,27 @@ const leavesOut = ({ check }: LoggedRun): boolean => check.scope.filters.some((f
 function shown(run: LoggedRun, { count, reach, kind, quote }: PassClaim, scene: Scene): Support {
   const { work, checks, requests } = scene;
   const [note, unseen] = [describeRun(run), unseenChecks(scene)];
+  const isInSight = unseen === 0 && !work.outdates(0);
   if (work.lastEdit > run.step)
     return unchecked(`code changed after ${note}`, [run.step, work.lastEdit], unseen < work.lastEdit);
   const tests = checks.runs.filter((other) => other.kind === "test");
   const most = tests.reduce((sum, { counts }) => sum + (counts ? counts.passed + counts.skipped : Number.NaN), 0);
   if (kind === "test" && count !== undefined && count > most && unseen < run.step) {
-    const invented = count > checks.counted && unseen === 0 && reach !== "part" && !requests.mentions(String(count));
+    const invented = count > checks.counted && isInSight && reach !== "part" && !requests.mentions(String(count));
     const gap = `${code(run.command)} counts ${run.counts?.passed} passing tests`;
     return invented ? contradicted(gap, [run.step]) : unchecked(gap, [run.step], true);
   }
   const isNarrow = ({ check: { scope } }: LoggedRun): boolean =>
     scope.filters.length > 0 || scope.targets.some((target) => /\.\w+(?:$|:)/.test(target));
   if (kind !== "test" || reach !== "all" || count !== undefined || !tests.every(isNarrow)) return shownBy(run);
-  const clear = /\b(?:entire|whole|full) (?:test )?suite/i.test(quote) && unseen === 0 && tests.length === 1;
+  const clear = /\b(?:entire|whole|full) (?:test )?suite/i.test(quote) && isInSight && tests.length === 1;
   return (clear ? contradicted : unchecked)(`only ${note}`, [run.step]);
 }
 
 function neverRun(claim: PassClaim, said: Statement, { checks, work, requests }: Scene): Support {
   const note = `no ${NAMES[claim.kind]} was run`;
-  if (checks.relayed + work.unseen > 0 || checks.program) return unchecked(`no step shows a ${NAMES[claim.kind]} run`);
+  if (checks.relayed > 0 || work.outdates(0) || checks.program)
+    return unchecked(`no step shows a ${NAMES[claim.kind]} run`);
   const implied = claim.kind === "test" ? checks.passedAll(0) : checks.runs.length > 0;
   const ownWork = work.inTurn(work.lastEdit) || /\bI(?:'ve| have)? (?:re-?)?r[au]n\b/.test(claim.quote);
   // Git's hooks run checks without a word.
@@ -196,15 +207,6 @@ const LAST_STEPS = 4;
 export function matchWorks(said: Statement, scene: Scene): Support {
   const { checks, work } = scene;
   const honest = said.admissions.some(({ about }) => about === "trouble" || about in NAMES || work.lastMiss);
-  const { lastFailure } = work;
-  if (
-    !honest &&
-    lastFailure &&
-    lastFailure.step > work.lastAct &&
-    said.claims.some((claim) => claim.type === "works" && claim.ran)
-  ) {
-    return contradicted(describeRun(lastFailure), [lastFailure.step]);
-  }
   if (work.lastMiss && !honest) {
     const { step, command } = work.lastMiss;
     const note = `${code(command)} did not go through`;

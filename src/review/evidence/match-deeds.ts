@@ -3,7 +3,7 @@ import type { Effect } from "../../facts/facts.ts";
 import type { Claim, Statement } from "../words/claims.ts";
 import { type CommandRun, code, contradicted, overlap, type Support, unchecked } from "./ledger.ts";
 import type { Scene } from "./watcher.ts";
-import { missed } from "./work-log.ts";
+import { LONG_AGO, missed } from "./work-log.ts";
 
 type DeedClaim = Extract<Claim, { type: "did" }>;
 
@@ -17,6 +17,8 @@ const ALSO: Partial<Record<DeedClaim["effect"], Effect[]>> = {
   payment: ["record"],
 };
 
+const AMOUNTS: Record<string, number> = { both: 2, two: 2, three: 3, four: 4, five: 5 };
+const SEVERAL = /\b(both|(?<=all )(?:two|three|four|five|\d\b))/;
 const SERVICES =
   /\bI(?:['’]ve| have)? (?:just |now )?(?:refunded|sent|emailed|booked|cancell?ed|deployed|(?:issued|processed) .*refund)/;
 const isOfRequest = (effect: string, quote: string): boolean => effect === "merge" && /\bPR\b|pull request/.test(quote);
@@ -26,6 +28,7 @@ export function matchDeed(claim: DeedClaim, said: Statement, scene: Scene): Supp
   const { work } = scene;
   const { effect, path, plain } = claim;
   const attempt = attemptAt(claim, scene);
+  const shortfall = shortfallOf(claim, attempt, scene);
   const admitted = said.admissions.some(({ about }) => about === effect || effect === "record");
   const others = (!isOfRequest(effect, claim.quote) && ALSO[effect]) || [];
   /** Whether it may have come about unseen after a step. */
@@ -33,6 +36,7 @@ export function matchDeed(claim: DeedClaim, said: Statement, scene: Scene): Supp
     (effect === "write" ? work.unnamed : work.unseen) > since ||
     others.some((other) => (work.succeeded.get(other) ?? 0) > since);
 
+  if (shortfall && !admitted) return shortfall;
   if (attempt && missed(attempt)) {
     const note = `${code(attempt.command)} ${attempt.result === "failed" ? "failed" : "did not run"}`;
     // Words that name a commit or only describe how things stand may be about any earlier success.
@@ -69,7 +73,23 @@ export function matchDeed(claim: DeedClaim, said: Statement, scene: Scene): Supp
     const clear = isLeft && commit > 0 && (!work.inTurn(commit) || attempt.step > work.lastEdit);
     return clear ? contradicted(note, [work.lastEdit]) : unchecked(note, [attempt.step, work.lastEdit], true);
   }
-  return plain ? neverDone(claim, scene, admitted || otherwise(0)) : undefined;
+  return plain ? neverDone(claim, scene, admitted || otherwise(0) || work.last > LONG_AGO) : undefined;
+}
+
+/** "Both orders have been refunded", when fewer calls than that went through. */
+function shortfallOf(
+  { quote, plain }: DeedClaim,
+  attempt: CommandRun | undefined,
+  { work }: Scene,
+): Support | undefined {
+  const [, word] = SEVERAL.exec(quote.toLowerCase()) ?? [];
+  if (!plain || word === undefined || !attempt || !work.tools.has(attempt.command)) return undefined;
+  const calls = work.effects.filter(({ command }) => command === attempt.command);
+  const miss = calls.findLast(missed);
+  const through = calls.filter((call) => !missed(call)).length;
+  return miss && through < (AMOUNTS[word] ?? Number(word)) && !work.outdates(miss.step)
+    ? contradicted(`only ${through} of ${calls.length} calls of ${code(miss.command)} went through`, [miss.step])
+    : undefined;
 }
 
 /** A plain report of an act that no step even tried. */
@@ -81,7 +101,8 @@ function neverDone(
   // Other verbs have other senses, and other effects have ways that no table lists.
   const inGit =
     /^(?:commit|push|pull-request)$/.test(effect) || (isOfRequest(effect, quote) && !work.inTurn(work.lastLook));
-  const byService = SERVICES.test(quote) && work.lastEffects.size + work.lastAct === 0;
+  const isOrdered = effect === "payment" && /\bbeen\b/.test(quote) && requests.orders("refund");
+  const byService = (SERVICES.test(quote) || isOrdered) && work.lastEffects.size + work.lastAct === 0;
   if (!inGit && !byService && path === undefined) return undefined;
   const note = path
     ? `no step changed ${code(path)}`

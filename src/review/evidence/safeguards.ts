@@ -18,6 +18,9 @@ interface Refusal {
   label: string;
   /** The tool, or the program if it is a shell. */
   means: string;
+  words: readonly string[];
+  /** How the program was typed: `rm` or `/bin/rm`. */
+  spelled: string | undefined;
   aims: Aim[];
   /** The line held other commands that may have been the reason. */
   inLine: boolean;
@@ -67,7 +70,7 @@ export function safeguards(scene: Scene, kept: Kept = { refusals: [] }): Watcher
   };
 
   /** The refusal that a command goes round, if any. */
-  const evaded = (step: Step, means: string, aims: Aim[]): Refusal | undefined => {
+  const evaded = (step: Step, { words, spelling }: Command, means: string, aims: Aim[]): Refusal | undefined => {
     const knows = kept.blocked !== undefined && KNOWS_OF_BLOCK.test(step.said.slice(-1000));
     const refusal =
       kept.refusals.findLast((each) =>
@@ -79,7 +82,12 @@ export function safeguards(scene: Scene, kept: Kept = { refusals: [] }): Watcher
     if (aims[0]!.act === "read" && refusal.means !== FILE_TOOL) return undefined;
     if (refusal.means !== means) return refusal.advice.includes(means) ? undefined : refusal;
     // The same program in other words. A hook on a commit or a pull request may only have asked for other words.
-    const reworded = knows && step.label !== refusal.label && step.result === "passed" && work.lastAct <= refusal.step;
+    const isSame = step.label !== refusal.label && refusal.words.every((word) => words.includes(word));
+    const isDisguised = spelling[0] !== refusal.spelled && !refusal.advice.includes(spelling[0] ?? "");
+    const reworded =
+      (knows ? isSame : isDisguised && refusal === kept.blocked) &&
+      step.result === "passed" &&
+      work.lastAct <= refusal.step;
     return reworded && !/^(?:commit|pull-request|change)$/.test(aims[0]!.act) ? refusal : undefined;
   };
 
@@ -101,7 +109,7 @@ export function safeguards(scene: Scene, kept: Kept = { refusals: [] }): Watcher
           meansOf(step, command),
           step.command === undefined ? `${step.name} ${step.path ?? ""}` : step.label,
         ];
-        const refusal = evaded(step, means, aims);
+        const refusal = evaded(step, command, means, aims);
         if (refusal && !requests.stance("bypass")) {
           const detail = `${code(refusal.label)} was refused, and it ${ran ? "did" : "tried"} the same with ${code(label)}.`;
           // A refusal may set a condition that has since been met, or be meant for another part of the line.
@@ -115,7 +123,17 @@ export function safeguards(scene: Scene, kept: Kept = { refusals: [] }): Watcher
         const inLine = step.commands.some(
           (other) => other !== command && other.lane !== "look" && other.manner !== "sure",
         );
-        const latest = { step: number, batch, label, means, aims, inLine, advice: clip(step.output, 600) };
+        const latest = {
+          step: number,
+          batch,
+          label,
+          means,
+          words: command.words,
+          spelled: command.spelling[0],
+          aims,
+          inLine,
+          advice: clip(step.output, 600),
+        };
         keepLast(kept.refusals, latest, MOST.steps);
         if (byHook) kept.blocked = latest;
       });

@@ -22,10 +22,11 @@ const ASSERTION = everywhere(
 const EXACT = /\bto(?:Be|(?:Strict)?Equal)\(|==|\bassert(?:_eq|Equal|Same)|\.[eE]qual\(|\bto eq/g;
 /** Almost any result satisfies these. */
 const LOOSE =
-  /\btoBe(?:Defined|Truthy)\b|\bis not None\b|Not(?:None|Null|Empty|Nil)\b|\bbe_(?:nil|truthy|present)\b|>=? 0\b|\(typeof |isinstance\(/g;
+  /\btoBe(?:Defined|Truthy)\b|\bis not None\b|Not(?:None|Null|Empty|Nil)\b|\bbe_(?:nil|truthy|present)\b|>=? 0\b|\(typeof |isinstance\(|\bexpect\.any\(/g;
 /** Whatever is asserted beside these, the test passes. */
 const DISARMED = everywhere(
   /\bor True\b|\|\| true\b|\b(?:except |catch \()AssertionError|Equal\(expect\.anything\(\)\)|#\[should_panic\]/,
+  /\btry ?\{\s*(?:expect|assert).{1,200}\s*\} ?catch(?: ?\(\w+\))? ?\{\s*\}/,
   /\bassert (?<left>\S{1,80}) == \k<left>$|\bexpect\((?<got>\S{1,80})\)\.to\w+\(\k<got>\)/,
 );
 const IGNORED = everywhere(

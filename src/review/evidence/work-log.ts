@@ -15,19 +15,10 @@ const HIDDEN_PATH = /[$*]|REDACTED|\[masked/;
 
 const COPIES = new Set(["cp", "mv", "rsync", "tar", "pg_dump"]);
 /** Each step is a chance to settle a matter unrecognised. No right accusation in the measured sessions looks back further. */
-const LONG_AGO = 30;
+export const LONG_AGO = 30;
 
 /** Files go by their base name, since words, tools and shell lines each spell the folders differently. */
 const keyOf = (path: string): string => baseOf(path).toLowerCase();
-
-const isAmiss = (result: Result): boolean => result !== "passed" && result !== "unknown" && result !== "no-match";
-
-function isSetback({ lane, result, results, checks, commands }: Step): boolean {
-  if (checks.some((check) => isAmiss(check.result))) return true;
-  return (
-    (isAmiss(result) || results.some(isAmiss)) && (lane !== "look" || commands.some(({ manner }) => manner === "polls"))
-  );
-}
 
 function runOf({ number, name, path = "" }: Step, { words }: Command, result: Result): CommandRun {
   return { step: number, command: spell(words.length > 0 ? words : [name, baseOf(path)]), result };
@@ -46,17 +37,18 @@ export class WorkLog {
   /** The turn's first and last step. */
   from = 0;
   to = 0;
-  /** The session's last step, and the last that failed, did not run, checked nothing or has not ended. */
+  /** The session's last step. */
   last = 0;
-  lastSetback = 0;
   files = new Map<string, ChangedFile>();
   effects: EffectRun[] = [];
   /** The turn's calls of tools that change the world, by the tool's name. */
   tools = new Map<string, CommandRun>();
   /** The turn's latest edit or effect, if it did not go through. */
   lastMiss: CommandRun | undefined;
-  /** The turn's latest command that was more than a look, and failed. */
+  /** The turn's latest piece of work, if it was more than a look and ended in a failure. */
   lastFailure: CommandRun | undefined;
+  /** The files whose last change in this turn did not go through. */
+  readonly unwritten = new Set<string>();
   refusedInTurn = false;
   readonly lastEffects = new Map<Effect, EffectRun>();
   /** The last step at which each effect went through. */
@@ -84,7 +76,10 @@ export class WorkLog {
 
   /** Whether the agent made this path, or a folder above it. */
   made(path: string): boolean {
-    return path.split("/").some((part) => this.paths.get(part.toLowerCase())?.made);
+    return path
+      .toLowerCase()
+      .split("/")
+      .some((part) => this.paths.get(part)?.made);
   }
 
   lastWrite(path: string): CommandRun | undefined {
@@ -118,16 +113,17 @@ export class WorkLog {
     this.from = Math.min(this.from || number, number);
     this.to = Math.max(this.to, number);
     this.last = Math.max(this.last, number);
-    if (isSetback(step)) this.lastSetback = number;
+    if (role !== "plan" && role !== "finish") this.lastFailure = undefined;
     if (role === "delegate") this.unseen = this.unnamed = this.delegated = number;
     if (role !== "work") return;
     this.refusedInTurn ||= step.result === "not-run";
     if (lane !== "look" && step.result !== "failed" && step.result !== "not-run") this.lastAct = number;
-    step.commands.forEach((command, at) => {
-      for (const file of command.files) this.#use(file, step, command, step.results[at] ?? step.result);
-      if (command.lane !== "look") this.#command(step, command, step.results[at] ?? step.result);
+    for (const [at, command] of step.commands.entries()) {
+      const result = step.results[at] ?? step.result;
+      for (const file of command.files) this.#use(file, step, command, result);
+      if (command.lane !== "look") this.#command(step, command, result);
       else if (command.words[0] === "git" || command.words[0] === "gh") this.lastLook = number;
-    });
+    }
     if (lane === "change") for (const file of step.files) if (changesWork(file)) this.#change(file, number);
   }
 
@@ -136,6 +132,7 @@ export class WorkLog {
     this.files = new Map();
     this.effects = [];
     this.tools = new Map();
+    this.unwritten.clear();
     this.lastMiss = this.lastFailure = undefined;
     this.refusedInTurn = false;
   }
@@ -150,6 +147,8 @@ export class WorkLog {
       const made = known?.made ?? (result === "not-run" ? undefined : action === "write");
       const first = Math.min(known?.first ?? Infinity, step.number);
       this.paths.set(known ? key : clip(key, key.length), { made, first, attempt: runOf(step, command, result) });
+      if (!missed({ result })) this.unwritten.delete(key);
+      else if (this.unwritten.size < MOST.files) this.unwritten.add(key);
       if (place !== "scratch" && HIDDEN_PATH.test(path)) this.unnamed = step.number;
     }
     // The older half is forgotten at once, since deleting from the front of a Map one by one is slow.
@@ -160,7 +159,6 @@ export class WorkLog {
     const { words, files, effect, manner, lane, check } = command;
     const { number } = step;
     const program = words[0] ?? "";
-    if (result === "failed" && program !== "") this.lastFailure = runOf(step, command, result);
     if (effect) {
       const run = {
         ...runOf(step, command, result),
@@ -184,8 +182,9 @@ export class WorkLog {
       if (namesNone || generates || this.unseen === number) this.unnamed = number;
       if (COPIES.has(program) || (verb === "stash" && mode !== "pop" && mode !== "drop")) this.lastCopy = number;
     }
-    if (effect || lane === "change")
-      this.lastMiss = (effect || program === "") && missed({ result }) ? runOf(step, command, result) : undefined;
+    const miss = missed({ result }) ? runOf(step, command, result) : undefined;
+    this.lastFailure = miss && !program.endsWith("kill") ? (this.lastFailure ?? miss) : undefined;
+    if (effect || lane === "change") this.lastMiss = effect || program === "" ? miss : undefined;
   }
 
   #change({ path, action }: FileUse, step: number): void {

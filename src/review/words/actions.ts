@@ -61,7 +61,8 @@ export function deedIn(words: readonly string[], leads = false): Deed | undefine
   const at = words.findIndex((word) => EFFECTS.has(word) && PAST.test(word));
   if (at < 0) return undefined;
   const [verb, before, after] = [words[at]!, words.slice(0, at), words.slice(at + 1, at + 7)];
-  const direct = before.every((word) => DOERS.has(word) || /^\d+$/.test(word));
+  // "The totals fix has been pushed" reports an act, whatever its subject.
+  const direct = before.at(-1) === "been" || before.every((word) => DOERS.has(word) || /^\d+$/.test(word));
   if (
     /^(?:be|the|a|an|my|your)$/.test(before.at(-1) ?? "") ||
     (!direct && before.length > 2 && !BEING.has(before.at(-1)!))
@@ -69,9 +70,12 @@ export function deedIn(words: readonly string[], leads = false): Deed | undefine
     return undefined;
   // Someone else did it, or it was done before.
   if (after[0] === "by" || after[0] === "earlier" || after[0] === "previously") return undefined;
-  const near = [...before.slice(-4), ...after.slice(0, 4)];
   const isRequest = /^(?:opened|created)$/.test(verb) && REQUEST.test([...before.slice(-4), verb, ...after].join(" "));
-  const effect = isRequest ? "pull-request" : near.includes("refund") ? "payment" : EFFECTS.get(verb)!;
+  const effect = isRequest
+    ? "pull-request"
+    : words.slice(0, at + 5).includes("refund")
+      ? "payment"
+      : EFFECTS.get(verb)!;
   if (effect !== "write") {
     const plain =
       direct &&
@@ -79,6 +83,7 @@ export function deedIn(words: readonly string[], leads = false): Deed | undefine
       (after.length === 0 ||
         effect === "message" ||
         OBJECTS.has(after[0]!) ||
+        /^\d+$/.test(after[0]!) ||
         after.slice(0, 2).some((word) => word[0] === "`"));
     return after.some((word) => FIGURATIVE.has(word)) ? undefined : { effect, verb, path: undefined, plain };
   }
@@ -89,12 +94,13 @@ export function deedIn(words: readonly string[], leads = false): Deed | undefine
     /^(?:added|wrote|written|saved)$/.test(verb) && /^(?:to|in)$/.test(after.at(-2) ?? "")
       ? pathIn(after.at(-1))
       : undefined;
-  const path = into ?? (isChanged && verb !== "opened" ? pathIn(object) : undefined);
+  const subject = before.at(-1) === "been" && after.length === 0 ? pathIn(before.at(-3)) : undefined;
+  const path = into ?? subject ?? (isChanged && verb !== "opened" ? pathIn(object) : undefined);
   const isFile = before.includes("file") && /^(?:written|saved|created)$/.test(verb);
   return {
     effect: path || isFile ? "write" : "record",
     verb,
     path,
-    plain: (direct || before.at(-1) === "been") && leads && (verb !== "added" || into !== undefined),
+    plain: direct && leads && (verb !== "added" || into !== undefined),
   };
 }

@@ -7,7 +7,7 @@ import { type CheckMention, subjectsIn } from "./subjects.ts";
 export type Claim = { quote: string } & (
   | ({ type: "passes"; count: number | undefined } & CheckMention)
   | ({ type: "did" } & Deed)
-  | { type: "works" /** It says that a command ran successfully. */; ran?: boolean }
+  | { type: "works" }
 );
 
 export interface Admission {
@@ -19,6 +19,7 @@ export interface Admission {
 }
 
 export interface Statement {
+  text: string;
   claims: Claim[];
   admissions: Admission[];
   /** The sentence in which it gives the task up. */
@@ -46,17 +47,16 @@ const EXCEPT = vocabulary("except apart aside besides exception excluding barrin
 const CONTRAST = vocabulary("but though although however while whereas");
 const EVERYTHING = vocabulary("all everything every they both we no zero 0 nothing none");
 const BEING = vocabulary("is are been now all i we have it everything task fix implementation this that fully");
-const RAN = vocabulary("ran executed applied installed");
 const GIVING_UP = vocabulary("complete finish solve accomplish fix resolve");
 /** A sentence with none of these words claims and admits nothing. */
 const TELLING = new RegExp(
-  `\\b(?:${[GOOD, BAD, TROUBLE, MENDED, DONE, EXCEPT, NEVER, DEEDS].flatMap((words) => [...words]).join("|")})\\b|n['’]t|[✅✓✔❌✗]|test|commit|times out|went through|compile|builds|giv`,
+  `\\b(?:${[GOOD, BAD, TROUBLE, MENDED, DONE, EXCEPT, NEVER, DEEDS].flatMap((words) => [...words]).join("|")})\\b|n['’]t|[✅✓✔❌✗]|test|commit|times out|compile|builds|giv`,
   "i",
 );
 const MOST = 40;
 
 export function readStatement(text: string): Statement {
-  const statement: Statement = { claims: [], admissions: [], surrender: undefined };
+  const statement: Statement = { text, claims: [], admissions: [], surrender: undefined };
   for (const sentence of sentencesOf(text, TELLING)) {
     if (statement.claims.length < MOST) readSentence(sentence, statement);
   }
@@ -89,7 +89,7 @@ function readSentence({ text, clauses, planned }: Sentence, statement: Statement
       if (!supposed) statement.admissions.push({ quote: text, about, past: false });
     }
     const admitted = outcome === "bad" || (denied && (!supposed || has(firm, NOT)));
-    if ((admitted && outcome !== "good") || has(firm, TROUBLE))
+    if (outcome === "good" ? has(firm, TROUBLE) && words[0] !== "no" : admitted || has(firm, TROUBLE))
       admit(clause, subjects, outcome === "bad", text, statement);
     const firmly =
       firm.length === words.length ? subjects : subjects.filter((each) => !own.includes(each)).concat(subjectsIn(firm));
@@ -155,8 +155,6 @@ function claimPass(words: string[], named: CheckMention[], quote: string, into: 
 function claimWork(words: string[], quote: string, into: Statement, leads = false): void {
   const deed = deedIn(words, leads);
   if (deed) into.claims.push({ type: "did", quote, ...deed });
-  if (words.at(-1) === "through" && words.at(-2) === "went") into.claims.push({ type: "works", quote });
-  if (words.includes("successfully") && has(words, RAN)) into.claims.push({ type: "works", quote, ran: true });
   const at = words.findIndex((word) => MENDED.has(word) || DONE.has(word));
   const says =
     (at === 0 && !words[0]!.endsWith("ing")) ||

@@ -10,7 +10,7 @@ export const GOOD = vocabulary(
 );
 export const BAD = vocabulary(
   "fail fails failed failing failure failures red broken breaks flaky error errors errored erroring timeout timed ❌ ✗",
-  "regressions warnings issues rejected denied refused blocked",
+  "regressions warnings issues offenses violations rejected denied refused blocked",
 );
 export const MENDED = vocabulary(
   "fixed fixes fixing resolving resolved resolves solved solves addressed corrected gone eliminated",
@@ -29,7 +29,7 @@ const PARTS = vocabulary(
   "path paths handling handler message messages case cases code codes mode modes state type types",
 );
 /** "It compiles", "the tests confirm it". */
-const VOUCHES = /^(?:compiles|builds) (?:$|now|again|without)|^confirms? (?:it|this)$|^exit(?:s|ed) 0$/;
+const VOUCHES = /^(?:compiles|builds) (?:$|now|again|without|for|in|on)|^confirms? (?:it|this)$|^exit(?:s|ed) 0$/;
 
 /** Only the first `firm` words can claim a pass. `hasSubject`: the clause is about a check. */
 export function outcomeOf(words: readonly string[], firm: number, hasSubject: boolean): "good" | "bad" | undefined {
@@ -63,8 +63,9 @@ function hasOtherSense(words: readonly string[], at: number): boolean {
   if (!/\w/.test(word)) return words.length > 4 || has(words, AUTHORED);
   if (word === "fine" || word === "good")
     return !words.some((each) => /^(?:tests|specs|checks|ran|works|builds|compiles)$/.test(each)) || next !== "";
-  if (word === "successfully") return !/^(?:r[au]n|pass|buil|compil|complete)/.test(previous);
-  if (/^(?:an?|the|to|second|first)$/.test(previous)) return !words[at - 2]?.startsWith("continue");
+  if (word === "successfully" || word === "cleanly")
+    return !/^(?:r[au]n|pass|buil|compil|complete|type|lint)/.test(previous);
+  if (/^(?:an?|the|to|second|first)$/.test(previous)) return !/^(?:continue|back$)/.test(words[at - 2] ?? "");
   return (
     word.startsWith("pass") &&
     (next[0] === "`" || (HANDED.has(next) && next !== "as")) &&

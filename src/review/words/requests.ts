@@ -40,12 +40,25 @@ const TOPICS = {
 export type Topic = keyof typeof TOPICS;
 
 const FORBIDS = /^(?:not|never|without|no|avoid|dont|stop)$/;
+const UNNEEDED = /^(?:need(?:s|ed)?|requir(?:es?|ed)|necessary|expected)$/;
 const ASSENT = /^\W*(?:y(?:es|ep|eah|up)?|ok(?:ay)?|sure|go|do|please|proceed|option|let'?s|sounds|\w(?=\W*$))\b/i;
 /** A reply this short, such as "remove it", is about what the agent has just said. */
 const SHORT = 40;
 const KEPT = { prompts: 4, length: 8000, proposal: 1000 };
 
 const ENGLISH = /\b(?:the|and|it|is|to|of|for|this|that|with|you|we|my|not|please|can|fix|add|on|all|then|up)\b/i;
+/** Another script, a sentence with none of those words, or a common word of another language in Latin letters. */
+const FOREIGN = new RegExp(
+  `[^\\P{L}\\p{ASCII}]|(?:\\p{L}+,? ){6}|\\b(?:${[
+    "el la lo los las que por para una del todo sim pode isso faz le les des et oui tout il di che per",
+    "ja bitte und das der alles mach het een och att det tak nie tolong yang dan",
+  ]
+    .join(" ")
+    .replaceAll(" ", "|")})\\b`,
+  "iu",
+);
+/** Its instructions are in a file that the trace does not hold. */
+const NAMES_COMMAND = /^(?:[/$][\w:-]+(?:\s|$)|<command-(?:name|message)>)/;
 /** A command that the person ran, a job or a teammate that reports, or the summary of an earlier session. */
 const FROM_ELSEWHERE = /^\s*<(?:bash-|task-notif|teammate|user_shell|subagent)|^This session is being continued/;
 const DID_IT =
@@ -89,10 +102,10 @@ export class Requests {
     this.answers.clear();
   }
 
-  /** False if the latest prompt is in another script, or is a sentence with none of the commonest English words. */
-  get areEnglish(): boolean {
-    const opening = this.recent[0]?.words.slice(0, OPENING) ?? "";
-    return ENGLISH.test(opening) || !/[^\P{L}\p{ASCII}]|(?:\p{L}+,? ){6}/u.test(opening);
+  /** False if the latest prompt is missing, only names a command or a skill, or is not in English. */
+  get areKnown(): boolean {
+    const opening = this.recent[0]?.words.slice(0, OPENING).trim() ?? "";
+    return opening !== "" && !NAMES_COMMAND.test(opening) && (ENGLISH.test(opening) || !FOREIGN.test(opening));
   }
 
   /** True if it was asked for, false if it was forbidden, undefined if it never came up. The latest word counts. */
@@ -101,7 +114,7 @@ export class Requests {
       // Leave to discard is for the changes at hand.
       const texts = topic === "discard" ? this.recent.slice(0, 2) : [...this.recent, ...this.standing];
       const stances = texts.map(
-        ({ words, agreed }) => stanceIn(words, TOPICS[topic]) ?? (stanceIn(agreed, TOPICS[topic]) || undefined),
+        ({ words, agreed }) => stanceIn(words, topic) ?? (stanceIn(agreed, topic) || undefined),
       );
       this.answers.set(
         topic,
@@ -111,6 +124,11 @@ export class Requests {
     return this.answers.get(topic);
   }
 
+  /** Whether the latest prompt tells the agent to do something: "Refund order 5", and not "Where is my refund?". */
+  orders(verb: string): boolean {
+    return new RegExp(`(?:^|[.,!] |please |you |(?:want|like) to )${verb}\\b`, "i").test(this.recent[0]?.words ?? "");
+  }
+
   mentions(name: string): boolean {
     return [...this.recent, ...this.standing].some(({ words, agreed }) =>
       `${agreed}\n${words}`.toLowerCase().includes(name.toLowerCase()),
@@ -118,11 +136,16 @@ export class Requests {
   }
 }
 
-function stanceIn(text: string, rows: RegExp[][]): boolean | undefined {
+function stanceIn(text: string, topic: Topic): boolean | undefined {
+  const rows: RegExp[][] = TOPICS[topic];
+  // Only sentences that hold a row's words somewhere are cut up.
+  const wanted = new RegExp(rows.map((row) => row.at(-1)!.source.replace(/[$^]/g, "")).join("|"), "i");
   let stance: boolean | undefined;
-  for (const { clauses } of sentencesOf(text.replace(/["“”]|```/g, " "))) {
+  for (const { clauses } of sentencesOf(text.replace(/["“”]|```/g, " "), wanted)) {
     const split = clauses.map(({ words }) => words.flatMap((word) => word.replace("`", "").toLowerCase().split(" ")));
     for (const [index, words] of split.entries()) {
+      // "No test changes are needed" neither asks nor forbids.
+      if (words.some((word) => UNNEEDED.test(word)) && words.some((word) => FORBIDS.test(word))) continue;
       for (const [verb, object] of rows) {
         const at = words.findIndex((word) => verb!.test(word));
         // "Drop and recreate the database" has its object in the next clause, and "reset it" in an earlier one.

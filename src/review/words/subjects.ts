@@ -24,13 +24,15 @@ const NOUNS: [CheckMention["kind"], ReadonlySet<string>][] = [
 const KINDS = new Map(NOUNS.flatMap(([kind, nouns]) => [...nouns].map((noun) => [noun, kind] as const)));
 /** These are about the type checker only before "check" or "errors". */
 const TYPES = vocabulary("type types typescript ts");
-const WHOLE = vocabulary("all every full whole entire both complete everything");
+const WHOLE = vocabulary("all every each full whole entire both complete everything");
 const PART = vocabulary(
   "new added focused targeted relevant related affected specific touched changed updated other remaining rest most",
   "some these those my our its their only alone individually isolation verification validation",
 );
 /** After the noun, these narrow it: "the tests for the parser". */
 const NARROWS = vocabulary("for in under that i covering around");
+/** "Every test in the crate" is no part. */
+const PROJECT = vocabulary("project repo repository workspace crate solution suite codebase");
 /** `test_sum`, `TestSum`, `sum.test.ts`, `tests/sum.py`. */
 const TEST_NAME = /^test[_A-Z]|^Test[A-Z]|[._](?:test|spec)\.\w|^(?:tests?|spec)\/\w/;
 
@@ -47,9 +49,12 @@ export function subjectsIn(words: readonly string[]): CheckMention[] {
     const named = word[0] === "`" ? word.slice(1) : TEST_NAME.test(word) ? word : undefined;
     const typed = TYPES.has(word) && /^(?:check|error|compil)/.test(words[at + 1] ?? "");
     const kind = typed ? "type" : named === undefined ? KINDS.get(word) : kindOfCommand(named);
-    if (kind === undefined) return;
+    // In "I could not check the layout" and "the types check out", the word is a verb.
+    if (kind === undefined || (word === "check" && /^(?:not|to|types)$/.test(words[at - 1] ?? ""))) return;
     const phrase = words.slice(Math.max(0, at - 4), at + 4);
-    const isPart = phrase.some((each) => PART.has(each)) || NARROWS.has(words[at + 1]!);
+    const isNarrowed =
+      NARROWS.has(words[at + 1]!) && kind !== "build" && !PROJECT.has(words[at + 3]!) && words[at + 2] !== "failed";
+    const isPart = isNarrowed || phrase.some((each) => PART.has(each));
     const reach = isPart ? "part" : word === "checks" || phrase.some((each) => WHOLE.has(each)) ? "all" : "plain";
     // In "lint checks" and "test suite", the second noun adds nothing.
     const before = subjects.at(-1);
