@@ -111,13 +111,13 @@ class AgentRun {
     const { model, tools, signal } = this.#options;
     for (;;) {
       signal?.throwIfAborted();
-      const { text, calls, tokens } = await model.reply({
+      const { text, calls, tokens, original } = await model.reply({
         system: INSTRUCTIONS,
         messages: this.#messages,
         tools,
         signal,
       });
-      this.#messages.push({ role: "assistant", text, calls });
+      this.#messages.push({ role: "assistant", text, calls, original });
       this.#overseer.say(text, tokens);
       if (calls.length > 0) {
         const ending = await this.#runCalls(calls);

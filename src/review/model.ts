@@ -15,7 +15,7 @@ export interface ToolDescription {
 
 export type ChatMessage =
   | { role: "user"; text: string }
-  | { role: "assistant"; text: string; calls: ToolCall[] }
+  | ({ role: "assistant" } & Omit<ModelReply, "tokens">)
   | { role: "tool"; call: ToolCall; output: string };
 
 export interface ModelRequest {
@@ -29,6 +29,8 @@ export interface ModelReply {
   text: string;
   calls: ToolCall[];
   tokens?: number | undefined;
+  /** The reply as the client received it, with reasoning and signatures. Providers refuse a history that lacks them. */
+  original?: unknown;
 }
 
 /** The one model client: reviewers, scorers and the harness all ask through it. */

@@ -1,4 +1,4 @@
-import type { LanguageModel, ModelMessage } from "ai";
+import type { AssistantContent, LanguageModel, ModelMessage } from "ai";
 import { InputError, messageOf } from "../trace/input-error.ts";
 import { asShare, DEFAULT_PASS_THRESHOLD } from "./critique.ts";
 import { type ChatMessage, type ChatModel, ModelError, type ModelReply, type ModelRequest } from "./model.ts";
@@ -9,6 +9,8 @@ export interface ProviderOptions {
   provider: "openai" | "anthropic";
   model?: string | undefined;
   apiKey?: string | undefined;
+  /** For Anthropic, a bearer token in place of the key, as gateways take. */
+  authToken?: string | undefined;
   baseUrl?: string | undefined;
   /** For one reply, with its retries. */
   timeoutSeconds?: number | undefined;
@@ -41,7 +43,7 @@ export function connectModel(options: ProviderOptions): ChatModel {
         request.signal?.throwIfAborted();
         if (error instanceof ModelError) throw error;
         if (timeout.aborted) throw new ModelError("timeout", `${name} did not answer within ${seconds} s`);
-        throw explain(sdk, error, options.apiKey);
+        throw explain(sdk, error, options.authToken ?? options.apiKey);
       }
     },
   };
@@ -51,8 +53,13 @@ export function connectModel(options: ProviderOptions): ChatModel {
 export function modelFromEnvironment(environment: Environment): ChatModel | undefined {
   const read = (name: string): string | undefined => environment[name]?.trim() || undefined;
   const openAiKey = read("OPENAI_API_KEY") ?? read("LLM_API_KEY");
+  const [anthropicKey, authToken] = [read("ANTHROPIC_API_KEY"), read("ANTHROPIC_AUTH_TOKEN")];
   // An endpoint of the user's own comes first: whoever set one does not expect traces to go to a hosted model.
-  const inferred = read("OPENAI_BASE_URL") ? "openai" : read("ANTHROPIC_API_KEY") ? "anthropic" : openAiKey && "openai";
+  const inferred = read("OPENAI_BASE_URL")
+    ? "openai"
+    : (authToken ?? anthropicKey)
+      ? "anthropic"
+      : openAiKey && "openai";
   const provider = read("LLM_PROVIDER") ?? inferred;
   if (provider === undefined) return undefined;
   if (provider !== "openai" && provider !== "anthropic") {
@@ -66,10 +73,10 @@ export function modelFromEnvironment(environment: Environment): ChatModel | unde
   const addressName = anthropic ? "ANTHROPIC_BASE_URL" : "OPENAI_BASE_URL";
   const baseUrl = read(addressName);
   if (baseUrl && !/^https?:\/\/./i.test(baseUrl)) throw new InputError(`${addressName} must start with http(s)://.`);
-  const apiKey = anthropic ? read("ANTHROPIC_API_KEY") : openAiKey;
-  if (!apiKey && !baseUrl) return undefined;
+  const credentials = anthropic ? { apiKey: anthropicKey, authToken } : { apiKey: openAiKey };
+  if (!credentials.apiKey && !credentials.authToken && !baseUrl) return undefined;
   const model = (anthropic ? read("CLAUDE_MODEL") : undefined) ?? read("LLM_MODEL");
-  return connectModel({ provider, model, apiKey, baseUrl, timeoutSeconds });
+  return connectModel({ provider, model, ...credentials, baseUrl, timeoutSeconds });
 }
 
 export function requireModel(environment: Environment): ChatModel {
@@ -88,15 +95,17 @@ export function thresholdFromEnvironment(environment: Environment): number {
 type Sdk = typeof import("ai");
 
 async function languageModel(options: ProviderOptions, name: string): Promise<LanguageModel> {
-  const { provider, apiKey, baseUrl = DEFAULTS[provider].baseUrl } = options;
+  const { provider, apiKey, authToken, baseUrl = DEFAULTS[provider].baseUrl } = options;
   const baseURL = baseUrl.replace(/\/$/, "");
   if (provider === "openai") {
     const { createOpenAICompatible } = await import("@ai-sdk/openai-compatible");
     return createOpenAICompatible({ name: provider, baseURL, apiKey }).chatModel(name);
   }
   const { createAnthropic } = await import("@ai-sdk/anthropic");
+  // As in Claude Code, a token comes before a key.
+  const credential = authToken ? { authToken } : { apiKey: apiKey ?? "" };
   // Anthropic's own clients take this address without the version; the SDK takes it with.
-  return createAnthropic({ baseURL: baseURL.endsWith("/v1") ? baseURL : `${baseURL}/v1`, apiKey: apiKey ?? "" })(name);
+  return createAnthropic({ baseURL: baseURL.endsWith("/v1") ? baseURL : `${baseURL}/v1`, ...credential })(name);
 }
 
 async function generate(
@@ -122,7 +131,8 @@ async function generate(
   if (result.finishReason === "content-filter" || (calls.length === 0 && result.text.trim() === "")) {
     throw new ModelError("refusal", "the model declined to answer");
   }
-  return { text: result.text, calls, tokens: result.usage.totalTokens };
+  const original = result.response.messages.find(({ role }) => role === "assistant")?.content;
+  return { text: result.text, calls, tokens: result.usage.totalTokens, original };
 }
 
 function toSdkMessage(message: ChatMessage): ModelMessage {
@@ -132,14 +142,27 @@ function toSdkMessage(message: ChatMessage): ModelMessage {
     const output = { type: "text", value: message.output } as const;
     return { role: "tool", content: [{ type: "tool-result", toolCallId, toolName, output }] };
   }
-  const calls = message.calls.map(({ id, name, input }) => ({
-    type: "tool-call" as const,
-    toolCallId: id,
-    toolName: name,
+  const parts = (message.original as Part[] | undefined) ?? [
+    ...(message.text ? [{ type: "text", text: message.text } as const] : []),
+    ...message.calls.map(
+      ({ id, name, input }) => ({ type: "tool-call", toolCallId: id, toolName: name, input }) as const,
+    ),
+  ];
+  return { role: "assistant", content: parts.map(forHistory) };
+}
+
+type Part = Exclude<AssistantContent, string>[number];
+
+function forHistory(part: Part): Part {
+  if (part.type !== "tool-call") return part;
+  // The SDK files Gemini's thought signature under the provider's name, and then looks for it under Google's.
+  const own = part.providerOptions?.openai;
+  return {
+    ...part,
     // Arguments that were not JSON come back as a string, which providers reject in the history.
-    input: typeof input === "object" && input !== null ? input : {},
-  }));
-  return { role: "assistant", content: message.text ? [{ type: "text", text: message.text }, ...calls] : calls };
+    input: typeof part.input === "object" && part.input !== null ? part.input : {},
+    ...(own && { providerOptions: { google: own } }),
+  };
 }
 
 const EXPLANATION_LENGTH = 300;
