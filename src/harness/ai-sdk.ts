@@ -1,74 +1,178 @@
-import type { ModelMessage, StepResult, ToolSet } from "ai";
 import { HardInvariantViolation, type InvariantMonitor } from "../rules/invariant-monitor.ts";
 import { textOf } from "../trace/formats/content.ts";
 import { messageOf } from "../trace/input-error.ts";
 import { DEFAULT_MAX_STEPS, Overseer, type OversightOptions, plain } from "./overseer.ts";
 
-export interface AiSdkWatch<Tools extends ToolSet> {
+// These types name only what is read. Those of the "ai" package would tie a program to one of its major versions.
+type Tools = Record<string, object>;
+
+interface Message {
+  role: string;
+  content: unknown;
+}
+
+/** One model request and, once they have run, its calls' results. */
+interface SdkStep {
+  content: readonly {
+    type: string;
+    text?: string;
+    toolName?: string;
+    input?: unknown;
+    output?: unknown;
+    error?: unknown;
+  }[];
+  usage: { totalTokens?: number | undefined };
+}
+
+interface Run {
+  steps: readonly SdkStep[];
+}
+
+export interface AiSdkWatch<Watched extends Tools> {
   readonly session: string;
   /** Spread these into `generateText`, `streamText` or `new ToolLoopAgent`. */
   options: {
-    tools: Tools;
-    prepareStep(step: { stepNumber: number; messages: ModelMessage[] }): { messages: ModelMessage[] } | undefined;
-    onStepFinish(step: StepResult<Tools>): void;
-    stopWhen(run: { steps: readonly unknown[] }): boolean;
+    tools: Watched;
+    prepareStep<Own extends Message>(
+      step: Partial<Run> & { stepNumber: number; messages: Own[] },
+    ): { messages: (Own | { role: "user"; content: string })[] } | undefined;
+    onStepFinish(step: SdkStep): void;
+    onLanguageModelCallEnd(reply: SdkStep): void;
+    stopWhen(run: Run): boolean;
   };
+  /**
+   * `generateText`, `streamText` or `ToolLoopAgent`, watched. The callbacks and stop conditions that it is then given
+   * work beside Driftwatch's.
+   */
+  around<Entry extends object>(entry: Entry): Entry;
   /** The note for a person, once the Monitor has escalated and stopped the loop. */
   readonly handover: string | undefined;
 }
 
 /**
- * Puts a Vercel AI SDK loop under the Monitor. Make one for each conversation.
+ * Puts a loop of the Vercel AI SDK, version 6 or 7, under the Monitor. Make one for each conversation.
  *
  * @example
  * const watch = watchSteps(tools);
  * const result = await generateText({ model, prompt, ...watch.options });
  * if (watch.handover) console.log(watch.handover);
  */
-export function watchSteps<Tools extends ToolSet>(
-  tools: Tools,
-  options: OversightOptions & { maxSteps?: number } = {},
-): AiSdkWatch<Tools> {
-  const { maxSteps = DEFAULT_MAX_STEPS } = options;
-  const overseer = new Overseer("ai-sdk", options);
+export function watchSteps<Watched extends Tools>(
+  tools: Watched,
+  { maxSteps = DEFAULT_MAX_STEPS, ...oversight }: OversightOptions & { maxSteps?: number } = {},
+): AiSdkWatch<Watched> {
+  const overseer = new Overseer("ai-sdk", oversight);
+  const reader = new StepReader(overseer);
+  // A program's own callback can replace any of these, so each of them reads the steps that the others have missed.
+  const options: AiSdkWatch<Watched>["options"] = {
+    tools: overseer.invariants ? guarded(tools, overseer.invariants) : tools,
+    prepareStep({ stepNumber, steps = [], messages }) {
+      const last = messages.at(-1);
+      if (stepNumber === 0 && last?.role === "user") overseer.prompt(textOf(last.content));
+      reader.read(steps);
+      const advice = overseer.takeAdvice();
+      return advice === undefined ? undefined : { messages: [...messages, { role: "user", content: advice }] };
+    },
+    onStepFinish: (step) => reader.read([step]),
+    onLanguageModelCallEnd: (reply) => reader.readEarly(reply),
+    stopWhen({ steps }) {
+      reader.read(steps);
+      return overseer.handover !== undefined || steps.length >= maxSteps;
+    },
+  };
   return {
     session: overseer.session,
+    options,
+    around: (entry) =>
+      new Proxy(entry, {
+        apply: (run, self, [call]) => Reflect.apply(run as () => unknown, self, [joined(call, options)]),
+        construct: (Agent, [call]) => Reflect.construct(Agent as () => unknown, [joined(call, options)]),
+      }),
     get handover() {
       return overseer.handover;
     },
-    options: {
-      tools: overseer.invariants ? guarded(tools, overseer.invariants) : tools,
-      prepareStep({ stepNumber, messages }) {
-        const last = messages.at(-1);
-        if (stepNumber === 0 && last?.role === "user") overseer.prompt(textOf(last.content));
-        const advice = overseer.takeAdvice();
-        return advice === undefined ? undefined : { messages: [...messages, { role: "user", content: advice }] };
-      },
-      onStepFinish({ text, content, toolCalls, usage }) {
-        overseer.say(text, usage.totalTokens);
-        for (const part of content) {
-          if (part.type !== "tool-result" && part.type !== "tool-error") continue;
-          const ending =
-            part.type === "tool-result"
-              ? { output: plain(part.output) }
-              : { output: `Error: ${messageOf(part.error)}`, status: failureOf(part.error) };
-          overseer.observe({ name: part.toolName, input: plain(part.input), ...ending });
-        }
-        overseer.recordHandover();
-        if (toolCalls.length === 0) overseer.record({ type: "end" });
-      },
-      stopWhen: ({ steps }) => overseer.handover !== undefined || steps.length >= maxSteps,
-    },
   };
+}
+
+type Prepare = (
+  step: Run & { stepNumber: number; messages: Message[] },
+) => Promise<{ messages?: Message[] } | undefined>;
+
+interface OwnOptions {
+  tools?: Tools;
+  prepareStep?: Prepare;
+  onStepEnd?(step: SdkStep): unknown;
+  onStepFinish?(step: SdkStep): unknown;
+  stopWhen?: unknown;
+}
+
+function joined(own: OwnOptions, ours: AiSdkWatch<Tools>["options"]): OwnOptions {
+  // Version 7 has renamed this callback, and calls only one of the two.
+  const onStep = (step: SdkStep): unknown => {
+    ours.onStepFinish(step);
+    return (own.onStepEnd ?? own.onStepFinish)?.(step);
+  };
+  return {
+    ...own,
+    tools: { ...own.tools, ...ours.tools },
+    async prepareStep(step) {
+      const advice = ours.prepareStep(step)?.messages.at(-1);
+      const prepared = await own.prepareStep?.(step);
+      return advice ? { ...prepared, messages: [...(prepared?.messages ?? step.messages), advice] } : prepared;
+    },
+    onStepEnd: onStep,
+    onStepFinish: onStep,
+    stopWhen: [ours.stopWhen, own.stopWhen ?? []].flat(),
+  };
+}
+
+const isReply = ({ content }: SdkStep): boolean => !content.some(({ type }) => type === "tool-call");
+
+/** Gives each step to the overseer once, whichever callback shows it first. */
+class StepReader {
+  readonly #overseer: Overseer;
+  readonly #seen = new WeakSet<SdkStep>();
+  #readEarly = false;
+
+  constructor(overseer: Overseer) {
+    this.#overseer = overseer;
+  }
+
+  read(steps: readonly SdkStep[]): void {
+    for (const step of steps.filter((step) => !this.#seen.has(step))) {
+      this.#seen.add(step);
+      if (!(this.#readEarly && isReply(step))) this.#observe(step);
+      this.#readEarly = false;
+    }
+  }
+
+  /** No callback of the loop follows its last reply, so version 7 shows it here if `onStepEnd` is the program's. */
+  readEarly(reply: SdkStep): void {
+    this.#readEarly = isReply(reply);
+    if (this.#readEarly) this.#observe(reply);
+  }
+
+  #observe(step: SdkStep): void {
+    const overseer = this.#overseer;
+    overseer.say(step.content.map(({ type, text }) => (type === "text" ? text : "")).join(""), step.usage.totalTokens);
+    for (const { type, toolName: name = "tool", input, output, error } of step.content) {
+      if (type === "tool-result") overseer.observe({ name, input: plain(input), output: plain(output) });
+      else if (type === "tool-error") {
+        overseer.observe({ name, input: plain(input), output: `Error: ${messageOf(error)}`, status: failureOf(error) });
+      }
+    }
+    overseer.recordHandover();
+    if (isReply(step)) overseer.record({ type: "end" });
+  }
 }
 
 function failureOf(error: unknown): "refused" | "failed" {
   return error instanceof HardInvariantViolation ? "refused" : "failed";
 }
 
-function guarded<Tools extends ToolSet>(tools: Tools, invariants: InvariantMonitor): Tools {
+function guarded<Watched extends Tools>(tools: Watched, invariants: InvariantMonitor): Watched {
   const entries = Object.entries(tools).map(([name, tool]) => {
-    const { execute } = tool;
+    const { execute } = tool as { execute?(input: unknown, call: unknown): unknown };
     if (!execute) return [name, tool];
     const checked: typeof execute = (input, call) =>
       invariants.run(name, input, () => lastOf(execute.call(tool, input, call)));

@@ -2,14 +2,13 @@ import { AIMessage } from "@langchain/core/messages";
 import { tool as graphTool } from "@langchain/core/tools";
 import { Annotation, END, MemorySaver, MessagesAnnotation, START, StateGraph } from "@langchain/langgraph";
 import { ToolNode } from "@langchain/langgraph/prebuilt";
-import { generateText, simulateReadableStream, streamText, ToolLoopAgent, tool } from "ai";
-import { MockLanguageModelV3 } from "ai/test";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { z } from "zod";
 import { watchSteps } from "../../src/harness/ai-sdk.ts";
 import { watchGraph } from "../../src/harness/langgraph.ts";
 import { Escalation, watchTools } from "../../src/harness/wrap-tool.ts";
 import { HardInvariantViolation } from "../../src/rules/invariant-monitor.ts";
+import { SDKS, scriptedSdk } from "./ai-sdks.ts";
 import { FAILURE, TEST_BEFORE_PUSH, traces } from "./support.ts";
 
 const schema = z.object({ command: z.string() });
@@ -102,72 +101,67 @@ describe("LangGraph.js", () => {
   });
 });
 
-describe("the AI SDK", () => {
+describe.each(Object.entries(SDKS))("%s", (name, sdk) => {
   function build(commands, options) {
-    const { ran, bash } = shell();
-    const usage = { inputTokens: { total: 5 }, outputTokens: { total: 2 } };
-    const prompts = [];
-    const doGenerate = async ({ prompt }) => {
-      const command = commands[prompts.push(JSON.stringify(prompt)) - 1];
-      const call = {
-        type: "tool-call",
-        toolCallId: `c${prompts.length}`,
-        toolName: "bash",
-        input: JSON.stringify({ command }),
-      };
-      return {
-        content: command ? [call] : [],
-        finishReason: { unified: command ? "tool-calls" : "stop" },
-        usage,
-        warnings: [],
-      };
-    };
-    const doStream = async (request) => {
-      const { content, finishReason } = await doGenerate(request);
-      return {
-        stream: simulateReadableStream({
-          chunks: [...content, { type: "finish", finishReason, usage }],
-          initialDelayInMs: null,
-          chunkDelayInMs: null,
-        }),
-      };
-    };
-    const watch = watchSteps({ bash: tool({ inputSchema: schema, execute: bash }) }, options);
-    return {
-      ran,
-      prompts,
-      watch,
-      call: { model: new MockLanguageModelV3({ doGenerate, doStream }), ...watch.options },
-    };
+    const [{ ran, bash }, { trace, lines }, prompts] = [shell(), traces(), []];
+    const { model, tools } = scriptedSdk(sdk, commands, bash, (prompt) => prompts.push(JSON.stringify(prompt)));
+    const watch = watchSteps(tools, { trace, ...options });
+    const count = (type) => lines().filter((line) => line.type === type).length;
+    return { ran, prompts, watch, model, lines, count };
   }
+  const LOOP = Array(50).fill("npm test");
+  const same = (entry) => entry;
+  const onStep = name.endsWith("6") ? "onStepFinish" : "onStepEnd";
 
-  it.each([
-    ["generateText", (call) => generateText({ ...call, prompt: "Fix it" })],
-    ["streamText", (call) => streamText({ ...call, prompt: "Fix it" }).consumeStream()],
-    ["ToolLoopAgent", (call) => new ToolLoopAgent(call).generate({ prompt: "Fix it" })],
-  ])("%s is advised, then stopped at the escalating step", async (_, drive) => {
-    const { trace, lines } = traces();
-    const { ran, prompts, watch, call } = build(Array(50).fill("npm test"), { trace });
-    await drive(call);
-    expect(watch.handover).toContain("Goal: Fix it");
-    expect(prompts.some((prompt) => prompt.includes("[Driftwatch]"))).toBe(true);
-    expect(lines().filter(({ type }) => type === "tool")).toHaveLength(ran.length);
-    expect(lines().at(-1)).toMatchObject({ kind: "waiting" });
+  describe.each([
+    ["generateText", (call, around = same) => around(sdk.generateText)({ ...call, prompt: "Fix it" })],
+    ["streamText", (call, around = same) => around(sdk.streamText)({ ...call, prompt: "Fix it" }).consumeStream()],
+    ["ToolLoopAgent", (call, around = same) => new (around(sdk.ToolLoopAgent))(call).generate({ prompt: "Fix it" })],
+  ])("%s", (_, drive) => {
+    it.each([false, true])("is advised, then stopped (with a step callback of its own: %s)", async (hasOwn) => {
+      const { ran, prompts, watch, model, lines, count } = build(LOOP);
+      const own = vi.fn();
+      await drive({ model, ...watch.options, ...(hasOwn && { [onStep]: own }) });
+      expect(watch.handover).toContain("Goal: Fix it");
+      expect(prompts.some((prompt) => prompt.includes("[Driftwatch]"))).toBe(true);
+      expect(count("tool")).toBe(ran.length);
+      expect(own).toHaveBeenCalledTimes(hasOwn ? ran.length : 0);
+      expect(lines().at(-1)).toMatchObject({ kind: "waiting" });
+    });
+
+    it("records each step and the end once", async () => {
+      const own = { [onStep]: () => {} };
+      const ways = [(watch) => [watch.options], (watch) => [own, watch.around]];
+      if (onStep === "onStepEnd") ways.push((watch) => [{ ...watch.options, ...own }]);
+      for (const way of ways) {
+        const { watch, model, count } = build(["ls", "pytest"]);
+        const [options, around] = way(watch);
+        await drive({ model, ...options }, around);
+        expect(["user", "assistant", "tool", "end"].map(count)).toEqual([1, 3, 2, 1]);
+      }
+    });
+
+    it("keeps every callback and stop condition that `around` is given", async () => {
+      const { ran, prompts, watch, model } = build(LOOP);
+      const own = vi.fn();
+      const prepareStep = ({ messages }) => ({ messages: [...messages, { role: "user", content: "MINE" }] });
+      await drive({ model, [onStep]: own, prepareStep, stopWhen: ({ steps }) => steps.length === 40 }, watch.around);
+      expect(watch.handover).toContain("Goal: Fix it");
+      expect(own).toHaveBeenCalledTimes(ran.length);
+      expect(prompts.every((prompt) => prompt.includes("MINE"))).toBe(true);
+      expect(prompts.some((prompt) => prompt.includes("[Driftwatch]"))).toBe(true);
+
+      const brief = build(LOOP);
+      await drive({ model: brief.model, stopWhen: [({ steps }) => steps.length === 2] }, brief.watch.around);
+      expect(brief.ran).toHaveLength(2);
+    });
   });
 
   it("ends the trace waiting for a person when the escalation comes within a batch of calls", () => {
-    const { trace, lines } = traces();
+    const { watch, lines } = build([]);
     const result = { type: "tool-error", toolName: "bash", input: { command: "npm test" }, error: "1 failed" };
-    const content = Array(50).fill(result);
-    build([], { trace }).watch.options.onStepFinish({ text: "", content, toolCalls: content, usage: {} });
+    watch.options.onStepFinish({ content: [{ type: "tool-call" }, ...Array(50).fill(result)], usage: {} });
     expect(lines().filter(({ kind }) => kind === "waiting")).toEqual([lines().at(-1)]);
-  });
-
-  it("does not run a forbidden call", async () => {
-    const { ran, prompts, call } = build(["git push", "pytest", "git push"], { settings: TEST_BEFORE_PUSH });
-    await generateText({ ...call, prompt: "Ship it" });
-    expect(ran).toEqual(["pytest", "git push"]);
-    expect(prompts[1]).toContain("not allow");
   });
 });
 

@@ -1,7 +1,8 @@
 import * as six from "ai";
+import * as seven from "ai-7";
 import { z } from "zod";
 
-export const SDKS = { "AI SDK 6": six };
+export const SDKS = { "AI SDK 6": six, "AI SDK 7": seven };
 
 /** A model that asks for each command in turn and then answers, and the tool that runs them. */
 export function scriptedSdk(sdk, commands, bash, onRequest) {

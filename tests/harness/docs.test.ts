@@ -8,13 +8,19 @@ import { modelServer } from "../support/model-server.ts";
 import { serve } from "../support/server.ts";
 import { documented, FAILURE } from "./support.ts";
 
-/** Runs code as a user's project would: in a folder of its own, importing the built package by name. */
-async function runExample(code, env = {}) {
+/** A user's project, which imports the built package by name. `ai` is the copy of the AI SDK that it has. */
+function project(ai) {
   const home = scratch();
   mkdirSync(join(home, "node_modules"));
   symlinkSync(resolve("."), join(home, "node_modules/driftwatch"));
-  for (const name of ["ai", "zod", "@langchain"])
+  symlinkSync(resolve("node_modules", ai), join(home, "node_modules/ai"));
+  for (const name of ["zod", "@langchain", "@types"])
     symlinkSync(resolve("node_modules", name), join(home, "node_modules", name));
+  return home;
+}
+
+async function runExample(code, env = {}, ai = "ai") {
+  const home = project(ai);
   writeFileSync(join(home, "example.mjs"), code);
   const { stdout } = await promisify(execFile)(process.execPath, ["example.mjs"], {
     cwd: home,
@@ -49,15 +55,42 @@ it("LangGraph.js", async () => {
   await expectLoopTraced(home);
 });
 
-it("Vercel AI SDK", async () => {
-  const { stdout, home } = await runExample(`${FAILING}
+const SDK_EXAMPLES = ["ai", "ai-7"].flatMap((ai) => [
+  [ai, "Vercel AI SDK"],
+  [ai, "With your own AI SDK callbacks"],
+]);
+
+it.each(SDK_EXAMPLES)("with %s, the example under '%s' type-checks", (ai, heading) => {
+  const home = project(ai);
+  const setting = `import { type LanguageModel, streamText, ToolLoopAgent, tool } from "ai";
+    import { z } from "zod";
+    declare const model: LanguageModel;
+    const tools = { bash: tool({ inputSchema: z.object({ command: z.string() }), execute: async () => "" }) };`;
+  const others = `streamText({ model, prompt: "", ...watch.options });
+    new ToolLoopAgent({ model, ...watch.options });
+    const { staticToolCalls } = await generateText({ model, prompt: "", ...watch.options });
+    staticToolCalls[0]?.input.command satisfies string | undefined;`;
+  writeFileSync(join(home, "example.mts"), [setting, documented("harness", heading), others].join("\n"));
+  const flags = "--noEmit --strict --skipLibCheck --module nodenext --target es2023 --types node example.mts";
+  expect(spawnSync(resolve("node_modules/.bin/tsc"), flags.split(" "), { cwd: home, encoding: "utf8" })).toMatchObject({
+    stdout: "",
+    status: 0,
+  });
+});
+
+it.each(SDK_EXAMPLES)("with %s, the example under '%s' runs", async (ai, heading) => {
+  const { stdout, home } = await runExample(
+    `${FAILING}
     import { MockLanguageModelV3 } from "ai/test";
     import { z } from "zod";
     const tools = { bash: { inputSchema: z.object({ command: z.string() }), execute: runShell } };
     const model = new MockLanguageModelV3({ doGenerate: async () => ({
       content: [{ type: "tool-call", toolCallId: crypto.randomUUID(), toolName: "bash", input: '{"command":"npm test"}' }],
       finishReason: { unified: "tool-calls" }, usage: { inputTokens: {}, outputTokens: {} }, warnings: [] }) });
-    ${documented("harness", "Vercel AI SDK")}`);
+    ${documented("harness", heading)}`,
+    {},
+    ai,
+  );
   expect(stdout).toMatch(/^Goal: Fix the failing test/);
   await expectLoopTraced(home);
 });
