@@ -107,8 +107,9 @@ export function intervene(before: InterventionMemory, situation: Situation): Dec
   }
   if (violation) intervention.deny = explainViolation(violation);
 
-  // Words at the end of a turn send the agent back to work, so a stopped agent gets none there.
-  const note = can.tell && agent === undefined && !(memory.stop && moment === "turn-end") && notes?.[0];
+  // A note goes with a stop only around a call. At the end of a turn it would send the agent back to work.
+  const isHeard = can.tell && agent === undefined && (!memory.stop || moment === "call" || moment === "result");
+  const note = isHeard && notes?.[0];
   if (note) {
     // Agents cut a hook's answer at about 10,000 characters, so each carries one note.
     intervention.note = note;
@@ -134,9 +135,10 @@ function escalate({ intervention, memory }: Decision, { mode, can }: Situation, 
   }
 }
 
-function deliverStop({ intervention, memory }: Decision, stop: AgentStop, { can }: Situation): void {
+function deliverStop({ intervention, memory }: Decision, stop: AgentStop, { can, moment }: Situation): void {
   if (!can.stop) return;
-  intervention.stop = stop.reason;
+  intervention.stop =
+    moment === "wake-up" ? `${stop.reason} A prompt that it scheduled does not restart it.` : stop.reason;
   if (stop.delivered) return;
   intervention.log.push(stop.reason);
   memory.stop = { ...stop, delivered: true };

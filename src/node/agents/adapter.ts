@@ -15,7 +15,7 @@ export interface HookAnswer {
   /** Only at a `call`, and never both: have the person confirm it, or do not run it. The model reads a denial. */
   ask?: string | undefined;
   deny?: string | undefined;
-  /** Halt, for an agent that `halts`. At a `call` it comes with `deny`. */
+  /** Halt, for an agent that `halts`. At a `call` it comes with `deny`. A `tell` beside it must outlast the halt. */
   stop?: string | undefined;
 }
 
@@ -70,6 +70,9 @@ export async function decode(adapter: AgentAdapter, payload: Json): Promise<Hook
 
 export const halts = ({ allows }: AgentAdapter): boolean => allows.halt.length > 0;
 
+/** A call can always be denied, and an agent that is ending stops whatever the answer. */
+const ALWAYS_STOP: readonly HookEvent["hook"][] = ["call", "turn-end", "failure", "session-end"];
+
 export function meansAt({ allows }: AgentAdapter, { hook, agent }: HookEvent): Means {
   // An answer to a sub-agent's last words would only keep it going.
   const isHeard = hook !== "turn-end" || agent === undefined;
@@ -77,8 +80,7 @@ export function meansAt({ allows }: AgentAdapter, { hook, agent }: HookEvent): M
     tell: isHeard && allows.tell.includes(hook),
     warn: allows.warn,
     ask: allows.ask,
-    // An agent whose turn is ending stops, whatever the answer.
-    stop: isHeard && (hook === "call" || hook === "turn-end" || allows.halt.includes(hook)),
+    stop: isHeard && (ALWAYS_STOP.includes(hook) || allows.halt.includes(hook)),
   };
 }
 

@@ -71,14 +71,32 @@ function hooksOf(group: unknown): readonly unknown[] {
   return asList(asObject(group).hooks);
 }
 
+const refusal = (file: string, why: string): InputError =>
+  new InputError(`${file}: ${why}. Nothing was changed; repair it and try again.`);
+
+const lineOf = (text: string, { offset }: ParseError): number => text.slice(0, offset).split("\n").length;
+
+/** For an agent that ignores a whole file over a comment or a trailing comma. */
+export function requirePlainJson(file: string, text: string, agent: string): void {
+  if (!text.trim()) return;
+  hooksIn(file, text);
+  const errors: ParseError[] = [];
+  parse(text, errors, { disallowComments: true });
+  if (!errors[0]) return;
+  const isComment = printParseErrorCode(errors[0].error) === "InvalidCommentToken";
+  const fault = isComment ? "has a comment" : "follows a trailing comma";
+  throw refusal(
+    file,
+    `line ${lineOf(text, errors[0])} ${fault}, so ${agent} ignores the whole file and would run no hook`,
+  );
+}
+
 function hooksIn(file: string, text: string): [string, unknown[]][] {
-  const refuse = (why: string): InputError =>
-    new InputError(`${file}: ${why}. Nothing was changed; repair it and try again.`);
+  const refuse = (why: string): InputError => refusal(file, why);
   const errors: ParseError[] = [];
   const settings: unknown = parse(text, errors, { allowTrailingComma: true });
   if (errors[0]) {
-    const line = text.slice(0, errors[0].offset).split("\n").length;
-    throw refuse(`line ${line} is not valid JSON (${printParseErrorCode(errors[0].error)})`);
+    throw refuse(`line ${lineOf(text, errors[0])} is not valid JSON (${printParseErrorCode(errors[0].error)})`);
   }
   if (!isObject(settings)) throw refuse("the settings are not a JSON object");
   if (settings.hooks !== undefined && !isObject(settings.hooks)) throw refuse('"hooks" is not an object');

@@ -4,14 +4,13 @@ import type { HookMode, Steering } from "../../monitor/steering.ts";
 import { sendBackMessage } from "../../review/send-back.ts";
 import { critiqueOf } from "../../review/summary.ts";
 import type { HookStatus } from "../../session/following.ts";
-import type { Recorder } from "../../session/recorder.ts";
 import type { HookEvent } from "../../trace/formats/hook-event.ts";
-import type { Json } from "../../trace/json.ts";
+import { asList, type Json } from "../../trace/json.ts";
 import type { FollowedFile } from "../indexing/followed-file.ts";
 import type { Follower } from "../indexing/follower.ts";
 import type { Experience } from "../server/experience.ts";
 import type { Tolerance } from "../server/tolerance.ts";
-import { appendRecords, logName } from "../store/logs.ts";
+import { appendRecords, logName, recordsOf } from "../store/logs.ts";
 import { type AgentAdapter, answerOf, decode, halts, meansAt } from "./adapter.ts";
 import { hookedAgentOf, hookLogOf } from "./agents.ts";
 import { SteeringDesk } from "./steering-desk.ts";
@@ -28,11 +27,6 @@ interface Hooked {
   deciding: Promise<unknown>;
   cwd?: string | undefined;
   recent: { identity: string; time: number; logged: Promise<FollowedFile> }[];
-}
-
-function momentOf(event: HookEvent): Situation["moment"] {
-  if (event.hook === "prompt") return event.text ? "prompt" : "wake-up";
-  return event.hook === "call" || event.hook === "result" || event.hook === "turn-end" ? event.hook : "other";
 }
 
 /**
@@ -78,7 +72,7 @@ export class HookedSessions {
     hooked.mode = mode;
     const file = await this.#log(hooked, hookLogOf(adapter, id), event, payload);
     const situation = {
-      ...(await this.#situation(hooked, event, file.recorder(id))),
+      ...(await this.#situation(hooked, event, file)),
       mode,
       can: meansAt(adapter, event),
     };
@@ -92,12 +86,9 @@ export class HookedSessions {
     return adapter.encode(answerOf(adapter, event, intervention), event, payload);
   }
 
-  async #situation(
-    hooked: Hooked,
-    event: HookEvent,
-    recorder: Recorder | undefined,
-  ): Promise<Omit<Situation, "mode" | "can">> {
+  async #situation(hooked: Hooked, event: HookEvent, file: FollowedFile): Promise<Omit<Situation, "mode" | "can">> {
     const { session, agent } = event;
+    const recorder = file.recorder(session);
     const cwd = (): string | undefined => {
       hooked.cwd ??= recorder?.summary().cwd;
       return hooked.cwd;
@@ -105,7 +96,7 @@ export class HookedSessions {
     const cause = event.hook === "result" && hooked.mode !== "watch" ? recorder?.freshSetback(agent) : undefined;
     const isFirstEnding = event.hook === "turn-end" && !event.again;
     return {
-      moment: momentOf(event),
+      moment: await this.#momentOf(event, file.name),
       agent,
       latest: recorder?.latest(agent),
       call: event.hook === "call" ? () => describeCall(event.name, event.input, event.cwd) : undefined,
@@ -114,6 +105,16 @@ export class HookedSessions {
       overrun: this.#experience.overrunOfHooked(session),
       review: () => (recorder && isFirstEnding ? sendBackMessage(critiqueOf(recorder.turnIssues())) : undefined),
     };
+  }
+
+  async #momentOf(event: HookEvent, log: string): Promise<Situation["moment"]> {
+    if (event.hook === "call" || event.hook === "result" || event.hook === "turn-end") return event.hook;
+    if (event.hook !== "prompt") return "other";
+    // Only a stopped session needs to know, so only its log is searched.
+    const earlier = this.steering.of(event.session).stop ? await recordsOf(this.#follower.store, log) : [];
+    return event.text && !earlier.some(({ schedules }) => asList(schedules).includes(event.text))
+      ? "prompt"
+      : "wake-up";
   }
 
   async #decide(session: string, hooked: Hooked, situation: Situation): Promise<Intervention> {

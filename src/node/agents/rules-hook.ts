@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { resolve } from "node:path";
-import { toStep } from "../../facts/step.ts";
+import { type StepReport, toStep } from "../../facts/step.ts";
 import { intervene } from "../../monitor/intervention.ts";
 import { InvariantMonitor } from "../../rules/invariant-monitor.ts";
 import type { Matched } from "../../rules/match-actions.ts";
@@ -50,7 +50,9 @@ export async function answerRulesHook(
   if (event.hook !== "call" && event.hook !== "result") return undefined;
   const rules = await rulesIn(file);
   const call = { name: event.name, input: event.input, cwd: adapter.projectFolder?.() ?? event.cwd };
-  const path = dataPath("rules", `state-${digest(`${resolve(file)}\n${event.session}`)}.json`);
+  // Copilot CLI can run Claude Code's hook beside its own, and each must count a call once.
+  const owner = adapter === agentNamed() ? event.session : `${agent} ${event.session}`;
+  const path = dataPath("rules", `state-${digest(`${resolve(file)}\n${owner}`)}.json`);
   const restore = (): InvariantMonitor => {
     // By name, so that the state survives an edit of the rules.
     const saved = readVersioned<{ version: 1; state: string; awaited?: Matched[] }>(path, 1);
@@ -58,22 +60,26 @@ export async function answerRulesHook(
     return new InvariantMonitor(rules, state < 0 ? undefined : state, saved?.awaited);
   };
 
-  if (event.hook === "result") {
-    // A call that was interrupted has run, and may have changed files.
-    const status = event.background ? "pending" : event.status === "refused" ? "failed" : event.status;
-    await withLock(path, () => {
+  const record = (ending: Pick<StepReport, "output" | "status">): Promise<void> =>
+    withLock(path, () => {
       const monitor = restore();
       const before = [monitor.state, monitor.awaited.length].join();
-      monitor.observe(toStep(0, { ...call, output: event.output, status }));
+      monitor.observe(toStep(0, { ...call, ...ending }));
       const { state, stateName, awaited } = monitor;
       if ([state, awaited.length].join() !== before) writeJson(path, { version: 1, state: stateName, awaited });
     });
+
+  if (event.hook === "result") {
+    // A call that was interrupted has run, and may have changed files.
+    const status = event.background ? "pending" : event.status === "refused" ? "failed" : event.status;
+    await record({ output: event.output, status });
     return undefined;
   }
 
   const violation = restore().check(call);
+  if (!violation && event.unreported) await record({ status: "unknown" });
   // A call whose outcome could not be recorded must not run, so the disk is tried first.
-  if (!violation) tryWriting(path);
+  else if (!violation) tryWriting(path);
   const can = meansAt(adapter, event);
   const answer = answerOf(
     adapter,

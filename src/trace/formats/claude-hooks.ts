@@ -4,14 +4,32 @@ import { failureStatus, typedText } from "./anthropic.ts";
 import { errorText, idOf, placeholder, textOf } from "./content.ts";
 import type { HookEvent } from "./hook-event.ts";
 
+const SCHEDULERS = new Set<unknown>(["ScheduleWakeup", "CronCreate"]);
+/** What a scheduled placeholder, such as `<<autonomous-loop>>`, has become by the time that it is submitted. */
+const LOOP_TICK = /^# (?:Autonomous loop|\/loop tick) /;
+
+/** A wake-up is submitted like a typed prompt, so it is known only by its text. */
+function schedulesIn({ tool_name, tool_input, session_crons }: Json): string[] | undefined {
+  const jobs = SCHEDULERS.has(tool_name) ? [tool_input] : asList(session_crons);
+  return jobs.length === 0 ? undefined : jobs.map((job) => typedText(asText(asObject(job).prompt)));
+}
+
 /** The input of one of Claude Code's hooks, as an event. */
 export function decodeClaudeHook(payload: Json): HookEvent {
   const [agent, cwd, model] = [payload.agent_id, payload.cwd, payload.model].map(asString);
-  const origin = { session: asText(payload.session_id), agent, cwd, model };
-  const call = { id: idOf(payload.tool_use_id), name: asText(payload.tool_name), input: payload.tool_input };
+  const origin = { session: asText(payload.session_id), agent, cwd, model, schedules: schedulesIn(payload) };
+  const call = {
+    id: idOf(payload.tool_use_id) || undefined,
+    name: asText(payload.tool_name),
+    input: payload.tool_input,
+  };
   switch (payload.hook_event_name) {
-    case "UserPromptSubmit":
-      return { hook: "prompt", ...origin, text: typedText(textOf(payload.prompt)) };
+    case "UserPromptSubmit": {
+      const text = typedText(textOf(payload.prompt));
+      return { hook: "prompt", ...origin, text: LOOP_TICK.test(text) ? "" : text };
+    }
+    case "PreSkillShellCommand":
+      return { hook: "call", ...origin, ...call, unreported: true };
     case "PreToolUse":
       return { hook: "call", ...origin, ...call };
     case "PostToolUse": {

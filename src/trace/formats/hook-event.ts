@@ -17,13 +17,19 @@ export type HookEvent = {
   agent?: string | undefined;
   cwd?: string | undefined;
   model?: string | undefined;
+  /** Prompts that the agent has arranged to send itself later. When one comes, it lifts no stop. */
+  schedules?: string[] | undefined;
 } & (
   | {
       hook: "prompt";
       /** What a person typed. Empty if the agent prompted itself, which lifts no stop. */
       text: string;
     }
-  | ({ hook: "call" } & HookCall)
+  | ({
+      hook: "call";
+      /** No hook will tell how it ends. */
+      unreported?: boolean | undefined;
+    } & HookCall)
   | ({
       hook: "result";
       output: string;

@@ -15,6 +15,8 @@ export const claude: AgentAdapter = {
   decode: (payload) => (typeof payload.hook_event_name === "string" ? decodeClaudeHook(payload) : undefined),
 
   encode({ tell, warn, ask, deny, stop }, { hook }, { hook_event_name: hookEventName }) {
+    // A halt after a call throws away the added context. Its reason stays in the conversation.
+    if (stop && tell && hook === "result") return { continue: false, stopReason: `${stop}\n\n${tell}` };
     const common = { ...(warn && { systemMessage: warn }), ...(stop && { continue: false, stopReason: stop }) };
     if (hook === "turn-end") return { ...common, ...(tell && { decision: "block", reason: tell }) };
     const reason = deny ?? ask;

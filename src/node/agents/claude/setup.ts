@@ -4,8 +4,8 @@ import { basename, dirname, join, resolve } from "node:path";
 import { claudeFolder } from "../../indexing/folders.ts";
 import { makeFolder, readText, writeAtomic } from "../../store/files.ts";
 import type { AgentSetup } from "../adapter.ts";
-import { isReportingHook, isRulesHook, PATIENCE_SECONDS, quoted } from "../hook-commands.ts";
-import { type HookGroup, withHooks } from "../hook-settings.ts";
+import { failingClosed, isReportingHook, isRulesHook, PATIENCE_SECONDS, quoted } from "../hook-commands.ts";
+import { type HookGroup, requirePlainJson, withHooks } from "../hook-settings.ts";
 
 /** SessionStart is absent because it cannot be an HTTP hook. */
 const EVENTS = [
@@ -20,7 +20,7 @@ const EVENTS = [
   "StopFailure",
   "SessionEnd",
 ];
-const RULES_EVENTS = ["PreToolUse", "PostToolUse", "PostToolUseFailure"];
+const RULES_EVENTS = ["PreToolUse", "PreSkillShellCommand", "PostToolUse", "PostToolUseFailure"];
 const TOKEN_VARIABLE = "DRIFTWATCH_HOOK_TOKEN";
 const PERSONAL_SETTINGS = "settings.local.json";
 
@@ -47,6 +47,7 @@ export const setup: AgentSetup = {
     withHooks(file, text, (hook) => isReportingHook(hook) || (rules && isRulesHook(hook)), []),
 
   add(file, text, { report, rules }) {
+    requirePlainJson(file, text, "Claude Code");
     makeFolder(dirname(file));
     if (basename(file) === PERSONAL_SETTINGS) keepOutOfGit(file);
     const exposed = gitStatus(file) === "exposed";
@@ -60,7 +61,8 @@ export const setup: AgentSetup = {
     const groups = EVENTS.map((event): [string, HookGroup] => [event, { hooks: [hook] }]);
     if (rules) {
       const [command, ...args] = rules.command;
-      const hooks = [{ type: "command", command, args, onFailure: "block" }];
+      // `args` needs no shell, so it holds under PowerShell. Copilot CLI loads this file too, and runs `bash` instead.
+      const hooks = [{ type: "command", command, args, onFailure: "block", bash: failingClosed(rules.command) }];
       groups.push(...RULES_EVENTS.map((event): [string, HookGroup] => [event, { matcher: rules.matcher, hooks }]));
     }
     const remarks = [

@@ -23,7 +23,6 @@ function project(settings?: string) {
 }
 
 const THEIRS = `{
-\t// Keep me.
 \t"model": "opus",
 \t"hooks": {
 \t\t"Stop": [
@@ -109,7 +108,7 @@ test("rules outlast a change of mode, and go with the rest", async () => {
     ["--mode", "watch"],
   ]) {
     expect(await hooks("install", ...args)).toMatchObject({ code: 0 });
-    expect(read().match(/"--tools"/g)).toHaveLength(3);
+    expect(read().match(/"--tools"/g)).toHaveLength(4);
   }
   await hooks("uninstall");
   expect(JSON.parse(read())).toEqual({});
@@ -126,6 +125,8 @@ test.each([
   ['{\n"model": opus\n}', "line 2"],
   ['{"hooks": []}', '"hooks" is not an object'],
   ["[]", "not a JSON object"],
+  ['{\n// mine\n"model": "opus"\n}', "line 2 has a comment, so Claude Code ignores the whole file"],
+  ['{\n"allow": ["a",\n]}', "line 3 follows a trailing comma"],
 ])("damaged settings are left alone: %s", async (settings, message) => {
   const { hooks, read } = project(settings);
   expect(await hooks("install")).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
