@@ -1,16 +1,20 @@
 import { type Alert, newAlerts } from "../../src/live/alerts.ts";
 import { needsPerson, standingOf } from "../../src/live/state.ts";
+import { describeOutage, type Outage } from "../../src/runs/outages/outage.ts";
 import { projectOf } from "../../src/session/project.ts";
 import { asList, asText, tryParse } from "../../src/trace/json.ts";
 import { titleOf } from "../session/state.ts";
 import { masked } from "../share/masked.ts";
-import { showSession } from "../stores/place.ts";
+import { go, showSession } from "../stores/place.ts";
 import { useLive } from "./store.ts";
 
 /** Silence is shown in whole minutes, so the clock need not tick faster. */
 const TICK_MS = 10_000;
 /** Shared by the tabs and kept across reloads, so that an incident notifies once. */
 const TOLD_KEY = "driftwatch-alerts";
+const OUTAGES_TOLD_KEY = "driftwatch-outages";
+
+const storedList = (key: string): string[] => asList(tryParse(localStorage.getItem(key) ?? "")).map(asText);
 
 const plainTitle = document.title;
 const openedAt = Date.now();
@@ -25,22 +29,40 @@ async function notify({ id, state, reason, session }: Alert): Promise<void> {
     "Driftwatch",
     `A session is ${state}`,
   ]);
-  const notification = new Notification(title!, { body: why!.replaceAll("`", ""), tag: id, icon: "./icon.svg" });
+  show(id, title!, why!, () => showSession(session.key));
+}
+
+function show(tag: string, title: string, text: string, open: () => void): void {
+  const notification = new Notification(title, { body: text.replaceAll("`", ""), tag, icon: "./icon.svg" });
   notification.addEventListener("click", () => {
     focus();
-    showSession(session.key);
+    open();
     notification.close();
   });
 }
 
+/** Tells of each outage when it begins and when it clears. Its words quote nothing from a trace. */
+function notifyOfOutages(outages: readonly Outage[]): void {
+  const tagOf = ({ id, clearedAt }: Outage): string => `${id} ${clearedAt}`;
+  const told = storedList(OUTAGES_TOLD_KEY);
+  const news = outages.filter((outage) => !told.includes(tagOf(outage)) && (outage.clearedAt ?? openedAt) >= openedAt);
+  if (news.length > 0) localStorage.setItem(OUTAGES_TOLD_KEY, JSON.stringify(outages.map(tagOf)));
+  for (const outage of news) {
+    const open = (): void => go({ view: "wall", query: `outage=${outage.id}` });
+    show(tagOf(outage), outage.service || "Driftwatch", describeOutage(outage), open);
+  }
+}
+
 function callForAttention(): void {
-  const { sessions, now } = useLive.getState();
+  const { sessions, outages, now } = useLive.getState();
   const needy = [...sessions.values()].filter((session) => needsPerson(standingOf(session, now).state));
-  document.title = needy.length > 0 ? `(${needy.length}) ${plainTitle}` : plainTitle;
+  const calls = needy.length + outages.filter(({ clearedAt }) => clearedAt === undefined).length;
+  document.title = calls > 0 ? `(${calls}) ${plainTitle}` : plainTitle;
   if (!canNotify || Notification.permission !== "granted") return;
-  const before = asList(tryParse(localStorage.getItem(TOLD_KEY) ?? "")).map(asText);
-  const { alerts, told } = newAlerts(sessions.values(), before, openedAt, now);
-  if (alerts.length > 0) localStorage.setItem(TOLD_KEY, JSON.stringify(told));
+  notifyOfOutages(outages);
+  const before = storedList(TOLD_KEY);
+  const { alerts, told } = newAlerts(sessions.values(), before, openedAt, now, outages);
+  if (told.some((id, at) => id !== before[at])) localStorage.setItem(TOLD_KEY, JSON.stringify(told));
   for (const alert of alerts) void notify(alert);
 }
 

@@ -93,7 +93,7 @@ let justArrived = location.hash === "";
 /** Sessions that have come while more are following. Listing them takes time in proportion to the whole list. */
 let arrived: SessionSummary[] = [];
 
-function take({ sessions: some, grown, keys, unread, read, more, server }: WallChanges): void {
+function take({ sessions: some, grown, keys, unread, read, more, outages, server }: WallChanges): void {
   if (server) {
     adopt(server.settings);
     useLive.setState({ following: server.following });
@@ -102,6 +102,7 @@ function take({ sessions: some, grown, keys, unread, read, more, server }: WallC
     useActivity.setState(({ problems }) => ({ problems: problems.filter(({ file }) => !files.has(file)) }));
   }
   if (server || opened?.files.some(({ name }) => grown.includes(name))) void catchUp();
+  if (outages) useLive.setState({ outages });
   if (unread !== useLive.getState().unread) useLive.setState({ unread, read });
   arrived.push(...some);
   if (more && arrived.length < useLive.getState().sessions.size) return;
@@ -129,6 +130,7 @@ function arriveWhenIdle(): void {
 const HISTORY_FROM = 5;
 
 function isAllHistory(sessions: readonly SessionSummary[], unread: number): boolean {
+  if (useLive.getState().outages.some(({ clearedAt }) => clearedAt === undefined)) return false;
   const states = sessions.map((session) => standingOf(session, Date.now()).state);
   const past = states.filter((state) => state === "finished").length;
   // The latest files are read first, so once one is over, so are those that are left.

@@ -1,5 +1,6 @@
 import { create } from "zustand";
 import type { Caller } from "../../src/live/roles.ts";
+import type { Outage } from "../../src/runs/outages/outage.ts";
 import type { SessionSummary } from "../../src/session/session.ts";
 import { listSessions } from "../stores/sessions.ts";
 
@@ -15,6 +16,7 @@ interface Live {
   /** Names of the files and folders that this page follows. */
   picked: string[];
   sessions: ReadonlyMap<string, SessionSummary>;
+  outages: readonly Outage[];
   /** The clock that silence is judged by. */
   now: number;
 }
@@ -26,6 +28,7 @@ export const useLive = create<Live>(() => ({
   read: 0,
   picked: [],
   sessions: new Map(),
+  outages: [],
   now: Date.now(),
 }));
 

@@ -23,7 +23,7 @@ function readHash(): Place {
   const own = [...fields].filter(([name]) => !["view", "session", "step"].includes(name));
   return {
     query: String(new URLSearchParams(own)),
-    view: VIEWS.find((view) => view === fields.get("view")) ?? "home",
+    view: VIEWS.find((view) => view === fields.get("view")) ?? (fields.has("outage") ? "wall" : "home"),
     session: fields.get("session") ?? undefined,
     step: Number.isInteger(step) && step > 0 ? step : undefined,
   };

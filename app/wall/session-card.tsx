@@ -27,6 +27,7 @@ export const SessionCard = memo(function SessionCard({ session, state, reason, q
     (session.aborted ? undefined : reviewVerdict(session)) ?? endingVerdict(session) ?? budgetVerdict(session);
   const isFault = fault && reason.startsWith(`${fault.word}: `);
   const { word, tone, icon } = isFault ? { ...STATE_LOOKS.failed, ...fault } : STATE_LOOKS[state];
+  const version = session.service && session.agentVersion && `version ${session.agentVersion}`;
   const { key, current, context } = session;
   const { by, hooks } = session.following ?? {};
   const hooked = hooks !== undefined && state !== "finished";
@@ -41,7 +42,9 @@ export const SessionCard = memo(function SessionCard({ session, state, reason, q
         {state !== "finished" && context && <ContextWarning context={context} />}
         {by === "replay" && <Badge>Replay</Badge>}
         <span className={styles.project} title={session.cwd ?? session.file}>
-          {[projectOf(session), machineOf(session)].filter(Boolean).join(" · ")}
+          {[projectOf(session), version, machineOf(session)]
+            .filter(Boolean)
+            .join(" · ")}
         </span>
         <span>{quietMinutes < 1 ? "just now" : `${inWords(quietMinutes * 60_000)} ago`}</span>
       </div>

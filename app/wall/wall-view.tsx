@@ -2,12 +2,14 @@ import { X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { LIVE_STATES, type LiveState, needsPerson, type Standing, standingOf } from "../../src/live/state.ts";
 import type { SessionSummary } from "../../src/session/session.ts";
+import { groupBy } from "../../src/trace/group-by.ts";
 import { IndexProgress } from "../live/index-progress.tsx";
 import { canPick, stopFollowing } from "../live/picked.ts";
 import { isAway, useLive } from "../live/store.ts";
 import { showSearch } from "../search/query.ts";
 import { useSearch } from "../search/use-search.ts";
 import { Button, formatCount, Notice, Row, Segmented, View } from "../ui/index.ts";
+import { OutageList } from "./outage-list.tsx";
 import { SessionCard } from "./session-card.tsx";
 import { STATE_LOOKS } from "./states.ts";
 import { ReplayButton, WallActions } from "./wall-actions.tsx";
@@ -17,6 +19,7 @@ type Entry = Standing & { session: SessionSummary };
 
 /** Cards are drawn this many at a time, however many thousands of sessions there are. */
 const PAGE = 48;
+const FIRST_OF_SERVICE = 6;
 /** The box also finds sessions by what is in their steps, up to this many. */
 const MOST_FOUND = 500;
 
@@ -30,19 +33,15 @@ function inOrder(a: Entry, b: Entry): number {
 
 function matches({ session, reason }: Entry, words: string[]): boolean {
   if (words.length === 0) return true;
-  const { title, cwd, key, format, model, current } = session;
-  const text = [title, cwd, key, format, model, current?.label, reason].join("\n").toLowerCase();
+  const { title, cwd, service, agentVersion, key, format, model, current } = session;
+  const text = [title, cwd, service, agentVersion, key, format, model, current?.label, reason].join("\n").toLowerCase();
   return words.every((word) => text.includes(word));
 }
 
-function Section({ title, entries, now }: { title: string; entries: Entry[]; now: number }): ReactNode {
-  const [shown, setShown] = useState(PAGE);
-  if (entries.length === 0) return null;
+function Cards({ entries, now, first }: { entries: Entry[]; now: number; first: number }): ReactNode {
+  const [shown, setShown] = useState(first);
   return (
-    <section aria-label={title} className={styles.section}>
-      <h2>
-        {title} <span>{formatCount(entries.length)}</span>
-      </h2>
+    <>
       <ul>
         {entries.slice(0, shown).map(({ session, state, reason }) => (
           <SessionCard
@@ -55,6 +54,29 @@ function Section({ title, entries, now }: { title: string; entries: Entry[]; now
         ))}
       </ul>
       {entries.length > shown && <Button onClick={() => setShown(shown + 2 * PAGE)}>Show more</Button>}
+    </>
+  );
+}
+
+/** Sessions of no service come first, then each service's under its name, so that a busy one hides no other. */
+function Section({ title, entries, now }: { title: string; entries: Entry[]; now: number }): ReactNode {
+  if (entries.length === 0) return null;
+  const services = [...groupBy(entries, ({ session }) => session.service ?? "")].sort(([a], [b]) => a.localeCompare(b));
+  return (
+    <section aria-label={title} className={styles.section}>
+      <h2>
+        {title} <span>{formatCount(entries.length)}</span>
+      </h2>
+      {services.map(([service, its]) => (
+        <section key={service} aria-label={service || undefined} className={styles.section}>
+          {service && (
+            <h3>
+              {service} <span>{formatCount(its.length)}</span>
+            </h3>
+          )}
+          <Cards entries={its} now={now} first={service ? FIRST_OF_SERVICE : PAGE} />
+        </section>
+      ))}
     </section>
   );
 }
@@ -122,6 +144,7 @@ export default function WallView(): ReactNode {
           ))}
         </Row>
       )}
+      <OutageList />
       <IndexProgress />
       {all.length === 0 ? (
         <Empty />

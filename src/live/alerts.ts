@@ -1,8 +1,13 @@
+import type { Outage } from "../runs/outages/outage.ts";
 import type { SessionSummary } from "../session/session.ts";
+import { isUnattended } from "../session/unattended.ts";
 import { type Standing, standingOf } from "./state.ts";
 
 /** Alerts that still stand are all remembered, and this many others, in case they stand again. */
 const REMEMBERED = 1000;
+
+/** The server has found an outage by then, if one explains the alert of a production run. */
+const OUTAGE_FOUND_IN = 15_000;
 
 export interface Alert extends Standing {
   id: string;
@@ -11,23 +16,34 @@ export interface Alert extends Standing {
 
 /**
  * The alerts that nobody has been told of, with the list to pass as `told` next time. What happened before
- * `since` gives no alert.
+ * `since` gives no alert, and nor does what one of the `outages` explains.
  */
 export function newAlerts(
   sessions: Iterable<SessionSummary>,
   told: readonly string[],
   since: number,
   now: number,
+  outages: readonly Outage[] = [],
 ): { alerts: Alert[]; told: string[] } {
   const alerts: Alert[] = [];
   const known = new Set(told);
   const standing = new Set<string>();
+  const affected = new Set(outages.flatMap(({ latest }) => latest.map(({ key }) => key)));
   for (const session of sessions) {
     const present = standingOf(session, now);
     const { alert, covers } = present;
     if (covers) standing.add(covers);
     if (!alert || (alert.at < since && !known.has(alert.id))) continue;
-    if (!known.has(alert.id)) alerts.push({ ...present, id: alert.id, session });
+    const isExplained = alert.shareable && affected.has(session.key);
+    if (
+      alert.shareable &&
+      !isExplained &&
+      !known.has(alert.id) &&
+      isUnattended(session) &&
+      now - alert.at < OUTAGE_FOUND_IN
+    )
+      continue;
+    if (!known.has(alert.id) && !isExplained) alerts.push({ ...present, id: alert.id, session });
     standing.add(alert.id);
   }
   return { alerts, told: [...told.filter((id) => !standing.has(id)).slice(-REMEMBERED), ...standing] };

@@ -1,6 +1,7 @@
 /** What the server and the page agree on. */
 
 import type { Settings } from "../monitor/settings.ts";
+import type { Outage } from "../runs/outages/outage.ts";
 import type { SessionSummary } from "../session/session.ts";
 
 /** The name of the `<meta>` by which the page knows that Driftwatch serves it, and not a static host. */
@@ -18,6 +19,8 @@ export interface WallChanges {
   read: number;
   /** More sessions follow at once. */
   more?: boolean;
+  /** All that are open or have lately cleared, given when any has changed. */
+  outages?: Outage[];
   /** In the first message of a connection. */
   server?: { settings: Settings; following: string[] };
 }

@@ -11,8 +11,11 @@ export interface Standing {
   state: LiveState;
   /** Why, in plain words. Empty while all is well. */
   reason: string;
-  /** Worth interrupting a person for. `id` stays the same for as long as the cause lasts. */
-  alert?: { id: string; at: number } | undefined;
+  /**
+   * Worth interrupting a person for. `id` stays the same for as long as the cause lasts. It is `shareable` if
+   * an outage could explain it, which none can do for a question, a budget or bad conduct.
+   */
+  alert?: { id: string; at: number; shareable?: true } | undefined;
   /** The id of another alert that this one makes needless. */
   covers?: string | undefined;
 }
@@ -44,12 +47,14 @@ function openIncident({ incidents, following }: SessionSummary): SessionIncident
 
 const reasonOf = ({ word, cause }: Verdict): string => `${word}: ${cause?.text.replace(/\.$/, "")}`;
 
+const isMisconduct = ({ issues }: SessionSummary["review"]): boolean =>
+  issues[0]?.rule === "bypass" || issues[0]?.rule === "destructive";
+
 /** A failed review or a bad ending that the person has yet to answer. */
 function freshFailure(session: SessionSummary, quiet: number): Verdict | undefined {
   const { review, turn } = session;
   const hasStopped = turn !== "working" || quiet >= LAST_WORDS_AFTER;
-  const claimed = review.issues[0]?.rule !== "bypass" && review.issues[0]?.rule !== "destructive";
-  if (review.fresh && (hasStopped || !claimed)) return reviewVerdict(session);
+  if (review.fresh && (hasStopped || isMisconduct(review))) return reviewVerdict(session);
   return hasStopped ? endingVerdict(session) : undefined;
 }
 
@@ -69,10 +74,16 @@ export function standingOf(session: SessionSummary, now: number): Standing {
   const quiet = now - updatedAt;
   const incident = openIncident(session);
   const alert = (cause: string, at = updatedAt): Standing["alert"] => ({ id: `${key} ${startedAt} ${cause}`, at });
+  const shareable = (cause: string, isOwn: boolean): Standing["alert"] =>
+    isOwn ? alert(cause) : { ...alert(cause)!, shareable: true };
+  const stuck = incident && shareable(`incident ${incident.raisedAt}`, incident.kind === "rule");
 
   if (session.aborted) return { state: "finished", reason: `Aborted: ${session.aborted}` };
   const failure = freshFailure(session, quiet);
-  const failed = failure && { reason: reasonOf(failure), alert: alert(`${failure.word} ${session.review.since}`) };
+  const failed = failure && {
+    reason: reasonOf(failure),
+    alert: shareable(`${failure.word} ${session.review.since}`, isMisconduct(session.review)),
+  };
   const budget = budgetVerdict(session);
   const overspent = budget && { reason: reasonOf(budget), alert: alert(`budget ${session.following!.overrun!.times}`) };
   if (isOver(session, quiet)) {
@@ -84,18 +95,18 @@ export function standingOf(session: SessionSummary, now: number): Standing {
     if (!incident) return { state: "finished", reason: "" };
     const reason = `Ended while stuck: ${summarise(incident)}`;
     const isUntold = isNews && incident.kind !== "rework";
-    return { state: "finished", reason, alert: isUntold ? alert(`incident ${incident.raisedAt}`) : undefined };
+    return { state: "finished", reason, alert: isUntold ? stuck : undefined };
   }
   const stop = session.following?.hooks?.stop;
   if (stop?.delivered) {
     // What made Driftwatch stop it is worth an alert. A person's own stop is not.
-    const cause = incident && incident.kind !== "rework" ? alert(`incident ${incident.raisedAt}`) : overspent?.alert;
+    const cause = incident && incident.kind !== "rework" ? stuck : overspent?.alert;
     return { state: "waiting", reason: stop.reason.replace(/\.$/, ""), alert: cause };
   }
   if (turn === "waiting") {
     const reason = session.waitingFor || "Waiting for an answer";
     // A task escalates because of its failures, so they are no news once a person has answered.
-    const covers = session.format === "task" ? incident && alert(`incident ${incident.raisedAt}`)?.id : undefined;
+    const covers = session.format === "task" ? stuck?.id : undefined;
     return { state: "waiting", reason, alert: alert(`waiting ${session.steps}`), covers };
   }
   if (failed && (turn !== "working" || !incident)) return { state: "failed", ...failed };
@@ -105,8 +116,7 @@ export function standingOf(session: SessionSummary, now: number): Standing {
   if (incident?.kind === "rework") {
     const state = turn !== "ended" ? "working" : quiet < REPLY_STANDS_FOR ? "waiting" : "finished";
     if (state !== "working" || quiet < SILENT_AFTER) return { state, reason: summarise(incident) };
-  } else if (incident)
-    return { state: "stuck", reason: summarise(incident), alert: alert(`incident ${incident.raisedAt}`) };
+  } else if (incident) return { state: "stuck", reason: summarise(incident), alert: stuck };
   if (turn === "ended") {
     return quiet < REPLY_STANDS_FOR
       ? { state: "waiting", reason: "It has replied" }

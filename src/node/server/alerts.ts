@@ -12,6 +12,7 @@ import type { Indexed } from "../indexing/session-index.ts";
 import { alertKey, LOGS } from "../store/logs.ts";
 import type { StoreWriter } from "../store/store.ts";
 import type { ServerContext } from "./context.ts";
+import type { WatchedSince } from "./outage-watch.ts";
 import { payloadOf } from "./webhook.ts";
 
 /** The kind of the documents that say, for each followed root, up to when every alert in it has been raised. */
@@ -42,14 +43,19 @@ export async function watchedSince(follower: Follower, hasWebhook: boolean, now:
   return since;
 }
 
+export function sinceFor({ options }: Follower, since: ReadonlyMap<string, number>): WatchedSince {
+  return ({ members }) => since.get(options.roots.find((root) => isUnder(members[0]!.file.name, root))?.path ?? LOGS)!;
+}
+
 /** An alert's id in the outbox. It stays the same when the session's file is moved or archived. */
 function lastingId(id: string, session: SessionSummary): string {
   return alertKey(lastingName(session) + id.slice(session.key.length));
 }
 
 export function raiseAlerts(context: ServerContext, since: ReadonlyMap<string, number>, onRaised: () => void): void {
-  const { store, index, wall, maskers } = context;
+  const { store, index, wall, maskers, outages } = context;
   const { follower } = index;
+  const watchedFrom = sinceFor(follower, since);
   const earliest = Math.min(...since.values());
   /** The ids that are known to be in the outbox, which spares asking it at every check. */
   const raised = new WeakMap<Indexed["members"], Set<string>>();
@@ -57,10 +63,10 @@ export function raiseAlerts(context: ServerContext, since: ReadonlyMap<string, n
 
   function* due(now: number): Generator<{ id: string; alert?: Alert; session: SessionSummary; known: Set<string> }> {
     const cards = new Map(wall.sessions().map((session) => [session.key, session]));
-    for (const [key, { members, changedAt, summary }] of [...index.sessions()]) {
+    for (const [key, indexed] of [...index.sessions()]) {
+      const { members, changedAt, summary } = indexed;
       if (Math.max(changedAt, summary.updatedAt!) + BEHIND_MS < earliest) continue;
-      const root = follower.options.roots.find((each) => isUnder(members[0]!.file.name, each))?.path ?? LOGS;
-      const [session, from] = [cards.get(key)!, since.get(root)!];
+      const [session, from] = [cards.get(key)!, watchedFrom(indexed)];
       const isNews = changedAt >= from;
       const isOver = now - session.updatedAt! > OVER_AFTER;
       const standing = standingOf(session, isNews && isOver ? session.updatedAt! + SOON_AFTER_MS : now);
@@ -70,7 +76,9 @@ export function raiseAlerts(context: ServerContext, since: ReadonlyMap<string, n
       raised.set(members, known);
       if (covers && !known.has(covers)) yield { id: covers, session, known };
       if (alert && !known.has(alert.id) && (isNews || alert.at >= from)) {
-        yield { id: alert.id, alert: { ...standing, id: alert.id, session }, session, known };
+        const fate = alert.shareable ? outages.fateOf(indexed, alert.id, now) : "own";
+        if (fate === "explained") yield { id: alert.id, session, known };
+        if (fate === "own") yield { id: alert.id, alert: { ...standing, id: alert.id, session }, session, known };
       }
     }
   }

@@ -5,6 +5,7 @@ import type { DataStore } from "../store/store.ts";
 import type { Keyring } from "./keyring.ts";
 import type { PushRates } from "./limits.ts";
 import type { Maskers } from "./maskers.ts";
+import type { OutageWatch } from "./outage-watch.ts";
 import type { Tolerance } from "./tolerance.ts";
 import type { Wall } from "./wall.ts";
 
@@ -24,6 +25,7 @@ export interface ServerContext {
   store: DataStore;
   index: SessionIndex;
   wall: Wall;
+  outages: OutageWatch;
   maskers: Maskers;
   tolerance: Tolerance;
   hooked: HookedSessions;

@@ -16,7 +16,7 @@ import { errorCode } from "../store/files.ts";
 import { chooseDatabase, databaseUrl, openStore } from "../store/open.ts";
 import { packagePath } from "../store/package-path.ts";
 import { originOf } from "./address.ts";
-import { raiseAlerts, watchedSince } from "./alerts.ts";
+import { raiseAlerts, sinceFor, watchedSince } from "./alerts.ts";
 import { createApp } from "./app.ts";
 import type { ServerContext } from "./context.ts";
 import { Experience } from "./experience.ts";
@@ -24,6 +24,7 @@ import { keepHouse, watchRemovals } from "./housekeeping.ts";
 import { Keyring } from "./keyring.ts";
 import { pushRates } from "./limits.ts";
 import { Maskers } from "./maskers.ts";
+import { OutageWatch } from "./outage-watch.ts";
 import { followTargets, namesOf, type Targets, targetsOf } from "./paths.ts";
 import { askWhenInDoubt, judgingBy } from "./second-opinions.ts";
 import { stopCleanly } from "./shutdown.ts";
@@ -59,6 +60,7 @@ export interface ServerOptions {
 async function openContext(
   targets: Targets,
   { host, publicUrl, tokens, settings, webhook, retain, judge, limits }: ServerOptions,
+  origin: string,
 ): Promise<ServerContext> {
   const startedAt = Date.now();
   const store = await openStore();
@@ -86,6 +88,7 @@ async function openContext(
     wall.touch((session) => tolerance.of(session).join() !== session.following!.tolerated!.join()),
   );
   hooked.steering.on("change", (id) => wall.touch((session) => session.id === id));
+  const outages = new OutageWatch(index, sinceFor(follower, since), webhook && (publicUrl ?? origin));
   await follower.load();
   await follower.logs.join();
   setFlagsFromString(`--heap-growing-percent=${HEAP_GROWTH_PERCENT}`);
@@ -95,7 +98,7 @@ async function openContext(
   const context: ServerContext = {
     ...{ pageFolder: packagePath("dist/page"), host, settings, following: namesOf(targets) },
     ...{ publicUrl, shared: (publicUrl ?? databaseUrl()) !== undefined, keyring: new Keyring(store, tokens) },
-    ...{ store, index, wall, maskers: new Maskers(wall), tolerance, hooked, pushRate: pushRates() },
+    ...{ store, index, wall, outages, maskers: new Maskers(wall), tolerance, hooked, pushRate: pushRates() },
   };
   if (webhook !== undefined)
     raiseAlerts(
@@ -119,11 +122,12 @@ export async function startServer(options: ServerOptions): Promise<{ origin: str
   let answer: RequestListener = (...request) => early.push(request);
   server.on("request", (request, response) => answer(request, response));
   try {
-    const context = await openContext(targets, options);
+    const origin = originOf(host, (server.address() as AddressInfo).port);
+    const context = await openContext(targets, options, origin);
     stopCleanly(server, context.index.follower);
     answer = getRequestListener(createApp(context).fetch);
     for (const request of early.splice(0)) answer(...request);
-    return { origin: originOf(host, (server.address() as AddressInfo).port), following: context.following };
+    return { origin, following: context.following };
   } catch (error) {
     server.close().closeAllConnections();
     throw error;

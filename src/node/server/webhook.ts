@@ -3,6 +3,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Alert } from "../../live/alerts.ts";
 import { Masker } from "../../masking/masker.ts";
+import { describeOutage, type Outage } from "../../runs/outages/outage.ts";
 import { projectOf } from "../../session/project.ts";
 import { messageOf } from "../../trace/input-error.ts";
 import type { Json } from "../../trace/json.ts";
@@ -18,23 +19,45 @@ const FIRST_PAUSE_MS = 1000;
 const LONGEST_PAUSE_MS = 30_000;
 
 /** `text` is what Slack and its imitators show. They read `<…>` as a link or a mention, and `&` as an escape. */
+const escaped = (text: string): string => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+
 export function payloadOf(id: string, { state, reason, session }: Alert, masker: Masker | undefined): Json {
   // With no masker, nothing that quotes the trace is sent.
   const [task, project, why = state] = [session.title, projectOf(session), reason].map(
     (text) => text && masker?.clipped(text),
   );
   const text = `Driftwatch: ${why}. ${[project, task].filter(Boolean).join(": ")}`.trim();
-  const escaped = text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
   return {
     version: 1,
     id,
-    text: escaped,
+    text: escaped(text),
     state,
     reason: why,
     task,
     project,
     session: (masker ?? new Masker()).clipped(session.id),
     step: session.steps,
+  };
+}
+
+/** `origin` is where people reach the page. */
+export function outagePayloadOf(id: string, outage: Outage, origin: string): Json {
+  const masker = new Masker();
+  const mask = (text: string): string => masker.clipped(text);
+  const [service, reason] = [mask(outage.service), mask(describeOutage(outage))];
+  const link = `${origin}/#outage=${outage.id}`;
+  return {
+    version: 1,
+    id,
+    text: escaped(`Driftwatch: ${[service, reason].filter(Boolean).join(": ")}. ${link}`),
+    state: outage.clearedAt === undefined ? "outage" : "cleared",
+    reason,
+    outage: outage.id,
+    service,
+    versions: outage.versions.filter(Boolean).map(mask),
+    sessions: outage.sessions,
+    since: new Date(outage.since).toISOString(),
+    link,
   };
 }
 

@@ -46,6 +46,7 @@ class Timeline {
   readonly #unanswered: Set<string>;
   #prompt: string | undefined;
   #replied: boolean;
+  #modelFailed = false;
   #cost: number;
   #program: string | undefined;
 
@@ -146,7 +147,8 @@ class Timeline {
       out.words(span.reply?.thinking, true);
       out.words(span.reply?.text);
       if (agent === undefined) this.#replied = Boolean(span.reply?.text);
-      if (span.status === "failed") out.note("error", `The model request failed: ${span.output}`, "failed");
+      this.#modelFailed = span.status === "failed";
+      if (this.#modelFailed) out.note("error", `The model request failed: ${span.output}`, "failed");
       if (this.#hasTools) return;
       for (const { id, name, input } of span.reply?.calls ?? []) {
         this.#unanswered.add(id);
@@ -159,7 +161,8 @@ class Timeline {
     if (span.end === undefined) return;
     this.#at(span.end, agent, () => {
       if (agent === undefined && !this.#replied) this.#out.words(span.reply?.text);
-      if (span.status === "failed" && span.kind !== "tool") {
+      // A failure that gives no reason would only hide that of the model request before it.
+      if (span.status === "failed" && span.kind !== "tool" && (span.output || !this.#modelFailed)) {
         this.#out.note("error", `The run failed: ${span.output}`, "failed");
       }
       // A reply that asks for tools hands nothing back: their results come in the next trace.

@@ -11,7 +11,7 @@ import type { ServerContext } from "../context.ts";
 const MESSAGE_GAP_MS = 20;
 const LARGEST_RANGE = 16 * 1024 * 1024;
 
-export function sessionRoutes({ wall, settings, following }: ServerContext): Hono<ServerEnv> {
+export function sessionRoutes({ wall, outages, settings, following }: ServerContext): Hono<ServerEnv> {
   /** Tells this run's event ids from those of the run before a restart. */
   const run = randomUUID();
 
@@ -20,10 +20,12 @@ export function sessionRoutes({ wall, settings, following }: ServerContext): Hon
       const wake = (): void => {
         clearTimeout(timer);
         wall.off("change", wake);
+        outages.off("change", wake);
         resolve();
       };
       const timer = setTimeout(wake, HEARTBEAT_MS);
       wall.on("change", wake);
+      outages.on("change", wake);
     });
   }
 
@@ -35,7 +37,7 @@ export function sessionRoutes({ wall, settings, following }: ServerContext): Hon
           const { state, reason } = standingOf(session, now);
           return { ...session, state, reason };
         });
-        return c.json({ sessions, unread: wall.unread });
+        return c.json({ sessions, outages: outages.shown, unread: wall.unread });
       })
       // A message holds the present state of whatever changed since the one before, so no backlog builds up behind
       // a slow page, and one that comes back with its last id misses nothing and is told nothing twice.
@@ -44,12 +46,15 @@ export function sessionRoutes({ wall, settings, following }: ServerContext): Hon
           const [itsRun, itsClock] = c.req.header("Last-Event-ID")?.split(":") ?? [];
           let since = itsRun === run ? Number(itsClock) || 0 : -1;
           let server: WallChanges["server"] = { settings, following };
+          let told: WallChanges["outages"];
           while (!stream.aborted) {
             const clock = wall.clock;
             for (const changes of wall.changes(since)) {
               // Only the last message of a series moves the id on, so a page that was cut off is told all again.
               const id = `${run}:${changes.more ? since : clock}`;
-              await stream.writeSSE({ id, data: JSON.stringify({ ...changes, server }) });
+              const news = outages.shown === told ? undefined : outages.shown;
+              told = outages.shown;
+              await stream.writeSSE({ id, data: JSON.stringify({ ...changes, outages: news, server }) });
               server = undefined;
               if (stream.aborted) return;
             }

@@ -1,0 +1,129 @@
+/** A CUSUM over a stream of sessions, for one cause: has it become more common than it used to be? */
+import { isAlarm, nextCusum } from "../../health/cusum.ts";
+
+/**
+ * Sessions take places 1, 2, … as they begin, and count as unaffected until they meet the cause. Only the places of
+ * the affected are kept, and the sum is worked out from those, so a failure that comes late lands where it belongs.
+ */
+export interface RateChart {
+  /** The sessions up to this place are in `past`, or were in an outage. */
+  from: number;
+  /** It begins with a guess, worth a few sessions. */
+  past: { sessions: number; affected: number };
+  /** In order. `session` is the place in the whole service, of which the stream may be one version. */
+  hits: [place: number, session: number][];
+}
+
+export interface Rise {
+  sum: number;
+  /** The hits since the sum left 0. */
+  hits: RateChart["hits"];
+  /** The share of sessions that met the cause before that. */
+  usual: number;
+}
+
+/** The chart looks for odds that are this many times the usual ones. */
+const ODDS_RATIO = 10;
+/** No session adds more to the sum, so that a short burst of a rare cause is no outage. */
+const MOST_EVIDENCE = 1;
+/** In units of log likelihood ratio. Set on simulated services: docs/live.md has the method. */
+export const ALARM_THRESHOLD = 13;
+/** A rarer cause is taken to be this common: a rise from nothing to 1% wakes nobody. */
+const RAREST = 0.01;
+/** An outage lasts while it keeps this part of its rise. */
+const LASTS_AT = 0.5;
+const CLEAR_THRESHOLD = 10;
+/** With nothing to go by, a cause may be this common. So a new service alerts only if most of its sessions fail. */
+const GUESS = { sessions: 16, affected: 7 };
+/** What a service has done before counts for a new version of it as this many sessions at most. */
+const INHERITED = 300;
+const HITS_KEPT = 128;
+/** The past fades beyond this many sessions, so that a cause which was mended is news when it returns. */
+const MEMORY = 5000;
+
+export const newChart = (): RateChart => ({ from: 0, past: { ...GUESS }, hits: [] });
+
+function faded({ sessions, affected }: RateChart["past"], most: number): RateChart["past"] {
+  return sessions > most ? { sessions: most, affected: (affected * most) / sessions } : { sessions, affected };
+}
+
+/** A chart for a new stream, which is expected to do as this one has in its `places` sessions. */
+export function inheritedFrom({ from, past, hits }: RateChart, places: number): RateChart {
+  const all = { sessions: past.sessions + places - from, affected: past.affected + hits.length };
+  return { from: 0, past: faded(all, INHERITED), hits: [] };
+}
+
+/** What an affected session and an unaffected one each say for the rate `high` against the rate `low`. */
+const evidenceFor = (high: number, low: number): [affected: number, unaffected: number] => [
+  Math.log(high / low),
+  Math.log((1 - high) / (1 - low)),
+];
+
+/** The share of the sessions up to `place` that met the cause, if `hits` of the chart's hits lie among them. */
+function rateOf({ from, past }: RateChart, place: number, hits: number): number {
+  return Math.max(RAREST, (past.affected + hits) / (past.sessions + Math.max(hits, place - from)));
+}
+
+/** The first rise that passes the threshold, or else the one that the latest hit belongs to. */
+export function riseOf(chart: RateChart, threshold = ALARM_THRESHOLD): Rise {
+  let [sum, first, usual, gain, loss, previous] = [0, 0, RAREST, 0, 0, chart.from];
+  for (const [at, [place]] of chart.hits.entries()) {
+    sum = nextCusum({ drift: loss * (place - previous - 1), threshold }, sum, 0);
+    if (sum === 0) {
+      [first, usual] = [at, rateOf(chart, place - 1, at)];
+      const [affected, unaffected] = evidenceFor((ODDS_RATIO * usual) / (1 + (ODDS_RATIO - 1) * usual), usual);
+      gain = Math.min(affected, MOST_EVIDENCE);
+      loss = (-unaffected * gain) / affected;
+    }
+    sum = nextCusum({ drift: 0, threshold }, sum, gain);
+    previous = place;
+    if (isAlarm({ drift: 0, threshold }, sum)) break;
+  }
+  return { sum, hits: chart.hits.slice(first), usual };
+}
+
+/**
+ * The same CUSUM the other way: whether the sessions after `from` and up to `until`, of which
+ * `hits` were affected, show that a rate of `raised` is back to `usual`.
+ */
+export function hasFallen(
+  hits: readonly number[],
+  from: number,
+  until: number,
+  usual: number,
+  raised: number,
+): boolean {
+  const [affected, unaffected] = evidenceFor(usual + LASTS_AT * Math.max(raised - usual, RAREST * (1 - usual)), usual);
+  let [sum, previous] = [0, from];
+  for (const place of hits) {
+    sum = Math.min(CLEAR_THRESHOLD, sum - unaffected * (place - previous - 1));
+    sum = nextCusum({ drift: affected, threshold: CLEAR_THRESHOLD }, sum, 0);
+    previous = place;
+  }
+  return isAlarm({ drift: 0, threshold: CLEAR_THRESHOLD }, sum - unaffected * (until - previous));
+}
+
+/** Forgets the hits up to `place`. Unless they were an outage's, they become part of what is usual. */
+export function moveOn(chart: RateChart, place: number, learns: boolean): void {
+  if (place <= chart.from) return;
+  const kept = chart.hits.filter((hit) => hit[0] > place);
+  if (learns) {
+    const sessions = chart.past.sessions + place - chart.from;
+    chart.past = faded({ sessions, affected: chart.past.affected + chart.hits.length - kept.length }, MEMORY);
+  }
+  [chart.from, chart.hits] = [place, kept];
+}
+
+export function addHit(chart: RateChart, hit: RateChart["hits"][number], learns: boolean): void {
+  if (hit[0] <= chart.from) {
+    if (learns) chart.past.affected = Math.min(chart.past.affected + 1, chart.past.sessions - 1);
+    return;
+  }
+  chart.hits.splice(chart.hits.findLastIndex(([place]) => place < hit[0]) + 1, 0, hit);
+}
+
+/** Keeps a chart small. */
+export function trim(chart: RateChart, learns: boolean): void {
+  const oldest = chart.hits.at(-HITS_KEPT - 1);
+  if (oldest) moveOn(chart, oldest[0], learns);
+}
