@@ -42,9 +42,7 @@ export const SessionCard = memo(function SessionCard({ session, state, reason, q
         {state !== "finished" && context && <ContextWarning context={context} />}
         {by === "replay" && <Badge>Replay</Badge>}
         <span className={styles.project} title={session.cwd ?? session.file}>
-          {[projectOf(session), version, machineOf(session)]
-            .filter(Boolean)
-            .join(" · ")}
+          {[projectOf(session), version, machineOf(session)].filter(Boolean).join(" · ")}
         </span>
         <span>{quietMinutes < 1 ? "just now" : `${inWords(quietMinutes * 60_000)} ago`}</span>
       </div>
