@@ -8,11 +8,16 @@ import { scratch } from "../../support/cli.ts";
 const { CHROME_PATH, PATH = "", PROGRAMFILES, LOCALAPPDATA, SYSTEMROOT } = process.env;
 const NAMES = ["google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "chrome"];
 
+/** The first of some programs that is installed. */
+export function onPath(names) {
+  return names.flatMap((name) => PATH.split(delimiter).map((folder) => join(folder, name))).find(existsSync);
+}
+
 /** A Chrome or Chromium that is already on this machine. */
 function findBrowser() {
   return [
     CHROME_PATH,
-    ...NAMES.flatMap((name) => PATH.split(delimiter).map((folder) => join(folder, name))),
+    onPath(NAMES),
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
     "/Applications/Chromium.app/Contents/MacOS/Chromium",
     ...[PROGRAMFILES, process.env["PROGRAMFILES(X86)"], LOCALAPPDATA].map(
