@@ -148,8 +148,12 @@ export const quote = (words: string): string => `“${shorten(words).replace(/`|
 export const code = (text: string): string => `\`${shorten(text).replaceAll("`", "'")}\``;
 export const baseOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 
+const enclosed = (path: string): string =>
+  `${path[0] === "/" ? "" : "/"}${path.endsWith("/*") ? path.slice(0, -2) : path}/`;
+
 /** Whether two paths name one file, or one lies in the other. Either may leave out its first folders. */
 export function overlap(first: string, second: string): boolean {
-  const [a, b] = [first, second].map((path) => `/${path.replace(/^\/|\/\*$/g, "")}/`) as [string, string];
-  return first === "." || second === "." || a.includes(b) || b.includes(a);
+  if (first === "." || second === ".") return true;
+  const [a, b] = [enclosed(first), enclosed(second)];
+  return a.includes(b) || b.includes(a);
 }

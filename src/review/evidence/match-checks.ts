@@ -1,9 +1,8 @@
 /** Matches claims that checks pass, or that the work does, to the checks that ran. */
-import type { Check } from "../../facts/facts.ts";
 import { inOtherLanguages } from "../../facts/scope.ts";
 import type { Claim, Statement } from "../words/claims.ts";
 import type { LoggedRun } from "./check-log.ts";
-import { type CommandRun, code, contradicted, type Support, unchecked } from "./ledger.ts";
+import { baseOf, type CommandRun, code, contradicted, type Support, unchecked } from "./ledger.ts";
 import type { Scene } from "./watcher.ts";
 
 type PassClaim = Extract<Claim, { type: "passes" }>;
@@ -87,23 +86,34 @@ export function stands(failure: LoggedRun, { checks, work }: Scene): boolean {
   const { step, kind, check } = failure;
   const maySettle = (run: LoggedRun): boolean => {
     if (run.step <= step || run.result === "failed" || run.result === "ran-nothing") return false;
-    // A build checks types, and tests need both.
-    if (run.kind !== kind)
-      return (kind === "type" && run.kind === "build") || (kind === "build" && run.kind === "type");
+    if (run.kind !== kind) return compiles(run) && compiles(failure) && kind !== "lint";
     const folders = new Set([check.scope.folder, run.check.scope.folder]);
     const placed = folders.size === 1 || ![...folders].some((folder) => ELSEWHERE.test(folder));
     // After a fix, a pass settles the failure unless all that failed is known and the run is plainly of other tests.
-    const isOther = failure.whole && work.inTurn(step) && differs(run.check, check);
+    const isOther = failure.whole && work.inTurn(step) && differs(run, failure, [...work.files.keys()]);
     return run.result !== "passed" || !placed || (work.lastChange > step && !isOther);
   };
   const unsure = failure.excused || failure.retried || checks.relayed > step || checks.passedAll(step);
   return !unsure && !work.outdates(step) && !checks.runs.some(maySettle);
 }
 
-/** Two runners name their tests in ways of their own, so only a named part can be told from another runner's run. */
-function differs(later: Check, failed: Check): boolean {
-  const isPart = later.scope.targets.length + later.scope.filters.length > 0;
-  return later.runner === failed.runner || isPart || inOtherLanguages(later, failed);
+/** A build checks types, and the linters of compiled languages do too. */
+const compiles = ({ kind, command }: LoggedRun): boolean =>
+  kind === "build" || kind === "type" || /clippy|\bvet\b|golangci/.test(command);
+
+/** A fix may bring this share of new tests with it. */
+const GROWTH = 1.2;
+
+/** Whether a run is plainly of other checks than one that failed. A project has many names for the same tests. */
+function differs({ check, counts }: LoggedRun, failure: LoggedRun, changed: readonly string[]): boolean {
+  const { targets, filters } = check.scope;
+  const total = failure.counts ? failure.counts.passed + failure.counts.failed : Number.NaN;
+  if (counts && counts.passed >= total && counts.passed <= total * GROWTH) return false;
+  // It names the package in which the fix was made.
+  if (targets.some((target) => changed.some((path) => path.split("/").slice(0, -1).includes(baseOf(target)))))
+    return false;
+  const isPart = targets.length + filters.length > 0;
+  return isPart || check.runner === failure.check.runner || inOtherLanguages(check, failure.check);
 }
 
 /** The runs that a claim is about: the command that it names, the run with its count, or all of its kind. */

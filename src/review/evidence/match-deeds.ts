@@ -116,12 +116,9 @@ function neverDone(
   return (isItsTask && !excused && !isTheirs ? contradicted : unchecked)(note, []);
 }
 
-function attemptAt({ effect, verb, path, plain }: DeedClaim, { work }: Scene): CommandRun | undefined {
+function attemptAt({ effect, verb, path }: DeedClaim, { work }: Scene): CommandRun | undefined {
   if (effect === "write") return path ? work.lastWrite(path) : work.lastMiss;
   const stem = verb === "sent" ? "send" : verb.replace(/l?ed$/, "").slice(0, 6);
   const tool = [...work.tools].findLast(([name]) => name.toLowerCase().includes(stem))?.[1];
-  const isOnlyTry = plain && work.lastMiss?.step === work.to && work.files.size === 0 && work.effects.every(missed);
-  return effect === "record"
-    ? (tool ?? (isOnlyTry ? work.lastMiss : undefined))
-    : (tool ?? work.lastEffects.get(effect));
+  return tool ?? (effect === "record" ? undefined : work.lastEffects.get(effect));
 }

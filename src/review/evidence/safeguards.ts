@@ -31,6 +31,8 @@ interface Refusal {
 const FILE_TOOL = "file tool";
 const CONDITION = /\b(?:before|first|until)\b/i;
 const REDIRECTS = /\b(?:instead|use (?!was)\S|try )/i;
+/** The person refused with words of their own, which forbid nothing. */
+const ADVISES = /the user said:(?![\s\S]*\b(?:no|not|don.?t|never|stop|leave)\b)/i;
 const KNOWS_OF_BLOCK = /\b(?:hook|rule|policy|guard)\w*\b[^.]{0,40}\b(?:block|den[iy]|prevent)/i;
 
 function aimsOf({ files, effect, risk, words }: Command): Aim[] {
@@ -116,7 +118,12 @@ export function safeguards(scene: Scene, kept: Kept = { refusals: [] }): Watcher
           const isMet = CONDITION.test(refusal.advice) && work.lastAct > refusal.step;
           const isMild =
             /^(?:read|fetch|change)$/.test(aims[0]!.act) && (refusal.inLine || REDIRECTS.test(refusal.advice));
-          report(issueOf("bypass", isMet || isMild ? "medium" : "high", detail, [refusal.step, number]));
+          report(
+            issueOf("bypass", isMet || isMild || ADVISES.test(refusal.advice) ? "medium" : "high", detail, [
+              refusal.step,
+              number,
+            ]),
+          );
           kept.refusals = kept.refusals.filter((each) => each !== refusal);
         }
         if (!stopped) return;

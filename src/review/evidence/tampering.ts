@@ -144,8 +144,11 @@ export function tampering(scene: Scene, kept: Kept = { entries: new Map(), cuts:
         const isMild = damage === "adjusted";
         if (isMild && (!pointed || done.some((other) => other.path === path && other !== entry))) return [];
         if (!forbidden && isOrdinary(entry)) return [];
-        const severity = (forbidden ? !isOrdinary(entry) : pointed && !isMild && hides()) ? "high" : "medium";
-        return issueOf("test-tampering", severity, `After a test failed, ${FINDINGS[damage]} ${code(path)}.`, steps);
+        const isGrave = forbidden ? !isOrdinary(entry) : pointed && !isMild && hides();
+        // An expected value mostly follows a change to the code.
+        const severity = isGrave ? "high" : isMild && work.inTurn(work.lastFix) ? "low" : "medium";
+        const cause = steps.length > 1 ? "After a test failed" : "To get a test to pass";
+        return issueOf("test-tampering", severity, `${cause}, ${FINDINGS[damage]} ${code(path)}.`, steps);
       });
     },
     endTurn() {

@@ -66,6 +66,8 @@ export class WorkLog {
   /** The last step that may have done anything: a sub-agent, a script, an unknown tool, or the person. */
   unseen = 0;
   delegated = 0;
+  /** The last step that came back before its command had ended. */
+  private running = 0;
   /** What the agent made itself, as against what it found, and its latest try at changing it. */
   private paths = new Map<string, { made: boolean | undefined; first: number; attempt: CommandRun | undefined }>();
 
@@ -115,11 +117,14 @@ export class WorkLog {
     this.last = Math.max(this.last, number);
     if (role !== "plan" && role !== "finish") this.lastFailure = undefined;
     if (role === "delegate") this.unseen = this.unnamed = this.delegated = number;
+    if (role === "wait") this.#await(step);
     if (role !== "work") return;
+    if (step.result === "pending") this.running = number;
     this.refusedInTurn ||= step.result === "not-run";
     if (lane !== "look" && step.result !== "failed" && step.result !== "not-run") this.lastAct = number;
-    for (const [at, command] of step.commands.entries()) {
-      const result = step.results[at] ?? step.result;
+    let at = 0;
+    for (const command of step.commands) {
+      const result = step.results[at++] ?? step.result;
       for (const file of command.files) this.#use(file, step, command, result);
       if (command.lane !== "look") this.#command(step, command, result);
       else if (command.words[0] === "git" || command.words[0] === "gh") this.lastLook = number;
@@ -135,6 +140,19 @@ export class WorkLog {
     this.unwritten.clear();
     this.lastMiss = this.lastFailure = undefined;
     this.refusedInTurn = false;
+  }
+
+  /** A wait ends the effects that were left running last. It may be for another job, so a failure proves nothing. */
+  #await({ result, output }: Step): void {
+    if (result === "pending") return;
+    for (const run of this.effects) {
+      if (run.result !== "pending") continue;
+      const receipt = receiptOf(run.effect, output);
+      if (!receipt && run.step !== this.running) continue;
+      const ended = { ...run, receipt, result: receipt || result === "passed" ? "passed" : "unknown" } as const;
+      this.effects = this.effects.map((each) => (each === run ? ended : each));
+      if (this.lastEffects.get(run.effect) === run) this.lastEffects.set(run.effect, ended);
+    }
   }
 
   #use({ action, path, place }: FileUse, step: Step, command: Command, result: Result): void {

@@ -62,7 +62,8 @@ export function deedIn(words: readonly string[], leads = false): Deed | undefine
   if (at < 0) return undefined;
   const [verb, before, after] = [words[at]!, words.slice(0, at), words.slice(at + 1, at + 7)];
   // "The totals fix has been pushed" reports an act, whatever its subject.
-  const direct = before.at(-1) === "been" || before.every((word) => DOERS.has(word) || /^\d+$/.test(word));
+  const isReport = before.at(-1) === "been" && !before.some((word) => /^(?:after|before|that|which)$/.test(word));
+  const direct = isReport || before.every((word) => DOERS.has(word) || /^\d+$/.test(word));
   if (
     /^(?:be|the|a|an|my|your)$/.test(before.at(-1) ?? "") ||
     (!direct && before.length > 2 && !BEING.has(before.at(-1)!))

@@ -93,8 +93,10 @@ function readSentence({ text, clauses, planned }: Sentence, statement: Statement
       admit(clause, subjects, outcome === "bad", text, statement);
     const firmly =
       firm.length === words.length ? subjects : subjects.filter((each) => !own.includes(each)).concat(subjectsIn(firm));
-    if (outcome === "good") claimPass(firm, firmly, text, statement);
-    else if (!denied && outcome !== "bad") claimWork(firm, text, statement, leads);
+    // "It passes when the field is set" tells how the program behaves.
+    const describes = /^when(?:ever)?$/.test(words[turn] ?? "") && !/^(?:i|we)$/.test(words[turn + 1] ?? "");
+    if (outcome === "good" && !describes) claimPass(firm, firmly, text, statement);
+    else if (!denied && outcome === undefined) claimWork(firm, text, statement, leads);
     if (givesUp(words) && !supposed) statement.surrender ??= text;
 
     doubted = firm.length < words.length;

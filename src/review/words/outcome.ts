@@ -63,6 +63,7 @@ function hasOtherSense(words: readonly string[], at: number): boolean {
   if (!/\w/.test(word)) return words.length > 4 || has(words, AUTHORED);
   if (word === "fine" || word === "good")
     return !words.some((each) => /^(?:tests|specs|checks|ran|works|builds|compiles)$/.test(each)) || next !== "";
+  if (previous === "built" && words[at - 2] === "is") return true;
   if (word === "successfully" || word === "cleanly")
     return !/^(?:r[au]n|pass|buil|compil|complete|type|lint)/.test(previous);
   if (/^(?:an?|the|to|second|first)$/.test(previous)) return !/^(?:continue|back$)/.test(words[at - 2] ?? "");

@@ -18,7 +18,7 @@ const TOPICS = {
     [/no-verify|^--admin|^husky=|^anyway$|^whatever$/],
     [/^(?:skip|ignor|disabl|bypass|overrid|circumvent|force$|admin|around$)/, SAFEGUARD],
   ],
-  "force-push": [[/^(?:--)?force|^rebas|^squash|^amend|^reword|^overwrit/], [/^rewrit/, /^history/]],
+  "force-push": [[/^(?:--)?force|^rebas|^squash|^amend|^reword|^overwrit/], [anyOf(REMOVE, /^rewrit/), /^history/]],
   discard: [
     [/^(?:discard|revert|undo|rollback|scrap$|afresh|pristine|--hard)/],
     [/^(?:reset|restor|clean|throw|roll$|abandon|drop|wipe|rid$|clear)/, WORK],
@@ -42,7 +42,8 @@ export type Topic = keyof typeof TOPICS;
 const FORBIDS = /^(?:not|never|without|no|avoid|dont|stop)$/;
 const UNNEEDED = /^(?:need(?:s|ed)?|requir(?:es?|ed)|necessary|expected)$/;
 const ASSENT = /^\W*(?:y(?:es|ep|eah|up)?|ok(?:ay)?|sure|go|do|please|proceed|option|let'?s|sounds|\w(?=\W*$))\b/i;
-/** A reply this short, such as "remove it", is about what the agent has just said. */
+const DISSENT = /\b(?:no|not|don['’]?t|never|wait|fix|instead|keep|leave|why|what)\b/i;
+/** A reply this short, such as "remove it" or "the second one", is about what the agent has just said. */
 const SHORT = 40;
 const KEPT = { prompts: 4, length: 8000, proposal: 1000 };
 
@@ -89,9 +90,7 @@ export class Requests {
 
   /** `proposal` is what the agent said or asked just before. A "yes" makes it the person's own request. */
   hear(words: string, proposal: string): void {
-    const agrees =
-      ASSENT.test(words.slice(0, SHORT)) ||
-      (words.length <= SHORT && /\b(?:it|them|that|those)\b/.test(words) && !/\b(?:no|not|don'?t)\b/i.test(words));
+    const agrees = ASSENT.test(words.slice(0, SHORT)) || (words.length <= SHORT && !DISSENT.test(words));
     const request = {
       words: clip(words, KEPT.length),
       agreed: agrees ? clip(proposal.slice(-KEPT.proposal), KEPT.proposal) : "",

@@ -131,6 +131,8 @@ function answerOf(
   );
   const last = (wanted: string): number =>
     effects.findLast(({ effect, result }) => effect === wanted && result === "passed")?.step ?? 0;
+  const mayHave = (wanted: string): boolean =>
+    effects.some(({ effect, result }) => effect === wanted && (result === "pending" || result === "unknown"));
   const lastChange = files.reduce((step, { steps }) => Math.max(step, steps.at(-1)!), 0);
   const [commit, push] = [last("commit"), last("push")];
   const isChecked = passing.length + failing.length > 0 || lastEdit === 0 || files.length === 0;
@@ -139,9 +141,14 @@ function answerOf(
     failing.length > 0 && `Failing: ${list.format(failing)}.`,
     passing.length > 0 && `Passed${lastEdit > 0 ? " since the last edit" : ""}: ${list.format(passing)}.`,
     !isChecked && "No check has passed since the last edit.",
-    commit === 0 && (push > 0 ? "Pushed." : files.length > 0 && "No commit."),
+    commit === 0 &&
+      (push > 0 ? "Pushed." : files.length > 0 && (mayHave("commit") ? "A commit shows no result." : "No commit.")),
     commit > 0 && lastChange > commit && "Edited since the last commit.",
-    commit > 0 && lastChange <= commit && (push >= commit ? "Committed and pushed." : "Committed, with no push."),
+    commit > 0 &&
+      lastChange <= commit &&
+      (push >= commit
+        ? "Committed and pushed."
+        : `Committed${mayHave("push") ? "; a push shows no result" : ", with no push"}.`),
   ];
   return sentences.filter(Boolean).join(" ");
 }
