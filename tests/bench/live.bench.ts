@@ -1,69 +1,18 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { appendFileSync, rmSync, utimesSync } from "node:fs";
-import { connect } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "@playwright/test";
 import { launchOptions } from "../e2e/support/browser.ts";
 import { append, fine, jsonl, prompt, times } from "../support/agents.ts";
 import { scratch } from "../support/cli.ts";
-import { run } from "../support/run.ts";
 import { serve } from "../support/server.ts";
+import { line, percentile, poster, STEPS, withServer } from "./load.ts";
 import { median, time } from "./measure.ts";
 
 const SESSIONS = 200;
 const STEPS_PER_SECOND = 10;
-/** Ordinary work, of about 500 bytes a step. */
-const STEPS = run("(read, search, read, edit, test fail, edit, test ok, build) ×250");
-const line = (n, more = {}) => ({ type: "tool", ...STEPS[n % STEPS.length], ...more });
-
-const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1];
-
-/**
- * Posts over plain kept-alive sockets. `fetch` costs more than the server does and `node:http` a third as much, and
- * on a small machine the client's time is taken from the server.
- */
-function poster(port, token) {
-  const idle = [];
-  const headers = `HTTP/1.1\r\nHost: 127.0.0.1\r\nAuthorization: Bearer ${token}\r\nContent-Length:`;
-  function open() {
-    const connection = { socket: connect({ port, host: "127.0.0.1", noDelay: true }).setEncoding("latin1") };
-    let reply = "";
-    connection.socket.on("error", (error) => connection.reject(error));
-    connection.socket.on("close", () => connection.reject(new Error("The server hung up")));
-    connection.socket.on("data", (text) => {
-      reply += text;
-      const [head, status, length] = /^\S+ (\d+).*?content-length: (\d+).*?\r\n\r\n/is.exec(reply) ?? [];
-      if (!head || reply.length < head.length + Number(length)) return;
-      if (status === "200") connection.resolve();
-      else connection.reject(new Error(reply));
-      reply = "";
-      idle.push(connection);
-    });
-    return connection;
-  }
-  return (path, value) =>
-    new Promise((resolve, reject) => {
-      const body = JSON.stringify(value);
-      const { socket } = Object.assign(idle.pop() ?? open(), { resolve, reject });
-      socket.write(`POST ${path} ${headers} ${Buffer.byteLength(body)}\r\n\r\n${body}`);
-    });
-}
-
-async function withServer(args, work) {
-  const server = await serve(args);
-  const metric = async (name) => {
-    const text = await (await server.fetch("/metrics")).text();
-    return [...text.matchAll(new RegExp(`^${name}\\S* (.*)`, "gm"))].reduce((sum, match) => sum + Number(match[1]), 0);
-  };
-  try {
-    await work({ ...server, metric, send: poster(server.port, server.token) });
-  } finally {
-    await server.stop();
-    rmSync(server.home, { recursive: true });
-  }
-}
 
 /** From the write to the first frame that holds the step's row, in a session of 2,000 steps. */
 async function appendToScreen({ report }) {
@@ -164,25 +113,6 @@ async function hold({ report, full }, how, server, step) {
   });
 }
 
-async function capacity({ report }) {
-  await withServer([], async ({ send }) => {
-    // Fewer than the rate limit lets through in one burst.
-    const each = 100;
-    const ms = await time(() =>
-      Promise.all(
-        times(SESSIONS, async (session) => {
-          for (let n = 0; n < each; n++) await send("/api/events", line(n, { session }));
-        }),
-      ),
-    );
-    report({
-      name: "capacity: one step a request, each on disk",
-      value: (1000 * SESSIONS * each) / ms,
-      unit: "steps/s",
-    });
-  });
-}
-
 async function oldSessions({ report }) {
   const folder = scratch();
   const text = jsonl([prompt("Old"), ...times(50, line)]);
@@ -215,6 +145,5 @@ export default async function (context) {
     ),
   );
   rmSync(folder, { recursive: true });
-  await capacity(context);
   await oldSessions(context);
 }

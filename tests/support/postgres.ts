@@ -10,7 +10,7 @@ import pg from "pg";
 
 export const withoutPostgres = !process.env.DRIFTWATCH_TEST_POSTGRES;
 
-const INSTALLED = "/usr/lib/postgresql";
+export const INSTALLED = "/usr/lib/postgresql";
 
 /** It listens only on a socket in its own folder. `database()` gives the address of a new, empty database. */
 export async function startPostgres() {
