@@ -43,9 +43,18 @@ async function measure({ report, full }, name, nodes, rate, database?) {
   const steady = `${name}, ${rate} steps/s`;
   report({ name: `${steady}: median`, value: percentile(delays, 0.5), unit: "ms" });
   report({ name: `${steady}: 99th percentile`, value: percentile(delays, 0.99), unit: "ms", atMost: 50 });
-  report({ name: `${steady}: CPU of the busiest node`, value: Math.max(...used.slice(0, nodes.length)), unit: "µs/step" });
+  report({
+    name: `${steady}: CPU of the busiest node`,
+    value: Math.max(...used.slice(0, nodes.length)),
+    unit: "µs/step",
+  });
   if (database) report({ name: `${steady}: CPU of the database`, value: used.at(-1), unit: "µs/step" });
-  report({ name: `${name}: capacity`, value: (await push(nodes, "flood", steps)).perSecond, unit: "steps/s", atLeast: rate });
+  report({
+    name: `${name}: capacity`,
+    value: (await push(nodes, "flood", steps)).perSecond,
+    unit: "steps/s",
+    atLeast: rate,
+  });
 }
 
 export default async function (context) {

@@ -55,4 +55,3 @@ export async function withServer(args, work, options = {}) {
     rmSync(server.home, { recursive: true });
   }
 }
-

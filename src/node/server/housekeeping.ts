@@ -1,7 +1,7 @@
 import { Masker } from "../../masking/masker.ts";
 import { forget, REMOVALS, sessionsBefore } from "../indexing/forgetting.ts";
 import type { SessionIndex } from "../indexing/session-index.ts";
-import { asLines, isHookLog, recordsOf } from "../store/logs.ts";
+import { asLines, HOOK_LOGS, isHookLog, recordsOf } from "../store/logs.ts";
 
 const DAY_MS = 24 * 3_600_000;
 /** Claude Code deletes a transcript after this long. Its hook log holds the same secrets, and must not outlast it. */
@@ -16,7 +16,7 @@ const MASKED = "masked";
 async function maskOldHookLogs({ follower }: SessionIndex): Promise<boolean> {
   const { store } = follower;
   const masked = await store.list<number>(MASKED);
-  const old = (await store.logs()).filter(({ name, size, modified }) => {
+  const old = (await store.logs(HOOK_LOGS)).filter(({ name, size, modified }) => {
     return isHookLog(name) && Date.now() - modified > UNMASKED_FOR_MS && masked.get(name) !== size;
   });
   for (const { name, size, modified } of old) {

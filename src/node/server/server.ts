@@ -1,7 +1,6 @@
 import { once } from "node:events";
 import { createServer, type RequestListener, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
-import { setFlagsFromString } from "node:v8";
 import { getRequestListener } from "@hono/node-server";
 import type { Judge } from "../../judge/judge.ts";
 import type { Settings } from "../../monitor/settings.ts";
@@ -20,6 +19,7 @@ import { raiseAlerts, sinceFor, watchedSince } from "./alerts.ts";
 import { createApp } from "./app.ts";
 import type { ServerContext } from "./context.ts";
 import { Experience } from "./experience.ts";
+import { limitGarbage } from "./heap.ts";
 import { keepHouse, watchRemovals } from "./housekeeping.ts";
 import { Keyring } from "./keyring.ts";
 import { pushRates } from "./limits.ts";
@@ -36,9 +36,6 @@ import { deliverAlerts } from "./webhook.ts";
 
 /** Longer than clients keep an idle connection, so that it is never closed under a hook that has just been sent. */
 const KEEP_ALIVE_MS = 10 * 60_000;
-
-/** Where memory is plentiful, V8 lets garbage grow to three times what is in use. A server runs for weeks. */
-const HEAP_GROWTH_PERCENT = 15;
 
 export interface ServerOptions {
   paths: string[];
@@ -91,7 +88,7 @@ async function openContext(
   const outages = new OutageWatch(index, sinceFor(follower, since), webhook && (publicUrl ?? origin));
   await follower.load();
   await follower.logs.join();
-  setFlagsFromString(`--heap-growing-percent=${HEAP_GROWTH_PERCENT}`);
+  limitGarbage();
   const scanned = keepWatching(follower).catch((error) => follower.failed(error));
   followTargets(targets, follower, scanned);
   void scanned.then(() => keepHouse(index, retain));

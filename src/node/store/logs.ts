@@ -1,6 +1,6 @@
 /** The names of the store's logs, and their records. */
 
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { isObject, type Json, tryParse } from "../../trace/json.ts";
 import type { StoreReader, StoreWriter } from "./store.ts";
 
@@ -8,16 +8,17 @@ import type { StoreReader, StoreWriter } from "./store.ts";
 export const LOGS = "store:";
 
 export const REVIEW_LOGS = `${LOGS}reviews/`;
+export const HOOK_LOGS = `${LOGS}hooks/`;
 
 export const isLog = (name: string): boolean => name.startsWith(LOGS);
-export const isHookLog = (name: string): boolean => name.startsWith(`${LOGS}hooks/`) && name.endsWith(".hooks.jsonl");
+export const isHookLog = (name: string): boolean => name.startsWith(HOOK_LOGS) && name.endsWith(".hooks.jsonl");
 
 const FOLDERS = { trace: "pushed", otlp: "pushed", hooks: "hooks", notes: "hooks" };
 
 /** A session's log. An id is any text, so the name takes only its safe characters, and a hash keeps ids apart. */
 export function logName(kind: keyof typeof FOLDERS, session: string, folder = FOLDERS[kind]): string {
-  const hash = createHash("sha256").update(session).digest("hex").slice(0, 16);
-  return `${LOGS}${folder}/${session.replace(/[^\w-]/g, "_").slice(0, 48)}-${hash}.${kind}.jsonl`;
+  const mark = hash("sha256", session).slice(0, 16);
+  return `${LOGS}${folder}/${session.replace(/[^\w-]/g, "_").slice(0, 48)}-${mark}.${kind}.jsonl`;
 }
 
 /** A log's id in addresses. That of a file is hexadecimal, so the two never meet. */
@@ -27,7 +28,7 @@ export const logAt = (address: string): number | undefined =>
 
 /** The outbox remembers an alert for good, so it knows it by a hash that quotes no path. */
 export function alertKey(id: string): string {
-  return createHash("sha256").update(id).digest("hex").slice(0, 32);
+  return hash("sha256", id).slice(0, 32);
 }
 
 export function asLines(records: readonly unknown[]): Uint8Array {
@@ -41,8 +42,7 @@ export async function appendRecords(
   records: readonly unknown[],
   header?: Json,
 ): Promise<void> {
-  const all = header && !(await writer.log(log)) ? [header, ...records] : records;
-  await writer.append(log, asLines(all), Date.now());
+  await writer.append(log, asLines(records), Date.now(), header && asLines([header]));
 }
 
 /** A whole log, or nothing if there is none. */

@@ -62,7 +62,7 @@ export class ReviewStore {
   }
 
   async list(): Promise<ReviewRun[]> {
-    const logs = (await (await openStore()).logs()).filter(({ name }) => name.startsWith(REVIEW_LOGS));
+    const logs = await (await openStore()).logs(REVIEW_LOGS);
     return (await Promise.all(logs.map((log) => this.#runIn(log)))).filter((run) => run !== undefined);
   }
 

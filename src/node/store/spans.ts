@@ -5,8 +5,8 @@
 
 import { attributesOf, hexId, scopeSpansOf, sessionNamedIn } from "../../trace/formats/otlp-json.ts";
 import { asList, asObject, type Json } from "../../trace/json.ts";
-import { appendRecords, bytesOf, logName } from "./logs.ts";
-import type { StoreWriter } from "./store.ts";
+import { asLines, bytesOf, logName } from "./logs.ts";
+import type { DataStore, StoreWriter } from "./store.ts";
 
 /** The kind of the documents that name each trace's log, so that a late span finds it also after a restart. */
 const TRACES = "trace";
@@ -51,33 +51,44 @@ export function byTrace(resourceSpans: readonly unknown[]): { traces: Map<string
 }
 
 /** Gives the logs that changed. `admit` is told how many sessions are new, and may refuse them by throwing. */
-export async function fileSpans(
-  writer: StoreWriter,
+export function fileSpans(
+  store: DataStore,
   traces: ReadonlyMap<string, Trace>,
   admit: (sessions: number) => void,
 ): Promise<string[]> {
-  const changed = new Set<string>();
-  let begun = 0;
-  for (const [id, { session, resourceSpans }] of traces) {
-    const own = logName("otlp", id);
-    const known = await writer.get<string>(TRACES, id);
-    const log = known ?? (session === undefined ? own : logName("otlp", session));
-    if (!(await writer.log(log))) begun += 1;
-    if (!known && log !== own) {
-      await writer.put(TRACES, id, log);
-      const early = await bytesOf(writer, own);
-      if (early.length > 0) {
-        await writer.append(log, early, Date.now());
-        await writer.removeLog(own);
-        await writer.removeFile(own);
-        changed.add(own);
+  const file = async (writer: StoreWriter): Promise<string[]> => {
+    const gains = new Map<string, Uint8Array[]>();
+    const emptied: string[] = [];
+    for (const [id, { session, resourceSpans }] of traces) {
+      const own = logName("otlp", id);
+      const known = await writer.get<string>(TRACES, id);
+      const log = known ?? (session === undefined ? own : logName("otlp", session));
+      const gained = gains.get(log) ?? [];
+      gains.set(log, gained);
+      if (!known && log !== own) {
+        await writer.put(TRACES, id, log);
+        const early = await bytesOf(writer, own);
+        if (early.length > 0) {
+          gained.push(early);
+          await writer.removeLog(own);
+          await writer.removeFile(own);
+          emptied.push(own);
+        }
       }
+      gained.push(asLines([{ resourceSpans }]));
     }
-    await appendRecords(writer, log, [{ resourceSpans }]);
-    changed.add(log);
-  }
-  admit(begun);
-  return [...changed];
+    // Everyone locks logs in this order, so that no two wait for each other.
+    const logs = [...gains.keys()].sort();
+    let begun = 0;
+    for (const log of logs) {
+      const bytes = Buffer.concat(gains.get(log)!);
+      if ((await writer.append(log, bytes, Date.now())).size === bytes.length) begun += 1;
+    }
+    admit(begun);
+    return [...emptied, ...logs];
+  };
+  const sessions = Array.from(traces.values(), ({ session }) => session ?? []).flat();
+  return store.write(file, "durable", [...traces.keys(), ...sessions]);
 }
 
 /** Notes that the traces in these export requests belong to a log. */
@@ -89,7 +100,7 @@ export async function rememberTraces(writer: StoreWriter, log: string, requests:
 
 /** Forgets the traces whose logs have been removed. */
 export async function forgetTraces(writer: StoreWriter): Promise<void> {
-  const logs = new Set((await writer.logs()).map(({ name }) => name));
+  const logs = new Set((await writer.logs("")).map(({ name }) => name));
   for (const [id, log] of await writer.list<string>(TRACES))
     if (!logs.has(log)) await writer.put(TRACES, id, undefined);
 }

@@ -23,7 +23,6 @@ export interface ClaimedLog extends LogState {
 export interface LogPush {
   /** A push whose key has been seen is not stored again. `body` tells a repeat from another push under the same name. */
   key?: { name: string; body: string } | undefined;
-  /** `header` goes first in a log that is new. */
   appends: { log: string; header: Uint8Array; bytes: Uint8Array }[];
 }
 
@@ -56,7 +55,8 @@ export interface ClaimedAlert {
 
 export interface StoreReader extends SessionReader {
   log(name: string): Promise<LogState | undefined>;
-  logs(): Promise<LogState[]>;
+  /** Those whose names begin with `prefix`. */
+  logs(prefix: string): Promise<LogState[]>;
   readLog(id: number, offset: number, length: number): Promise<Uint8Array<ArrayBuffer>>;
 
   /** Documents are small JSON values, such as a project's marks, each under a kind and a key. */
@@ -69,7 +69,8 @@ export interface StoreReader extends SessionReader {
 }
 
 export interface StoreWriter extends StoreReader, SessionWriter {
-  append(log: string, bytes: Uint8Array, time: number): Promise<LogState>;
+  /** `header` goes first in a log that is new. */
+  append(log: string, bytes: Uint8Array, time: number, header?: Uint8Array): Promise<ClaimedLog>;
   removeLog(name: string): Promise<void>;
   /** These logs need no owner, unless they have grown since. */
   releaseLogs(logs: readonly LogState[]): Promise<void>;
@@ -100,8 +101,15 @@ export interface StoreEngine {
   /**
    * Runs `work` as one transaction, as if nothing else wrote meanwhile. It is run again if it collides with another, so
    * it may wait for nothing but `writer`, and change nothing else.
+   *
+   * With `locks` it is kept apart only from those that name any of the same, and waits for them in place of colliding.
+   * That suits a long transaction of which many run at once.
    */
-  write<Result>(work: (writer: StoreWriter) => Promise<Result>, keeping?: Keeping): Promise<Result>;
+  write<Result>(
+    work: (writer: StoreWriter) => Promise<Result>,
+    keeping?: Keeping,
+    locks?: readonly string[],
+  ): Promise<Result>;
   /** Calls `listener` soon after another process has written. */
   watch(listener: () => void): void;
   /** Leaves no trace on the disk of what was removed. It takes time in proportion to the whole store. */

@@ -29,6 +29,19 @@ test("each step is answered with the Monitor's own assessment", async () => {
   expect(metrics).toContain('driftwatch_steps{status="failed"} 12\n');
 });
 
+test("a push that is sent again under its key counts once, also after a restart", async () => {
+  const first = await start();
+  const send = (server, line) => server.push(JSON.stringify(line), { "Idempotency-Key": "1" });
+  const stepOf = async (server, line) => (await (await send(server, line)).json()).step;
+  const [a, b] = [fine(1, { session: "a" }), fine(1, { session: "b" })];
+  expect(await Promise.all([a, a, b, a].map((line) => stepOf(first, line)))).toEqual([1, 1, 1, 1]);
+  await first.stop();
+  expect(first.child.exitCode).toBe(0);
+  const second = await start([], { home: first.home });
+  expect([await stepOf(second, a), (await send(second, fine(2, { session: "a" }))).status]).toEqual([1, 422]);
+  expect((await second.sessions()).map(({ steps }) => steps)).toEqual([1, 1]);
+});
+
 test("without the token the answer is only the action and numbers", async () => {
   const server = await start();
   const body = gzipSync(`\uFEFF${jsonl(times(12, () => failing())).replaceAll("\n", "\r\n")}`);

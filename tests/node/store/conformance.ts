@@ -39,7 +39,7 @@ export function conforms(create) {
       return whole.subarray(offset, offset + length).equals(await store.readLog(log.id, offset, length));
     });
     await fc.assert(reads, { seed: 1 });
-    expect(await store.logs()).toEqual([log]);
+    expect([await store.logs("lo"), await store.logs("log/")]).toEqual([[log], []]);
     await store.write((writer) => writer.removeLog("log").then(() => writer.append("log", bytes("new"), 6)));
     expect([await textOf("log"), (await store.log("log")).id === log.id]).toEqual(["new", false]);
   });
@@ -105,21 +105,28 @@ export function conforms(create) {
     expect([await textOf("log"), [...(await store.list("kind")).keys()]]).toEqual(["ac", ["a", "c"]]);
   });
 
-  test("processes that write at once lose no update, see one order, and hear of each other", async () => {
-    const other = await connect();
-    let heard = 0;
-    store.watch(() => heard++);
-    const count = (from) =>
-      from.write(async (writer) => {
-        const next = ((await writer.get("kind", "count\0")) ?? 0) + 1;
-        await writer.put("kind", "count\0", next);
-        await writer.append("log", bytes(`${next} `), 0);
-      });
-    await Promise.all(Array.from({ length: 30 }, (_, at) => count(at % 2 ? store : other)));
-    const expected = Array.from({ length: 30 }, (_, at) => `${at + 1} `).join("");
-    expect([await textOf("log"), await textOf("log", other)]).toEqual([expected, expected]);
-    await expect.poll(() => heard).toBeGreaterThan(0);
-  });
+  test.each([[undefined], [["a", "b"]]])(
+    "writers at once lose no update, see one order, and hear of each other (locks: %s)",
+    async (locks) => {
+      const other = await connect();
+      let heard = 0;
+      store.watch(() => heard++);
+      const count = (from) =>
+        from.write(
+          async (writer) => {
+            const next = ((await writer.get("kind", "count\0")) ?? 0) + 1;
+            await writer.put("kind", "count\0", next);
+            await writer.append("log", bytes(`${next} `), 0);
+          },
+          "durable",
+          from === other ? locks?.toReversed() : locks,
+        );
+      await Promise.all(Array.from({ length: 30 }, (_, at) => count(at % 2 ? store : other)));
+      const expected = Array.from({ length: 30 }, (_, at) => `${at + 1} `).join("");
+      expect([await textOf("log"), await textOf("log", other)]).toEqual([expected, expected]);
+      await expect.poll(() => heard).toBeGreaterThan(0);
+    },
+  );
 
   test("a key may be any text, of any length", async () => {
     const key = `\0'\ud800${randomBytes(8000).toString("hex")}`;

@@ -54,7 +54,7 @@ export function otlpRoutes({ store, index, pushRate }: ServerContext): Hono<Serv
         throw new HTTPException(415, { message: `Set Content-Type to application/json or ${PROTOBUF}.` });
       }
       const { traces, rejected } = byTrace(spansIn(await readPush(c.env.incoming), type));
-      const logs = await store.write((writer) => fileSpans(writer, traces, (count) => admit(pushRate, count)));
+      const logs = await fileSpans(store, traces, (count) => admit(pushRate, count));
       await index.follower.refreshAll(logs);
       if (rejected === 0) return reply(c, 200, {}, () => {});
       return reply(c, 200, { partialSuccess: { rejectedSpans: String(rejected), errorMessage: WITHOUT_IDS } }, (out) =>

@@ -1,8 +1,8 @@
 /** What every push does with logs. Those that arrive together share each statement. */
 
+import { batched } from "../batched.ts";
 import type { ClaimedLog, LogPush, LogSharing, StoreReader } from "../store.ts";
-import { LOGS, type LogRow, logOf, logsOn, tailOf } from "../tables/logs.ts";
-import { batched } from "./batched.ts";
+import { LOGS, type LogRow, logOf, logsOn } from "../tables/logs.ts";
 import { type Client, retrying } from "./client.ts";
 import type { DatabaseNode } from "./node.ts";
 
@@ -34,6 +34,11 @@ const ADOPT = `
 
 const byText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
 const bytesIn = ({ appends }: LogPush): number => appends.reduce((sum, { bytes }) => sum + bytes.length, 0);
+
+/** What an append added to its log, given how many bytes that was. */
+function tailOf({ header, bytes }: LogPush["appends"][number], gained: number): Uint8Array {
+  return gained > bytes.length ? Buffer.concat([header, bytes]) : bytes.subarray(0, gained);
+}
 
 export function sharedLogs(sql: Client, node: DatabaseNode): LogSharing & Pick<StoreReader, "log" | "readLog"> {
   const claimed = ([name, id, size, modified, owner]: OwnedRow | PushedRow): ClaimedLog => {

@@ -4,8 +4,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
 import { groupBy } from "../../../trace/group-by.ts";
 import { asList, tryParse } from "../../../trace/json.ts";
+import { batched } from "../batched.ts";
 import type { Answerer } from "../store.ts";
-import { batched } from "./batched.ts";
 import { type Client, SETTINGS } from "./client.ts";
 import { LOCKS } from "./schema.ts";
 

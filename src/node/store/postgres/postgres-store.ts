@@ -1,3 +1,4 @@
+import { crc32 } from "node:zlib";
 import type pg from "pg";
 import type { DataStore, Keeping, StoreEngine, StoreWriter } from "../store.ts";
 import { tablesOn } from "../tables/tables.ts";
@@ -5,7 +6,7 @@ import { Client, configOf, explain, poolOf, retrying } from "./client.ts";
 import { postgresEntries } from "./entries.ts";
 import { sharedLogs } from "./logs.ts";
 import { DatabaseNode, WRITTEN } from "./node.ts";
-import { upgrade } from "./schema.ts";
+import { LOCKS, upgrade } from "./schema.ts";
 
 /** Pushes have connections of their own, so that no search holds them up. */
 const CONNECTIONS = { general: 6, logs: 5 };
@@ -14,6 +15,15 @@ const STATEMENT_MS = 15_000;
 const WATCH_MS = 100;
 /** A plan that was made for a table while it was small would be kept, and a scan collides with every other write. */
 const BY_INDEX = "enable_seqscan = off";
+
+/** Names share this many locks, since PostgreSQL has room for about 6,000 in all. */
+const NAMED_LOCKS = 2048;
+
+/** Everyone takes them in the same order, so that no two wait for each other. */
+function locking(names: readonly string[]): string {
+  const numbers = [...new Set(names.map((name) => crc32(name) % NAMED_LOCKS))].sort((a, b) => a - b);
+  return `SELECT pg_advisory_xact_lock(${LOCKS.names}, number) FROM unnest('{${numbers}}'::integer[]) number`;
+}
 
 const tablesOf = (sql: Client): StoreWriter => tablesOn(sql, postgresEntries(sql));
 
@@ -56,9 +66,13 @@ class PostgresEngine implements StoreEngine {
     this.#node = node;
   }
 
-  write<Result>(work: (writer: StoreWriter) => Promise<Result>, keeping: Keeping = "durable"): Promise<Result> {
-    if (keeping !== "derived") return this.#transact(work, keeping);
-    const done = this.#derived.then(() => this.#transact(work, keeping));
+  write<Result>(
+    work: (writer: StoreWriter) => Promise<Result>,
+    keeping: Keeping = "durable",
+    locks?: readonly string[],
+  ): Promise<Result> {
+    if (keeping !== "derived") return this.#transact(work, keeping, locks);
+    const done = this.#derived.then(() => this.#transact(work, keeping, locks));
     this.#derived = Promise.allSettled([done]);
     return done;
   }
@@ -86,11 +100,16 @@ class PostgresEngine implements StoreEngine {
     await Promise.all([this.#node.close(), this.#pool.end(), this.#forLogs.end()]);
   }
 
-  #transact<Result>(work: (writer: StoreWriter) => Promise<Result>, keeping: Keeping): Promise<Result> {
+  #transact<Result>(
+    work: (writer: StoreWriter) => Promise<Result>,
+    keeping: Keeping,
+    locks?: readonly string[],
+  ): Promise<Result> {
+    const isolation = locks ? `READ COMMITTED; ${locking(locks)}` : "SERIALIZABLE";
     const hurry = keeping === "derived" ? "SET LOCAL synchronous_commit = off" : "";
     return retrying(() =>
       withConnection(this.#pool, async (sql) => {
-        await sql.script(`BEGIN ISOLATION LEVEL SERIALIZABLE; SET LOCAL ${BY_INDEX}; ${hurry}`);
+        await sql.script(`BEGIN ISOLATION LEVEL ${isolation}; SET LOCAL ${BY_INDEX}; ${hurry}`);
         const result = await work(tablesOf(sql));
         // Transactions that notify commit one at a time, so this one has reached the disk before it does.
         await sql.script(`COMMIT; NOTIFY ${WRITTEN}, '${this.#node.id}'`);

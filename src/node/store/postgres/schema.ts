@@ -2,8 +2,8 @@ import { InputError } from "../../../trace/input-error.ts";
 import { ROW_BYTES } from "../tables/logs.ts";
 import type { Client } from "./client.ts";
 
-/** The first of the two numbers that name each advisory lock of ours: "drif" and "twat" in ASCII. */
-export const LOCKS = { upgrade: 0x64726966, nodes: 0x74776174 };
+/** The first of the two numbers that name each advisory lock of ours. They begin with "dri" in ASCII. */
+export const LOCKS = { upgrade: 0x64726900, nodes: 0x64726901, names: 0x64726902 };
 
 /** Each partition is vacuumed and indexed apart, and one session's events all lie in one. */
 const PARTITIONS = 8;

@@ -1,7 +1,8 @@
 /** On one machine logs are not shared out: every process counts as the one node. */
 
+import { batched } from "../batched.ts";
 import type { ClaimedLog, LogPush, LogSharing, StoreEngine, StoreReader, StoreWriter } from "../store.ts";
-import { LOGS, type LogRow, logOf, ONLY_NODE, tailOf } from "../tables/logs.ts";
+import { LOGS, type LogRow, logOf, ONLY_NODE } from "../tables/logs.ts";
 import type { Connection } from "./connection.ts";
 
 const ADOPT = `
@@ -10,22 +11,26 @@ const ADOPT = `
 
 export function localLogs(store: StoreReader & StoreEngine, reading: Connection, writing: Connection): LogSharing {
   async function push(writer: StoreWriter, { key, appends }: LogPush): Promise<ClaimedLog[] | undefined> {
-    const before = key && writing.row<[string]>("SELECT body FROM pushes WHERE key = ?", key.name);
-    if (before && before[0] !== key.body) return undefined;
-    if (key && !before) writing.run("INSERT INTO pushes VALUES (?, ?, ?)", key.name, key.body, Date.now());
+    const isRepeat =
+      key && writing.run("INSERT OR IGNORE INTO pushes VALUES (?, ?, ?)", key.name, key.body, Date.now()) === 0;
+    if (isRepeat && !writing.row("SELECT 1 FROM pushes WHERE key = ? AND body = ?", key.name, key.body))
+      return undefined;
     const logs: ClaimedLog[] = [];
-    for (const append of appends) {
-      const known = await writer.log(append.log);
-      if (before && known) logs.push(known);
-      if (before) continue;
-      const tail = tailOf(append, append.bytes.length + (known ? 0 : append.header.length));
-      logs.push({ ...(await writer.append(append.log, tail, Date.now())), tail });
+    for (const { log, header, bytes } of appends) {
+      const state = await (isRepeat ? writer.log(log) : writer.append(log, bytes, Date.now(), header));
+      if (state) logs.push(state);
     }
     return logs;
   }
 
   return {
-    push: (pushed) => store.write((writer) => push(writer, pushed)),
+    push: batched((pushes) =>
+      store.write(async (writer) => {
+        const results = [];
+        for (const each of pushes) results.push(await push(writer, each));
+        return results;
+      }),
+    ),
     claimLog: (name) => store.log(name),
     ownLogs: async () => reading.rows<LogRow>(`${LOGS} WHERE owner = ${ONLY_NODE}`).map(logOf),
     async adoptLogs(limit) {

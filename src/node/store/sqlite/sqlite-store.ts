@@ -59,7 +59,9 @@ export async function openSqlite(path: string): Promise<DataStore> {
   accessSync(path, constants.R_OK | constants.W_OK);
   const writing = new Connection(path, 0);
   await whenFree(() => upgrade(writing, path));
-  writing.script("PRAGMA secure_delete = ON; PRAGMA journal_size_limit = 8000000; PRAGMA cache_size = -8000");
+  writing.script(`
+    PRAGMA secure_delete = ON; PRAGMA cache_size = -8000; PRAGMA temp_store = MEMORY;
+    PRAGMA wal_autocheckpoint = 1900; PRAGMA journal_size_limit = 8000000`);
   const reading = new Connection(path, PATIENCE_MS);
   const store = Object.assign(new SqliteEngine(reading, writing), tablesOf(reading));
   return Object.assign(store, localLogs(store, reading, writing));

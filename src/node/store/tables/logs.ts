@@ -1,4 +1,4 @@
-import type { LogPush, LogState, StoreWriter } from "../store.ts";
+import type { LogState, StoreWriter } from "../store.ts";
 import type { Sql } from "./sql.ts";
 
 export type LogRow = [name: string, id: number, size: number, modified: number];
@@ -21,21 +21,14 @@ const JOINED = {
 
 /** The owner of SQLite's logs. The owner 0 is no node, and marks a log that waits for one. */
 export const ONLY_NODE = 1;
-const growing = (owner: number): string => `
-  INSERT INTO logs (name, size, modified, owner) VALUES ($1, $2, $3, ${owner}) ON CONFLICT (name) DO UPDATE
-  SET size = logs.size + excluded.size, modified = excluded.modified, owner = coalesce(logs.owner, ${owner})
-  RETURNING id, size`;
 const ROWS_AT_ONCE = 5000;
-
-/** What an append added to its log, given how many bytes that was. */
-export function tailOf({ header, bytes }: LogPush["appends"][number], gained: number): Uint8Array {
-  return gained > bytes.length ? Buffer.concat([header, bytes]) : bytes.subarray(0, gained);
-}
 
 type Logs = "log" | "logs" | "readLog" | "append" | "removeLog" | "releaseLogs" | "wakeLogs" | "forgetPushKeys";
 
 export function logsOn(sql: Sql): Pick<StoreWriter, Logs> {
-  const grow = growing(sql.dialect === "sqlite" ? ONLY_NODE : 0);
+  const owner = sql.dialect === "sqlite" ? ONLY_NODE : 0;
+  const grow = `UPDATE logs SET size = size + $2, modified = $3, owner = coalesce(owner, ${owner}) WHERE name = $1 RETURNING id, size`;
+  const begin = `INSERT INTO logs (name, size, modified, owner) VALUES ($1, $2, $3, ${owner}) RETURNING id, size`;
   const read = `
     SELECT min(start), ${JOINED[sql.dialect]} FROM events WHERE log = $1 AND start < $3
     AND start >= (SELECT max(start) FROM events WHERE log = $1 AND start <= $2)`;
@@ -45,8 +38,10 @@ export function logsOn(sql: Sql): Pick<StoreWriter, Logs> {
       return row && logOf(row);
     },
 
-    async logs() {
-      return (await sql.rows<LogRow>(LOGS)).map(logOf);
+    async logs(prefix) {
+      return (await sql.rows<LogRow>(`${LOGS} WHERE name >= $1 AND name < $2`, prefix, `${prefix}\u{10ffff}`)).map(
+        logOf,
+      );
     },
 
     async readLog(id, offset, length) {
@@ -59,13 +54,15 @@ export function logsOn(sql: Sql): Pick<StoreWriter, Logs> {
       return bytes ? bytes.subarray(offset - start, offset - start + length) : new Uint8Array(0);
     },
 
-    async append(log, bytes, time) {
-      const [id, size] = (await sql.row<[number, number]>(grow, log, bytes.length, time))!;
-      for (let at = 0; at < bytes.length; at += ROW_BYTES) {
-        const row = Buffer.from(bytes.buffer, bytes.byteOffset + at, Math.min(ROW_BYTES, bytes.length - at));
-        await sql.run("INSERT INTO events VALUES ($1, $2, $3)", id, size - bytes.length + at, row);
+    async append(name, bytes, modified, header) {
+      const grown = await sql.row<[number, number]>(grow, name, bytes.length, modified);
+      const tail = grown || !header ? bytes : Buffer.concat([header, bytes]);
+      const [id, size] = grown ?? (await sql.row<[number, number]>(begin, name, tail.length, modified))!;
+      for (let at = 0; at < tail.length; at += ROW_BYTES) {
+        const row = Buffer.from(tail.buffer, tail.byteOffset + at, Math.min(ROW_BYTES, tail.length - at));
+        await sql.run("INSERT INTO events VALUES ($1, $2, $3)", id, size - tail.length + at, row);
       }
-      return { name: log, id, size, modified: time };
+      return { name, id, size, modified, tail };
     },
 
     async removeLog(name) {
