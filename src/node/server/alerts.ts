@@ -1,6 +1,7 @@
 /** Finds alerts and puts them in the store's outbox, from which `webhook.ts` posts them. */
 
 import type { Alert } from "../../live/alerts.ts";
+import { machineOf } from "../../live/forwarding.ts";
 import { OVER_AFTER, standingOf } from "../../live/state.ts";
 import { lastingName } from "../../session/identity.ts";
 import type { SessionSummary } from "../../session/session.ts";
@@ -69,6 +70,8 @@ export function raiseAlerts(context: ServerContext, since: ReadonlyMap<string, n
       const [session, from] = [cards.get(key)!, watchedFrom(indexed)];
       const isNews = changedAt >= from;
       const isOver = now - session.updatedAt! > OVER_AFTER;
+      // A machine that begins to forward brings its whole history.
+      if (isOver && machineOf(session)) continue;
       const standing = standingOf(session, isNews && isOver ? session.updatedAt! + SOON_AFTER_MS : now);
       const { alert, covers } = standing;
       if (!covers && !alert) continue;
