@@ -1,4 +1,6 @@
 import { type DependencyList, startTransition, useEffect, useRef, useState } from "react";
+import { SERVER_AWAY } from "../../src/live/protocol.ts";
+import { isAway, useLive } from "../live/store.ts";
 import { useActivity } from "../stores/activity.ts";
 import { usePlace } from "../stores/place.ts";
 import { useSession, useSessions } from "../stores/sessions.ts";
@@ -43,6 +45,7 @@ function useNewest<T>(
 ): Answer<T> {
   const [answer, setAnswer] = useState<Answer<T> & { subject: string }>();
   const line = useRef<{ busy: boolean; next?: (() => Promise<void>) | undefined }>({ busy: false }).current;
+  const away = useLive(isAway);
   // biome-ignore lint/correctness/useExhaustiveDependencies: the caller names what the request depends on
   useEffect(() => {
     if (!request) return;
@@ -50,7 +53,8 @@ function useNewest<T>(
       request().then(
         (data) => (canWait ? startTransition(() => setAnswer({ subject, data })) : setAnswer({ subject, data })),
         (error: unknown) => {
-          if (!line.next) setAnswer({ subject, error: messageOf(error) });
+          // The page's one notice says that, and the query is repeated when the server is back.
+          if (!line.next && !messageOf(error).includes(SERVER_AWAY)) setAnswer({ subject, error: messageOf(error) });
         },
       );
     void (async () => {
@@ -66,7 +70,7 @@ function useNewest<T>(
     return () => {
       line.next = undefined;
     };
-  }, [subject, !request, ...deps]);
+  }, [subject, !request, away, ...deps]);
   return request && answer?.subject === subject ? answer : NO_ANSWER;
 }
 

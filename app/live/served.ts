@@ -168,5 +168,6 @@ export function followServer(): void {
   watchForAttention();
   reloadAfterFailedImports();
   usePlace.subscribe(({ session }, before) => session !== before.session && openShown());
+  useLive.subscribe(({ connection }) => connection === "refused" && openShown());
   listen(take);
 }

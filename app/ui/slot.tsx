@@ -1,4 +1,5 @@
 import { type ComponentType, type ReactNode, useEffect, useState } from "react";
+import { useLive } from "../live/store.ts";
 import { ErrorBoundary } from "./error-boundary.tsx";
 import { Panel } from "./panel.tsx";
 
@@ -17,6 +18,7 @@ function Loader<Props extends object>({ part, props }: { part: Part<Props>; prop
   const [{ Loaded, failed }, setOutcome] = useState<{ Loaded?: ComponentType<Props>; failed?: boolean }>({
     Loaded: part.loaded,
   });
+  const away = useLive(({ connection }) => connection === "lost");
   useEffect(() => {
     if (Loaded) return;
     part.preload().then(
@@ -28,7 +30,8 @@ function Loader<Props extends object>({ part, props }: { part: Part<Props>; prop
   if (failed) {
     return (
       <p className="quiet" style={{ padding: 12 }}>
-        {part.name} could not be fetched. Reload the page once its server answers.
+        {part.name}{" "}
+        {away ? "will show when the server is back." : "could not be fetched. Reload the page to try again."}
       </p>
     );
   }

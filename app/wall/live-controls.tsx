@@ -15,12 +15,13 @@ export default function LiveControls(): ReactNode {
   if (!session) return null;
   const { by, hooks } = session.following ?? {};
   if (by === "replay") return <Badge title="A scripted sample, played line by line">Replay</Badge>;
-  if (lost && by === "server") return null;
+  // With no server, silence says nothing of the agent.
+  const isStale = lost && by === "server";
   const { state, reason } = standingOf(session, now);
   const { tone, icon } = STATE_LOOKS[state];
   return (
     <>
-      {(state === "silent" || session.turn === "waiting") && state !== "finished" && (
+      {(state === "silent" || session.turn === "waiting") && state !== "finished" && !isStale && (
         <Badge tone={tone} icon={icon}>
           {reason}
         </Badge>

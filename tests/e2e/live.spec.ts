@@ -3,21 +3,9 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { append, FAILURE, failing, fine, hookedAgent, jsonl, prompt, times } from "../support/agents.ts";
 import { driftwatch, scratch } from "../support/cli.ts";
-import { rawRequest, serve } from "../support/server.ts";
-import { analysed, test as base, expect, expectAccessible, openFiles, region } from "./support/index.ts";
-
-/** `start` runs a server that is stopped when the test ends. */
-const test = base.extend({
-  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
-  start: async ({}, use) => {
-    const servers = [];
-    await use(async (...args) => {
-      servers.push(await serve(...args));
-      return servers.at(-1);
-    });
-    await Promise.all(servers.map((server) => server.stop()));
-  },
-});
+import { rawRequest } from "../support/server.ts";
+import { analysed, expect, expectAccessible, openFiles, region } from "./support/index.ts";
+import { test } from "./support/serving.ts";
 
 const card = (page, title) => page.getByRole("main").getByRole("listitem").filter({ hasText: title });
 
@@ -118,7 +106,7 @@ test("a view opened while the server was away works once it is back", async ({ c
   await first.stop();
   await expect(tab.getByText("The server is not answering")).toBeVisible();
   await tab.getByRole("link", { name: "Lab" }).click();
-  await expect(tab.getByText("The lab could not be fetched")).toBeVisible();
+  await expect(tab.getByText("The lab will show when the server is back")).toBeVisible();
   await start([], { home: first.home, port: first.port });
   await expect(tab.getByRole("heading", { level: 1, name: "Lab" })).toBeVisible();
 });

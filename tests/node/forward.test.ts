@@ -13,6 +13,7 @@ import { createDatabase, exportOf } from "../support/opencode.ts";
 import { claudeReply, claudeUser, toolResult, toolUse } from "../support/records.ts";
 import { createToken, serve } from "../support/server.ts";
 import { FIXTURES } from "../support/traces.ts";
+import { listen } from "../support/webhook.ts";
 
 const PATIENCE = { timeout: 30_000, interval: 100 };
 const TIMEOUT_MS = 120_000;
@@ -30,8 +31,8 @@ async function serving(args, options = {}) {
 }
 
 /** A team's server, and a laptop that reaches it through a relay which notes each batch and can lose answers. */
-async function team() {
-  const args = ["--public-url", "https://watch.example"];
+async function team(...more) {
+  const args = ["--public-url", "https://watch.example", ...more];
   const state = { server: await serving(args), batches: [], losesAnswer: () => false, traces: folder() };
   const { home, port } = state.server;
   const relay = createServer(async (request, response) => {
@@ -232,6 +233,19 @@ test("OpenCode's database is followed step by step", { timeout: TIMEOUT_MS }, as
   }
   save(exportOf("ses_child", { parentID: "ses_one" }));
   expect(await expectAsLocal(all)).toBe(1);
+});
+
+test("history that a machine brings raises no alert, and what is stuck now does", { timeout: TIMEOUT_MS }, async () => {
+  const hook = await listen();
+  onTestFinished(hook.close);
+  const all = await team(...hook.args);
+  const stuck = (text, time) =>
+    append(join(all.traces, `${text}.jsonl`), [prompt(text, { time }), ...times(12, () => failing({ time }))]);
+  stuck("Yesterday", Date.now() - 86_400_000);
+  await all.once();
+  stuck("Now", Date.now());
+  await all.once();
+  await expect.poll(() => hook.heard.map(({ task }) => task), PATIENCE).toEqual(["Now"]);
 });
 
 test("a session that was forgotten stays so until it goes on", { timeout: TIMEOUT_MS }, async () => {

@@ -1,9 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { createApp } from "../../../src/node/server/app.ts";
 import { ANY_PATH, NEEDS, needsOf } from "../../../src/node/server/permissions.ts";
 import { driftwatch } from "../../support/cli.ts";
+import { startPostgres, withoutPostgres } from "../../support/postgres.ts";
 import { createToken, serve } from "../../support/server.ts";
 
 /** Stands in for whatever a file of routes takes from its context. No request reaches this app. */
@@ -94,6 +95,28 @@ test("revoking a token ends it and its open streams on every server of the store
   expect((await cut).map(({ status }) => status)).toEqual(["rejected", "rejected"]);
   await second.stop();
 }, 30_000);
+
+test.skipIf(withoutPostgres)(
+  "on PostgreSQL nothing is open, tokens hold on every node, and /healthz tells",
+  async () => {
+    const postgres = await startPostgres();
+    const args = ["--database", await postgres.database()];
+    const nodes = [await serve(args), await serve(args)];
+    onTestFinished(() => Promise.all(nodes.map((node) => node.stop("SIGKILL"))).then(postgres.remove));
+    const statuses = (route, token?) => Promise.all(nodes.map((node) => statusOf(route, token, node)));
+    const token = await createToken(nodes[0], "ada", "read", args);
+    expect(await statuses("POST /api/events")).toEqual([401, 401]);
+    expect(await statuses("GET /api/sessions", token)).toEqual([200, 200]);
+    await driftwatch(["token", "revoke", "ada", ...args], { home: nodes[0].home });
+    expect(await statuses("GET /api/sessions", token)).toEqual([401, 401]);
+    expect(await statuses("GET /healthz")).toEqual([200, 200]);
+    await postgres.crash();
+    expect(await statuses("GET /healthz")).toEqual([503, 503]);
+    await postgres.start();
+    await expect.poll(() => statuses("GET /healthz"), { timeout: 20_000 }).toEqual([200, 200]);
+  },
+  90_000,
+);
 
 test("no token is stored, listed or printed by the server", async () => {
   const { stdout } = await driftwatch(["token", "list"], { home: server.home });
