@@ -32,7 +32,7 @@ test("a reader gives a token, is offered no control, and is told once when it is
   await expectAccessible(page);
   await give(page, ` ${token} `);
   await showSession(page);
-  await expect(page.getByRole("button", { name: "Export" })).toBeVisible();
+  await expect(page.getByRole("button", { name: "Export", exact: true })).toBeVisible();
   await expect(page.getByRole("button", { name: /^(Send a note|Stop|Mark|Not a problem)$/ })).toHaveCount(0);
 
   await driftwatch(["token", "revoke", "grace"], { home: server.home });
@@ -53,7 +53,7 @@ test("a note and a stop show who sent them", async ({ page, start }) => {
   await page.getByRole("button", { name: "Send", exact: true }).click();
   await expect(page.getByRole("dialog")).toHaveCount(0);
   await agent.run("cat auth.ts");
-  await expect(region(page, "Steps")).toContainText(/ada.{0,20}Look at auth.ts/);
+  await expect(region(page, "Steps")).toContainText(/A note from ada .*: Look at auth.ts/);
   await page.getByRole("button", { name: "Stop", exact: true }).click();
   await page.getByRole("button", { name: "Stop it" }).click();
   await expect(page.getByRole("dialog")).toHaveCount(0);
