@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { appendFileSync, cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { dirname, join } from "node:path";
 import { buffer } from "node:stream/consumers";
@@ -11,6 +11,7 @@ import { driftwatch, scratch, start } from "../support/cli.ts";
 import { DATA, dataPath } from "../support/data.ts";
 import { createDatabase, exportOf } from "../support/opencode.ts";
 import { claudeReply, claudeUser, toolResult, toolUse } from "../support/records.ts";
+import { SAMPLES } from "../support/samples.ts";
 import { createToken, serve } from "../support/server.ts";
 import { FIXTURES } from "../support/traces.ts";
 import { listen } from "../support/webhook.ts";
@@ -151,6 +152,27 @@ test("kills, restarts and lost answers lose and double nothing", { timeout: TIME
   await expectAsLocal(all);
   expect(new Set(all.batches.filter(({ replaces }) => replaces).map(({ to }) => to.hash)).size).toBe(1);
   expect(all.batches.at(-1).events.length).toBeLessThan(5);
+});
+
+test("files that grow in pieces, cut anywhere, end with the same verdicts", { timeout: 3 * TIMEOUT_MS }, async () => {
+  const all = await team();
+  const made = Object.entries(FIXTURES).map(([format, text]) => Buffer.from(text.replaceAll('"s1"', `"${format}"`)));
+  const real = SAMPLES.filter(({ file }) => /claude|codex|gemini|copilot|opencode/.test(file));
+  const files = [...made, ...real.map(({ path }) => readFileSync(path))];
+  const PIECES = 8;
+  let forwarder = all.follow();
+  for (let piece = 0; piece < PIECES; piece++) {
+    const before = all.batches.length;
+    for (const [at, bytes] of files.entries()) {
+      const cut = (count) => Math.floor((bytes.length * count) / PIECES);
+      appendFileSync(join(all.traces, `${at}.jsonl`), bytes.subarray(cut(piece), cut(piece + 1)));
+    }
+    await expect.poll(() => all.batches.length, PATIENCE).toBeGreaterThan(before + 3);
+    if (piece !== 4) continue;
+    await forwarder.kill();
+    forwarder = all.follow();
+  }
+  await expectAsLocal(all);
 });
 
 const START = Date.now() - 600_000;
