@@ -61,6 +61,16 @@ export function withExitCode(output: string, code: unknown): string {
   return exitStatus(code) === "failed" ? `Exit code ${code}\n${output}` : output;
 }
 
+export interface CallResult {
+  output: string;
+  status: Status;
+}
+
+/** The result of a command that has not ended, in the words by which `facts` knows that. */
+export function stillRunning(output: string): CallResult {
+  return { output: `Command running in background\n${output}`, status: "ok" };
+}
+
 /** The sum of those values that are numbers; unknown if none is. */
 export function sumOf(...values: unknown[]): number | undefined {
   let sum: number | undefined;

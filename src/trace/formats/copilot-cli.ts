@@ -1,6 +1,7 @@
 import type { Emit, Format, Reader } from "../format.ts";
 import { asList, asNumber, asObject, asString, asText, asTime, type Json } from "../json.ts";
-import { argumentsOf, errorText, exitStatus, idOf, sumOf, withExitCode } from "./content.ts";
+import { argumentsOf, errorText, idOf, sumOf } from "./content.ts";
+import { copilotOutcome } from "./copilot-outcome.ts";
 import { RunningTotal } from "./running-total.ts";
 import { EventWriter } from "./writer.ts";
 
@@ -16,9 +17,6 @@ export const copilotCli: Format = {
   open: (emit) => new CopilotReader(emit),
 };
 
-/** The last line of a command's output. Its id rises with each command, so it is cut before outputs are compared. */
-const EXITED = /^<(?:shellId: \S+ completed|exited) with exit code (-?\d+)>\s*$/;
-const STILL_RUNNING = /^<command (?:with \w+: \S+ is still running|started in)/;
 const REFUSALS = new Set<unknown>(["denied", "rejected"]);
 /** The `source` of a message that no person typed. */
 const INJECTED = /^(?:skill|system|hook)/;
@@ -150,13 +148,8 @@ function writeResult(out: EventWriter, data: Json): void {
   const [told, plain] = [asText(content), asText(detailedContent)];
   // A hook's advice is appended to `content` alone.
   const text = plain && plain.length < told.length && told.startsWith(plain) ? plain : told;
-  const end = Math.max(0, text.lastIndexOf("\n", text.length - 2));
-  const last = text.slice(end).trimStart();
-  const stated = EXITED.exec(last)?.[1];
-  const code = asObject(data.shellExecution).exitCode ?? stated;
-  const body = stated === undefined ? text : text.slice(0, end);
-  const output = STILL_RUNNING.test(last) ? `Command running in background\n${text}` : withExitCode(body, code);
-  out.result(id, output, exitStatus(code) === "failed" ? "failed" : "ok");
+  const { output, status } = copilotOutcome(text, asObject(data.shellExecution).exitCode);
+  out.result(id, output, status);
 }
 
 /** Tokens are stated by replies (output only), by a record for each request (newer versions) and by totals at exit. */

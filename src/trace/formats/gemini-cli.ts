@@ -1,9 +1,10 @@
 import type { TraceEvent } from "../events.ts";
 import type { Emit, Format, Reader, ReaderContext } from "../format.ts";
 import { asList, asObject, asString, asTime, isObject, type Json } from "../json.ts";
-import { idOf, sumOf, textOf, withExitCode } from "./content.ts";
-import { geminiStatus, withoutAdvice } from "./gemini-hooks.ts";
+import { idOf, sumOf, textOf } from "./content.ts";
 import { MessageLog } from "./gemini-log.ts";
+import { geminiOutcome } from "./gemini-outcome.ts";
+import { withoutAdvice } from "./hook-context.ts";
 import { Narration } from "./narration.ts";
 import { EventWriter } from "./writer.ts";
 
@@ -139,8 +140,6 @@ function isSaid(part: unknown): boolean {
 
 const UNDER_WAY = new Set<unknown>(["validating", "scheduled", "awaiting_approval", "executing"]);
 
-const WRAPPER = /^<untrusted_context>\n|\n<\/untrusted_context>\s*$/g;
-
 function writeResult(out: EventWriter, call: Json): void {
   const status = UNDER_WAY.has(call.status) ? undefined : out.statusIn(call.status);
   if (call.status === "awaiting_approval") out.note("waiting", `Waiting for permission to use ${textOf(call.name)}`);
@@ -149,30 +148,7 @@ function writeResult(out: EventWriter, call: Json): void {
     const { response } = asObject(asObject(part).functionResponse);
     return asObject(response).error ?? asObject(response).output ?? response ?? part;
   });
-  const text = withoutAdvice(textOf(outputs));
-  const output = text.includes("untrusted_context>") ? text.replace(WRAPPER, "") : text;
-  const shell = call.name === "run_shell_command" && status === "ok" ? shellOutcome(output) : undefined;
+  const outcome = geminiOutcome(call.name, textOf(outputs), status);
   out.time = asTime(call.timestamp) ?? out.time;
-  out.result(
-    idOf(call.id),
-    shell ? withExitCode(shell.output, shell.code) : output,
-    shell?.code ? "failed" : geminiStatus(status, output),
-  );
-}
-
-const TRAILER = /^(?:Error: \(none\)|Exit Code: (.*)|Signal: .*|Background PIDs: .*|Process Group PGID: .*)$/;
-
-/** A failing command still counts as a success; its code is in the lines after the output, among ids that vary. */
-function shellOutcome(text: string): { output: string; code: number } {
-  let end = text.length;
-  let code: number | undefined;
-  while (end > 0) {
-    const start = text.lastIndexOf("\n", end - 1) + 1;
-    const trailer = TRAILER.exec(text.slice(start, end));
-    if (!trailer) break;
-    if (trailer[1] !== undefined) code ??= Number(trailer[1]) || 0;
-    end = Math.max(0, start - 1);
-  }
-  const label = /^Output: /m.exec(text);
-  return { output: text.slice(label ? label.index + label[0].length : 0, end), code: code ?? 0 };
+  out.result(idOf(call.id), outcome.output, outcome.status);
 }

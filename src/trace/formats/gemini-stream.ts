@@ -1,7 +1,7 @@
 import type { Format } from "../format.ts";
 import { asNumber, asObject, asString, asTime } from "../json.ts";
 import { errorText, idOf, textOf } from "./content.ts";
-import { geminiStatus } from "./gemini-hooks.ts";
+import { geminiStatus } from "./gemini-outcome.ts";
 import { EventWriter } from "./writer.ts";
 
 /** What `gemini -o stream-json` prints. It leaves out exit codes, so a shell command's success is not known. */

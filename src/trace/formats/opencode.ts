@@ -1,7 +1,7 @@
-import type { Status } from "../events.ts";
 import type { Emit, Format, Reader } from "../format.ts";
 import { asList, asNumber, asObject, asString, asText, asTime, type Json } from "../json.ts";
-import { exitStatus, idOf, placeholder, sumOf, withExitCode } from "./content.ts";
+import { idOf, placeholder, sumOf } from "./content.ts";
+import { opencodeOutcome } from "./opencode-outcome.ts";
 import { EventWriter } from "./writer.ts";
 
 /**
@@ -21,8 +21,6 @@ export const opencode: Format = {
   open: (emit) => new OpenCodeReader(emit),
 };
 
-const REFUSAL = /^(?:Error: )?The user (?:rejected permission|has specified a rule|dismissed this question)/;
-const ABORTED = /User aborted the command\n<\/(?:\w+_)?metadata>\s*$/;
 /** A reply that ended for one of these reasons is followed by another request. */
 const GOES_ON = new Set<unknown>([undefined, "tool-calls", "unknown"]);
 
@@ -147,13 +145,7 @@ function writeResult(out: EventWriter, part: Json, id: string): void {
   const state = asObject(part.state);
   const stated = out.statusIn(state.status);
   if (stated === undefined || stated === "pending") return;
-  const metadata = asObject(state.metadata);
-  const output = asText(state.error ?? state.output);
-  let status: Status = stated;
-  if (metadata.interrupted === true || (stated === "failed" && REFUSAL.test(output))) status = "refused";
-  // A command that was killed, by a person or for its time limit, has a null exit code.
-  else if (metadata.exit === null) status = ABORTED.test(output.slice(-100)) ? "refused" : "failed";
-  else if (part.tool === "invalid" || exitStatus(metadata.exit) === "failed") status = "failed";
+  const { output, status } = opencodeOutcome(part.tool, state, stated);
   out.time = asTime(asObject(state.time).end) ?? out.time;
-  out.result(id, withExitCode(output, metadata.exit), status);
+  out.result(id, output, status);
 }

@@ -1,12 +1,9 @@
 /** Items of OpenAI's Responses API, and the ways in which Codex words a tool's outcome in them. */
-import type { Status } from "../events.ts";
 import { asList, asObject, asString, type Json, tryParse } from "../json.ts";
-import { argumentsOf, exitStatus, idOf, placeholder, textOf, withExitCode } from "./content.ts";
+import { argumentsOf, type CallResult, exitStatus, idOf, placeholder, textOf, withExitCode } from "./content.ts";
 import type { EventWriter } from "./writer.ts";
 
-export interface CallOutput {
-  output: string;
-  status: Status;
+export interface CallOutput extends CallResult {
   /** The id by which a process that is still running is polled. */
   process?: string | undefined;
 }

@@ -37,3 +37,16 @@ test("a Gemini patch changes results and removes messages", async () => {
   const $patch = { updates: [{ id: "b", toolCalls: [{ id: "b", result }] }], removeIds: ["a"] };
   expect(await statusesIn([GEMINI_HEADER, geminiCall("a"), geminiCall("b"), { $patch }])).toEqual(["failed"]);
 });
+
+test.each([
+  ["failed", "Output: (empty)\nSignal: 9\nProcess Group PGID: 71"],
+  ["failed", "Command was automatically cancelled because it exceeded the timeout of 5.0 minutes without output."],
+  ["refused", "Command was cancelled by user before it could complete."],
+  ["ok", "Output: done\nError: (none)\nExit Code: 0\nSignal: (none)\nBackground PIDs: (none)"],
+  ["ok", "Output: Command was cancelled by user\nProcess Group PGID: 71"],
+])("a command that Gemini calls a success is %s with %j", async (status, text) => {
+  const message = geminiCall("a");
+  const output = `<untrusted_context>\n${text}\n</untrusted_context>\n\n<hook_context>Try again</hook_context>`;
+  message.toolCalls[0].result = [{ functionResponse: { response: { output } } }];
+  expect(await statusesIn([GEMINI_HEADER, message])).toEqual([status]);
+});

@@ -17,6 +17,7 @@ test.each([
   ["refused", { status: "error", error: "The user rejected permission to use this specific tool call." }],
   ["refused", { status: "error", error: "Tool execution aborted", metadata: { interrupted: true } }],
   ["refused", { output: "<shell_metadata>\nUser aborted the command\n</shell_metadata>", metadata: { exit: null } }],
+  ["refused", { status: "error", error: "Blocked by a hook: Driftwatch: the tests have not passed" }],
   ["failed", { output: "terminated after its timeout", metadata: { exit: null } }],
   ["failed", { status: "error", error: "File not found", metadata: {} }],
 ])("a call is %s with %j", async (status, state) => {

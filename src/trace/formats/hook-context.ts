@@ -1,0 +1,11 @@
+/** The tags in which Gemini CLI appends a hook's advice to a result or a prompt. Our OpenCode plugin does the same. */
+const [OPEN, CLOSE] = ["<hook_context>", "</hook_context>"];
+
+/** A text without the advice that hooks appended, which would hide an exit code and make equal outputs differ. */
+export function withoutAdvice(whole: string): string {
+  let text = whole;
+  while (text.trimEnd().endsWith(CLOSE) && text.includes(OPEN)) {
+    text = text.slice(0, text.lastIndexOf(OPEN)).replace(/\n\n?$/, "");
+  }
+  return text;
+}
