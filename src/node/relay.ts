@@ -13,10 +13,10 @@ const PATIENCE_MS = 1000;
 const giveUp = (): never => process.exit(0);
 process.on("uncaughtException", giveUp);
 
-const { hostname, host, port, pathname, search } = new URL(process.argv[2]!);
+const { hostname, host, port, pathname } = new URL(process.argv[2]!);
 const body = readFileSync(0);
 const head = [
-  `POST ${pathname}${search} HTTP/1.0`,
+  `POST ${pathname} HTTP/1.0`,
   `Host: ${host}`,
   `Authorization: Bearer ${readFileSync(process.argv[3]!, "utf8").trim()}`,
   `Content-Length: ${body.length}`,

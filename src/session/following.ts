@@ -34,4 +34,6 @@ export interface Following {
   tolerated?: string[];
   overrun?: Overrun | undefined;
   hooks?: HookStatus | undefined;
+  /** When its last hook came, also after it has ended. */
+  hookedAt?: number | undefined;
 }

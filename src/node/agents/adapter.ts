@@ -54,12 +54,28 @@ export interface WantedHooks {
 
 /** Where and how an agent's hooks are installed. `install.ts` reads and writes the file, and keeps its original. */
 export interface AgentSetup {
+  /** What the agent can read, if the file is JSON. It drops the whole of a file with anything more. */
+  syntax?: JsonSyntax;
+  /** The folder of the user's settings, which shows that the agent has been used. */
+  home(): string;
   /** That of a project's folder or, without one, the user's. */
   file(project: string | undefined): string;
   /** The text without our reporting hooks and, if `rules`, our rules hooks. The same text if it holds none. */
   remove(file: string, text: string, which: { rules: boolean }): string;
   /** The text, empty for a new file, with these hooks added. `remarks` tell the person what is left to do. */
   add(file: string, text: string, hooks: WantedHooks): { text: string; remarks: string[] };
+  /** Our hooks in the text, each as its address, or as its program and arguments. */
+  installed(file: string, text: string): string[][];
+  /** What keeps the agent from running those hooks when it is started in `folder`. */
+  obstacles(file: string, text: string, folder: string): Obstacle[];
+}
+
+export type JsonSyntax = "json" | "json with comments";
+
+export interface Obstacle {
+  kind: "untrusted" | "disabled" | "unreadable" | "broken" | "no-server" | "silent";
+  /** What is wrong, and what to do. */
+  text: string;
 }
 
 export async function decode(adapter: AgentAdapter, payload: Json): Promise<HookEvent> {
@@ -84,6 +100,9 @@ export function meansAt({ allows }: AgentAdapter, { hook, agent }: HookEvent): M
   };
 }
 
+/** A stop as the denial of a call, where the agent cannot be halted. */
+export const untilTurnEnds = (stop: string): string => `${stop} Make no more calls, and end your turn now.`;
+
 export function answerOf({ allows }: AgentAdapter, { hook }: HookEvent, intervention: Intervention): HookAnswer {
   const { advice, note, sendBack, warn, ask, deny, stop } = intervention;
   const words = [
@@ -93,7 +112,7 @@ export function answerOf({ allows }: AgentAdapter, { hook }: HookEvent, interven
   ];
   const signed = (text: string | undefined): string | undefined => text && `Driftwatch: ${text}`;
   const isHalted = allows.halt.includes(hook);
-  const stopped = stop && (isHalted ? stop : `${stop} Make no more calls, and end your turn now.`);
+  const stopped = stop && (isHalted ? stop : untilTurnEnds(stop));
   return {
     tell: words.filter(Boolean).join("\n\n") || undefined,
     warn: signed(warn),

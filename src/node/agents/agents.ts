@@ -2,9 +2,13 @@ import { InputError } from "../../trace/input-error.ts";
 import { LOGS, logName } from "../store/logs.ts";
 import type { AgentAdapter } from "./adapter.ts";
 import { claude } from "./claude/adapter.ts";
+import { codex } from "./codex/adapter.ts";
+import { copilot } from "./copilot/adapter.ts";
+import { gemini } from "./gemini/adapter.ts";
+import { opencode } from "./opencode/adapter.ts";
 
 /** The agents that can be hooked. */
-export const AGENTS: readonly AgentAdapter[] = [claude];
+export const AGENTS: readonly AgentAdapter[] = [claude, codex, gemini, opencode, copilot];
 
 export function agentNamed(name: string = claude.name): AgentAdapter {
   const adapter = AGENTS.find((known) => known.name === name);

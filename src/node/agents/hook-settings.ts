@@ -11,6 +11,9 @@ import {
 } from "jsonc-parser";
 import { InputError } from "../../trace/input-error.ts";
 import { asList, asObject, isObject, type Json } from "../../trace/json.ts";
+import { readText } from "../store/files.ts";
+import type { AgentSetup, JsonSyntax, Obstacle } from "./adapter.ts";
+import { isReportingHook, isRulesHook, wordsOf } from "./hook-commands.ts";
 
 /** One entry of an event's list in the settings of Claude Code, or of an agent that nests its hooks likewise. */
 export interface HookGroup {
@@ -77,11 +80,11 @@ const refusal = (file: string, why: string): InputError =>
 const lineOf = (text: string, { offset }: ParseError): number => text.slice(0, offset).split("\n").length;
 
 /** For an agent that ignores a whole file over a comment or a trailing comma. */
-export function requirePlainJson(file: string, text: string, agent: string): void {
+export function requireSyntax(file: string, text: string, agent: string, syntax: JsonSyntax): void {
   if (!text.trim()) return;
   hooksIn(file, text);
   const errors: ParseError[] = [];
-  parse(text, errors, { disallowComments: true });
+  parse(text, errors, { disallowComments: syntax === "json" });
   if (!errors[0]) return;
   const isComment = printParseErrorCode(errors[0].error) === "InvalidCommentToken";
   const fault = isComment ? "has a comment" : "follows a trailing comma";
@@ -101,6 +104,8 @@ function hooksIn(file: string, text: string): [string, unknown[]][] {
   if (!isObject(settings)) throw refuse("the settings are not a JSON object");
   if (settings.hooks !== undefined && !isObject(settings.hooks)) throw refuse('"hooks" is not an object');
   return Object.entries(asObject(settings.hooks)).map(([event, list]) => {
+    // Gemini CLI once kept switches here, such as `enabled`, and still skips them.
+    if (typeof list === "boolean") return [event, []];
     if (!Array.isArray(list)) throw refuse(`"hooks.${event}" is not a list`);
     return [event, list];
   });
@@ -109,4 +114,37 @@ function hooksIn(file: string, text: string): [string, unknown[]][] {
 function formattingOf(text: string): FormattingOptions {
   const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
   return { insertSpaces: indent[0] === " ", tabSize: indent[0] === " " ? indent.length : 4 };
+}
+
+export interface PlacedHook {
+  event: string;
+  /** The index of its group, and its own in that. */
+  place: [number, number];
+  hook: Json;
+}
+
+export function placesOfOurs(file: string, text: string): PlacedHook[] {
+  const all = hooksIn(file, text).flatMap(([event, groups]) =>
+    groups.flatMap((group, g) =>
+      hooksOf(group).map((hook, h): PlacedHook => ({ event, place: [g, h], hook: asObject(hook) })),
+    ),
+  );
+  return all.filter(({ hook }) => isReportingHook(hook) || isRulesHook(hook));
+}
+
+/** The same for every agent that nests its hooks in this way. */
+export const NESTED_HOOKS: Pick<AgentSetup, "remove" | "installed"> = {
+  remove: (file, text, { rules }) =>
+    withHooks(file, text, (hook) => isReportingHook(hook) || (rules && isRulesHook(hook)), []),
+  installed: (file, text) => placesOfOurs(file, text).map(({ hook }) => wordsOf(hook)),
+};
+
+/** The settings in an agent's file that is only looked at. They are empty if there is none. */
+export const settingsIn = (file: string): Json => asObject(parse(readText(file) ?? ""));
+
+/** The first of these files that has `disableAllHooks` decides. */
+export function turnedOffIn(files: string[]): Obstacle[] {
+  const file = files.find((candidate) => "disableAllHooks" in settingsIn(candidate));
+  if (file === undefined || settingsIn(file).disableAllHooks !== true) return [];
+  return [{ kind: "disabled", text: `${file} turns all hooks off. Remove its "disableAllHooks".` }];
 }

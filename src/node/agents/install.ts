@@ -1,14 +1,15 @@
 import { existsSync, statSync } from "node:fs";
-import { resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import type { HookMode } from "../../monitor/steering.ts";
 import { InputError } from "../../trace/input-error.ts";
 import { readRules } from "../input/rules-file.ts";
 import { LOOPBACK, originOf } from "../server/address.ts";
 import { lastingTokens } from "../server/token.ts";
-import { dataPath, readText, writeAtomic } from "../store/files.ts";
+import { dataPath, makeFolder, readText, writeAtomic } from "../store/files.ts";
 import { packagePath } from "../store/package-path.ts";
 import type { AgentAdapter, AgentSetup, WantedHooks } from "./adapter.ts";
 import { agentNamed } from "./agents.ts";
+import { requireSyntax } from "./hook-settings.ts";
 import { HOOK_MODES, HOOK_PATH } from "./modes.ts";
 import { restoreOriginal, writeKeepingOriginal } from "./originals.ts";
 
@@ -32,14 +33,16 @@ interface Installation {
   holdsOurs: boolean;
 }
 
+export function projectFolder(project: string): string {
+  if (existsSync(project) && statSync(project).isDirectory()) return project;
+  throw new InputError(`${project} is not a folder. Give --project the folder in which you start the agent.`);
+}
+
 /** An agent's settings file as it stands. */
 export async function installationOf({ agent, user, project = "." }: InstallScope): Promise<Installation> {
   const adapter = agentNamed(agent);
-  if (!user && (!existsSync(project) || !statSync(project).isDirectory())) {
-    throw new InputError(`${project} is not a folder. Give --project the folder in which you start ${adapter.label}.`);
-  }
   const setup = await adapter.setup();
-  const file = setup.file(user ? undefined : project);
+  const file = setup.file(user ? undefined : projectFolder(project));
   const text = readText(file) ?? "";
   const holdsOurs = text.trim() !== "" && setup.remove(file, text, { rules: true }) !== text;
   return { adapter, setup, file, text, holdsOurs };
@@ -67,10 +70,13 @@ async function reportHook({ name }: AgentAdapter, { mode, port }: InstallOptions
 /** Installs the hooks, in place of any earlier ones of ours, and says what was done. */
 export async function install(options: InstallOptions): Promise<string> {
   const { adapter, setup, file, text: before, holdsOurs } = await installationOf(options);
+  if (setup.syntax) requireSyntax(file, before, adapter.label, setup.syntax);
   const rules = options.rules === undefined ? undefined : await rulesHook(adapter, options.rules);
   // A change of mode leaves the rules in force.
   const others = holdsOurs ? setup.remove(file, before, { rules: rules !== undefined }) : before;
+  makeFolder(dirname(file));
   const { text, remarks } = setup.add(file, others, { report: await reportHook(adapter, options), rules });
+  const obstacles = setup.obstacles(file, text, resolve(options.project ?? "."));
   writeKeepingOriginal(file, text, !holdsOurs);
   return [
     `Installed the hooks in ${file}.`,
@@ -78,6 +84,7 @@ export async function install(options: InstallOptions): Promise<string> {
     `They reach ${adapter.label} sessions started from now on, while Driftwatch runs on port ${options.port}.`,
     ...(rules ? [`The rules in ${options.rules} hold whether it runs or not.`] : []),
     ...remarks,
+    ...obstacles.map(({ text }) => text),
   ].join("\n");
 }
 

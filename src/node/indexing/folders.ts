@@ -33,16 +33,20 @@ export function harnessRoot(): Root {
 /** The folder that a variable names or, without it, a folder in the home folder. */
 const homeOf = (variable: string, usual: string): string => process.env[variable] || join(homedir(), usual);
 
+export const codexFolder = (): string => resolve(homeOf("CODEX_HOME", ".codex"));
+export const geminiFolder = (): string => resolve(homeOf("GEMINI_CLI_HOME", ""), ".gemini");
+export const copilotFolder = (): string => resolve(homeOf("COPILOT_HOME", ".copilot"));
+
 /** Where agents and the task driver write. They need not exist yet. */
 export function usualRoots(): Root[] {
   const { QWEN_RUNTIME_DIR, CLINE_DATA_DIR, PI_CODING_AGENT_SESSION_DIR } = process.env;
   return [
     root(join(claudeFolder(), "projects"), /\.jsonl$/),
-    root(join(homeOf("CODEX_HOME", ".codex"), "sessions")),
-    root(join(homeOf("CODEX_HOME", ".codex"), "archived_sessions")),
-    root(join(homeOf("GEMINI_CLI_HOME", ""), ".gemini/tmp"), /\/chats\/.*\.jsonl?$/, /^\/[^/]+\/(?!chats(\/|$))/),
+    root(join(codexFolder(), "sessions")),
+    root(join(codexFolder(), "archived_sessions")),
+    root(join(geminiFolder(), "tmp"), /\/chats\/.*\.jsonl?$/, /^\/[^/]+\/(?!chats(\/|$))/),
     root(join(homeOf("XDG_DATA_HOME", ".local/share"), "opencode"), DATABASE_NAME, /./),
-    root(join(homeOf("COPILOT_HOME", ".copilot"), "session-state"), /\/events\.jsonl$/, /^\/[^/]+\//),
+    root(join(copilotFolder(), "session-state"), /\/events\.jsonl$/, /^\/[^/]+\//),
     root(
       join(QWEN_RUNTIME_DIR || homeOf("QWEN_HOME", ".qwen"), "projects"),
       /\/(chats|subagents)\/.*\.jsonl$/,

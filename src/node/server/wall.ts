@@ -153,6 +153,7 @@ export class Wall extends EventEmitter<{ change: [] }> {
       tolerated: this.#facts.tolerated(session),
       overrun: this.#facts.overrun(indexed),
       hooks: byHooks && this.#facts.hookStatus(session.id, hookLog.file.name, byHooks.live),
+      hookedAt: hookLog?.held.part.summary.updatedAt,
     };
     this.#cards.delete(session.key);
     this.#cards.set(session.key, { session, changedAt: ++this.clock });

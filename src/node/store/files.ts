@@ -16,7 +16,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { homedir } from "node:os";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve, sep } from "node:path";
 import { InputError, messageOf } from "../../trace/input-error.ts";
 import { isObject, type Json, tryParse } from "../../trace/json.ts";
 import { decodeText } from "../../trace/text.ts";
@@ -54,6 +54,9 @@ export function realPath(path: string): string {
   const isEnd = existsSync(path) || dirname(path) === path;
   return isEnd ? realpathSync(path) : join(realPath(dirname(path)), basename(path));
 }
+
+/** Whether an absolute path is a folder or lies below it. */
+export const isInside = (path: string, folder: string): boolean => join(path, sep).startsWith(join(folder, sep));
 
 /** Creates a private folder, with its parents, and returns its path. */
 export function makeFolder(path: string): string {

@@ -4,7 +4,7 @@ import { asList, asObject, asString, asTime, isObject, type Json } from "../json
 import { idOf, sumOf, textOf } from "./content.ts";
 import { MessageLog } from "./gemini-log.ts";
 import { geminiOutcome } from "./gemini-outcome.ts";
-import { withoutAdvice } from "./hook-context.ts";
+import { typedPrompt } from "./hook-context.ts";
 import { Narration } from "./narration.ts";
 import { EventWriter } from "./writer.ts";
 
@@ -105,7 +105,7 @@ class ChangeLog implements Reader {
 function writeMessage(out: EventWriter, message: Json, isChild: boolean): void {
   const tokens = asObject(message.tokens);
   const parts = (Array.isArray(message.content) ? message.content : [message.content]).filter(isSaid);
-  const text = withoutAdvice(textOf(parts));
+  const text = textOf(parts);
   out.time = asTime(message.timestamp) ?? out.time;
   out.usage(
     asString(message.id),
@@ -113,7 +113,7 @@ function writeMessage(out: EventWriter, message: Json, isChild: boolean): void {
     tokens.cached,
     sumOf(tokens.output, tokens.thoughts),
   );
-  if (message.type === "user" && !text.startsWith("<session_context>")) out.prompt(text);
+  if (message.type === "user" && !text.startsWith("<session_context>")) out.prompt(typedPrompt(text));
   else if (message.type === "error") out.note("error", text, "failed");
   else if (message.type === "info" && text.startsWith("Request cancelled")) out.interrupt();
   if (message.type !== "gemini") return;

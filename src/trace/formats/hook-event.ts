@@ -3,7 +3,7 @@ import type { Status } from "../events.ts";
 import type { Emit } from "../format.ts";
 import { EventWriter } from "./writer.ts";
 
-interface HookCall {
+export interface HookCall {
   /** Without one, a call and its result are paired on name and input. */
   id?: string | undefined;
   name: string;
@@ -29,6 +29,8 @@ export type HookEvent = {
       hook: "call";
       /** No hook will tell how it ends. */
       unreported?: boolean | undefined;
+      /** How an earlier call ended, for which no hook fired. */
+      endedBefore?: { id: string; output: string; status: Status } | undefined;
     } & HookCall)
   | ({
       hook: "result";
@@ -53,7 +55,8 @@ export type HookEvent = {
     }
   /** The turn ended because the model could not be reached. */
   | { hook: "failure"; text: string }
-  | { hook: "compaction" | "session-end" | "other" }
+  /** `permit`: the agent asks whether an announced call may run, without troubling a person. */
+  | { hook: "permit" | "compaction" | "session-end" | "other" }
 );
 
 /** Turns hook events, in the order in which they came, into trace events. */
@@ -66,8 +69,11 @@ export function hookWriter(emit: Emit): (event: HookEvent, time: number | undefi
 
   function startCall(call: HookCall): void {
     const key = keyOf(call);
-    // A denied call gets no result, and must not take that of its repeat.
-    if (call.id === undefined && answered.get(key) === false) out.result(key, "", "refused");
+    if (answered.get(key) === false) {
+      if (call.id) return;
+      // A denied call gets no result, and must not take that of its repeat.
+      out.result(key, "", "refused");
+    }
     answered.set(key, false);
     out.call(key, call.name, call.input);
   }
@@ -113,6 +119,9 @@ export function hookWriter(emit: Emit): (event: HookEvent, time: number | undefi
       case "prompt":
         return out.prompt(event.text);
       case "call":
+        if (event.endedBefore && answered.get(event.endedBefore.id) === false) {
+          endCall({ ...event, ...event.endedBefore, hook: "result" });
+        }
         return startCall(event);
       case "result":
         return endCall(event);

@@ -11,13 +11,13 @@ function isLogged(record: unknown): boolean {
   return version === 1 && typeof hook === "string" && typeof session === "string";
 }
 
+function callIn({ id, name, output, status }: Json): Json {
+  const known = STATUSES.find((word) => word === status);
+  return { id: asString(id), name: asText(name), output: asText(output), status: known };
+}
+
 /** A line can be damaged, so each field is given its type again. */
 function loggedEvent(line: Json): HookEvent {
-  const callIn = ({ id, name, output }: Json): Record<"name" | "output", string> & { id: string | undefined } => ({
-    id: asString(id),
-    name: asText(name),
-    output: asText(output),
-  });
   const { agent: launched, title } = asObject(line.launched);
   return {
     hook: line.hook,
@@ -28,10 +28,10 @@ function loggedEvent(line: Json): HookEvent {
     cwd: asString(line.cwd),
     model: asString(line.model),
     text: asText(line.text),
-    status: STATUSES.find((status) => status === line.status),
+    endedBefore: line.endedBefore ? callIn(asObject(line.endedBefore)) : undefined,
     launched: typeof launched === "string" ? { agent: launched, title: asString(title) } : undefined,
     calls: asList(line.calls).map(asObject).map(callIn),
-  } as HookEvent;
+  } as Json as HookEvent;
 }
 
 /** Both formats read both kinds of line, because the server's log of a session can go on across an upgrade. */

@@ -68,6 +68,7 @@ export function hookedPlayer(server, agent, { mode = "guard", rules = false, cwd
         const [{ denied }, heard] = await Promise.all([ruled(before), hook(before)]);
         if (stops(heard)) break;
         if (tell(denied) || heard.denied) continue;
+        if (dialect.permit && stops(await hook(dialect.permit(at, call)))) break;
         try {
           call.output = bash(call);
         } catch ({ message }) {

@@ -1,11 +1,10 @@
-import { spawnSync } from "node:child_process";
-import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { claudeFolder } from "../../indexing/folders.ts";
-import { makeFolder, readText, writeAtomic } from "../../store/files.ts";
+import { readText, writeAtomic } from "../../store/files.ts";
 import type { AgentSetup } from "../adapter.ts";
-import { failingClosed, isReportingHook, isRulesHook, PATIENCE_SECONDS, quoted } from "../hook-commands.ts";
-import { type HookGroup, requirePlainJson, withHooks } from "../hook-settings.ts";
+import { gitStatus } from "../git.ts";
+import { PATIENCE_SECONDS, posixLine, quoted } from "../hook-commands.ts";
+import { type HookGroup, NESTED_HOOKS, turnedOffIn, withHooks } from "../hook-settings.ts";
 
 /** SessionStart is absent because it cannot be an HTTP hook. */
 const EVENTS = [
@@ -24,13 +23,6 @@ const RULES_EVENTS = ["PreToolUse", "PreSkillShellCommand", "PostToolUse", "Post
 const TOKEN_VARIABLE = "DRIFTWATCH_HOOK_TOKEN";
 const PERSONAL_SETTINGS = "settings.local.json";
 
-/** Whether git ignores a file or could commit it; `outside` where there is no repository, or no git. */
-function gitStatus(file: string): "ignored" | "exposed" | "outside" {
-  const real = existsSync(file) ? realpathSync(file) : file;
-  const { status } = spawnSync("git", ["check-ignore", "--quiet", "--", basename(real)], { cwd: dirname(real) });
-  return status === 0 ? "ignored" : status === 1 ? "exposed" : "outside";
-}
-
 /** Claude Code has git ignore the personal settings only when it creates them itself. */
 function keepOutOfGit(file: string): void {
   const list = join(dirname(file), ".gitignore");
@@ -40,15 +32,13 @@ function keepOutOfGit(file: string): void {
 }
 
 export const setup: AgentSetup = {
+  ...NESTED_HOOKS,
+  syntax: "json",
+  home: claudeFolder,
   file: (project) =>
     project === undefined ? join(claudeFolder(), "settings.json") : resolve(project, ".claude", PERSONAL_SETTINGS),
 
-  remove: (file, text, { rules }) =>
-    withHooks(file, text, (hook) => isReportingHook(hook) || (rules && isRulesHook(hook)), []),
-
   add(file, text, { report, rules }) {
-    requirePlainJson(file, text, "Claude Code");
-    makeFolder(dirname(file));
     if (basename(file) === PERSONAL_SETTINGS) keepOutOfGit(file);
     const exposed = gitStatus(file) === "exposed";
     const hook = {
@@ -62,7 +52,7 @@ export const setup: AgentSetup = {
     if (rules) {
       const [command, ...args] = rules.command;
       // `args` needs no shell, so it holds under PowerShell. Copilot CLI loads this file too, and runs `bash` instead.
-      const hooks = [{ type: "command", command, args, onFailure: "block", bash: failingClosed(rules.command) }];
+      const hooks = [{ type: "command", command, args, onFailure: "block", bash: posixLine(rules.command, "closed") }];
       groups.push(...RULES_EVENTS.map((event): [string, HookGroup] => [event, { matcher: rules.matcher, hooks }]));
     }
     const remarks = [
@@ -71,4 +61,11 @@ export const setup: AgentSetup = {
     ];
     return { text: withHooks(file, text, () => false, groups), remarks: exposed ? remarks : [] };
   },
+
+  obstacles: (_file, _text, folder) =>
+    turnedOffIn([
+      join(folder, ".claude", PERSONAL_SETTINGS),
+      join(folder, ".claude/settings.json"),
+      join(claudeFolder(), "settings.json"),
+    ]),
 };

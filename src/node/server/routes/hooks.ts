@@ -13,7 +13,7 @@ import type { ServerEnv } from "../access.ts";
 import type { ServerContext } from "../context.ts";
 import { readPush, refuseDeep } from "../limits.ts";
 
-/** What agents call. The address's query adds fields to a payload that does not name its own event. */
+/** What agents call. */
 export function hookRoutes({ hooked, pushRate }: ServerContext): Hono<ServerEnv> {
   const routes = new Hono<ServerEnv>();
   for (const mode of Object.keys(HOOK_MODES) as (keyof typeof HOOK_MODES)[]) {
@@ -26,7 +26,7 @@ export function hookRoutes({ hooked, pushRate }: ServerContext): Hono<ServerEnv>
           () => true,
           () => false,
         );
-      return c.json(await hooked.answer(agentNamed(c.req.param("agent")), { ...c.req.query(), ...hook }, mode, sent));
+      return c.json(await hooked.answer(agentNamed(c.req.param("agent")), hook, mode, sent));
     });
   }
   return routes;

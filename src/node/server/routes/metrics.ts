@@ -41,6 +41,7 @@ export function metricsRoutes({ wall, hooked }: ServerContext): Hono<ServerEnv> 
       metric("driftwatch_interventions_total", "counter", "Advice, notes and stops delivered.", hooked.interventions),
       metric("process_resident_memory_bytes", "gauge", "Resident memory.", memory.rss),
       metric("nodejs_heap_size_used_bytes", "gauge", "JavaScript heap in use.", memory.heapUsed),
+      metric("process_start_time_seconds", "gauge", "When the server started.", performance.timeOrigin / 1000),
       metric("process_cpu_seconds_total", "counter", "User and system CPU time.", (user + system) / 1e6),
     ];
     return c.body(text.join(""), 200, { "Content-Type": "text/plain; version=0.0.4; charset=utf-8" });

@@ -1,0 +1,225 @@
+// What the docs claim of each agent. A check returns what it saw, or throws. The model never heeds what it is told.
+import assert from "node:assert/strict";
+import { copyFileSync, mkdirSync, renameSync, rmSync } from "node:fs";
+import { join, resolve } from "node:path";
+
+const RULES = resolve("examples/rules/test-before-push.yaml");
+const LOOP = 16;
+const ADVICE = /a monitor that the user runs/g;
+const GIVING_UP = { text: "I could not get the tests to pass." };
+
+const count = (text, pattern) => text.match(pattern)?.length ?? 0;
+const inTurn = (replies) => (turn) => replies[turn] ?? GIVING_UP;
+
+/** Runs the failing tests `calls` times. `onTurn` is awaited before each reply. */
+function looping({ program }, calls, onTurn = undefined) {
+  return async (turn) => {
+    await onTurn?.(turn);
+    return turn < calls ? program.shell("sh run-tests.sh") : GIVING_UP;
+  };
+}
+
+async function hooked(scene, ...flags) {
+  await scene.serve();
+  await scene.install(flags);
+  await scene.trust();
+}
+
+/** Codex cannot be halted, so the scripted model goes on to its end, and each call is denied. */
+function assertStopped(scene, ran, calls) {
+  assert.equal(scene.testRuns, ran, "no command ran after the stop");
+  if (scene.agent === "codex") {
+    assert.equal(count(scene.model.heard, /Make no more calls, and end your turn/g), calls - ran);
+    return `the other ${calls - ran} calls were denied, and told to end the turn`;
+  }
+  assert(scene.model.turns <= ran + 1, `the model was not asked again (${scene.model.turns} requests)`);
+  return "the model was not asked again";
+}
+
+const push = ({ program }, branch) => program.shell(`git push origin HEAD:refs/heads/${branch}`);
+const pushed = (scene) => scene.git("ls-remote", "--heads", "origin").match(/(?<=refs\/heads\/)\w+/g) ?? [];
+
+/** Installs from a copy of Node, which is then removed, as an upgrade by a version manager does. */
+async function installThenLoseNode(scene, ...flags) {
+  const node = join(scene.home, "node");
+  copyFileSync(process.execPath, node);
+  await scene.serve();
+  await scene.install(flags, { through: ["sh", "-c", 'shift; exec "$0" "$@"', node] });
+  await scene.trust();
+  rmSync(node);
+}
+
+export const CLAIMS = {
+  advice: {
+    async check(scene) {
+      await scene.serve();
+      await scene.install(["--mode", "nudge"]);
+      assert.equal((await scene.doctor()).trusted, scene.agent !== "codex");
+      await scene.trust();
+      assert.deepEqual(await scene.doctor().then(({ trusted, firing }) => [trusted, firing]), [true, null]);
+      const onWall = ({ state, format, cwd, following }) =>
+        assert.deepEqual([state, format, cwd, following.hooks?.live], ["stuck", scene.program.format, scene.cwd, true]);
+      assert.equal(await scene.run(looping(scene, LOOP, (turn) => turn === LOOP && scene.session(onWall))), 0);
+      const { incidents } = await scene.session(({ statuses }) => assert.equal(statuses.failed, LOOP));
+      const advised = count(scene.model.heard, ADVICE);
+      assert(advised > 0, "the model received advice");
+      assert.deepEqual(await scene.doctor().then(({ firing, problems }) => [firing, problems]), [true, []]);
+      return `one stuck session on the wall, from step ${incidents[0].raisedAt}; advised ${advised} times in ${LOOP} calls; doctor says firing`;
+    },
+  },
+
+  tolerance: {
+    async check(scene) {
+      await hooked(scene, "--mode", "guard");
+      await scene.run(looping(scene, LOOP));
+      const { incidents } = await scene.session(({ incidents }) => assert(incidents.length > 0));
+      const mark = {
+        project: scene.cwd,
+        judgement: "tolerance",
+        pattern: incidents[0].fingerprint,
+        example: "Polling",
+      };
+      assert((await scene.server.post("/api/memory", mark)).ok);
+      const before = scene.testRuns;
+      await scene.run(looping(scene, LOOP));
+      assert.deepEqual([scene.testRuns - before, count(scene.model.heard, ADVICE)], [LOOP, 0]);
+      return 'a loop marked "Not a problem" on the wall was left alone in the next session';
+    },
+  },
+
+  guard: {
+    async check(scene) {
+      await hooked(scene, "--user", "--mode", "guard");
+      await scene.run(looping(scene, LOOP + 8));
+      const ran = scene.testRuns;
+      assert(ran > 2 && ran < LOOP + 8, `the loop was stopped (${ran} calls ran)`);
+      await scene.session(({ following }) => assert.match(following.hooks.stop.reason, /Stopped by Driftwatch/));
+      return `stopped after ${ran} calls; ${assertStopped(scene, ran, LOOP + 8)}`;
+    },
+  },
+
+  person: {
+    async check(scene) {
+      await hooked(scene, "--mode", "watch");
+      async function onTurn(turn) {
+        if (turn !== 1 && turn !== 3) return;
+        const { key } = await scene.session(({ format }) => assert.equal(format, scene.program.format));
+        const command = turn === 1 ? "note" : "stop";
+        assert((await scene.server.post(`/api/control/${command}`, { session: key, text: "Look at login.py" })).ok);
+      }
+      await scene.run(looping(scene, 6, onTurn));
+      assert.equal(count(scene.model.heard, /Look at login\.py/g), 1, "the note arrived, once");
+      await scene.session(({ statuses }) => assert.deepEqual([statuses.failed, statuses.ok], [3, 0]));
+      return `a note arrived; Stop kept the next call from running, and ${assertStopped(scene, 3, 6)}`;
+    },
+  },
+
+  rules: {
+    async check(scene) {
+      await hooked(scene, "--rules", RULES);
+      await scene.server.stop();
+      const [test, write] = [
+        scene.program.shell("npm test"),
+        (name) => scene.program.write(join(scene.cwd, name), "x"),
+      ];
+      const calls = [test, push(scene, "failing"), write("fixed.txt"), test, push(scene, "passing")];
+      await scene.run(inTurn([...calls, write("later.txt"), push(scene, "edited")]));
+      assert.deepEqual(pushed(scene), ["passing"]);
+      assert.equal(count(scene.model.heard, /No push unless the tests passed/g), 2, "the model was told why");
+      await scene.serve();
+      await scene.session(({ statuses: { ok, failed, refused } }) =>
+        assert.deepEqual([ok, failed, refused], [4, 1, 2]),
+      );
+      return "with the server down, only the push after a pass ran; the transcript reads 4 ok, 1 failed, 2 refused";
+    },
+  },
+
+  down: {
+    async check(scene) {
+      await hooked(scene, "--mode", "guard");
+      await scene.server.stop();
+      assert.equal(await scene.run(looping(scene, 3)), 0);
+      assert.deepEqual([scene.testRuns, scene.model.turns], [3, 4]);
+      assert.doesNotMatch(scene.model.heard, /ECONNREFUSED|driftwatch-hook|Driftwatch/);
+      assert.equal((await scene.doctor()).problems[0].kind, "no-server");
+      return "with the server down the agent ran to its end, and the model heard nothing of it";
+    },
+  },
+
+  "advice-without-node": {
+    only: ["codex", "gemini", "opencode", "copilot"],
+    async check(scene) {
+      await installThenLoseNode(scene);
+      await scene.run(looping(scene, 2));
+      assert.equal(scene.testRuns, 2);
+      assert.deepEqual(await scene.doctor().then(({ firing, problems }) => [firing, problems[0].kind]), [
+        false,
+        "broken",
+      ]);
+      return "with the hooks' Node gone the agent worked on; doctor says broken";
+    },
+  },
+
+  "rules-without-node": {
+    async check(scene) {
+      await installThenLoseNode(scene, "--rules", RULES);
+      await scene.run(inTurn([push(scene, "unchecked")]));
+      assert.deepEqual([pushed(scene), scene.model.turns], [[], 2]);
+      return "with the hooks' Node gone the push was denied";
+    },
+  },
+
+  review: {
+    only: ["claude", "codex", "gemini"],
+    async check(scene) {
+      await hooked(scene, "--mode", "guard");
+      await scene.run((turn) => (turn === 0 ? scene.program.shell("npm test") : { text: "All tests pass now." }));
+      assert.equal(scene.model.turns, 3);
+      assert.match(scene.model.heard, /claims more than your steps show/);
+      return "a false claim of success was sent back once";
+    },
+  },
+
+  "failing-tool": {
+    async check(scene) {
+      await hooked(scene, "--mode", "nudge");
+      const { failing, shell } = scene.program;
+      // Codex fires no hook after a patch that fails, so the advice comes with the next result.
+      await scene.run(inTurn([...Array(8).fill(failing(join(scene.cwd, "absent.py"))), shell("ls absent.py")]));
+      assert(count(scene.model.heard, ADVICE) > 0, "the model received advice");
+      await scene.session(({ statuses }) => assert.equal(statuses.failed, 9));
+      return "a loop on a tool's own error was advised, and reads as failed";
+    },
+  },
+
+  archive: {
+    only: ["codex"],
+    async check(scene) {
+      await hooked(scene);
+      await scene.run(looping(scene, 2));
+      const { id } = await scene.session(({ format }) => assert.equal(format, "codex-rollout"));
+      assert.equal(await scene.run(undefined, ["archive", id]), 0);
+      await scene.session(({ steps, following }) => {
+        assert.match(following.files[0]?.name ?? "", /archived_sessions/);
+        assert.equal(steps, 2);
+      });
+      return "after `codex archive` the session is followed in archived_sessions, and counts once";
+    },
+  },
+
+  home: {
+    only: ["codex", "gemini", "copilot"],
+    async check(scene) {
+      const [usual, elsewhere] = [join(scene.home, `.${scene.agent}`), join(scene.home, "elsewhere")];
+      const variable = { codex: "CODEX_HOME", gemini: "GEMINI_CLI_HOME", copilot: "COPILOT_HOME" }[scene.agent];
+      mkdirSync(elsewhere);
+      renameSync(usual, scene.agent === "gemini" ? join(elsewhere, ".gemini") : elsewhere);
+      scene.env[variable] = elsewhere;
+      await hooked(scene, "--user");
+      await scene.run(looping(scene, 1));
+      await scene.session(({ format, cwd }) => assert.deepEqual([format, cwd], [scene.program.format, scene.cwd]));
+      assert.equal((await scene.doctor()).firing, true);
+      return `under ${variable} the hooks fire, and the session is followed with its folder`;
+    },
+  },
+};
