@@ -1,8 +1,14 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import * as six from "ai";
-import * as seven from "ai-7";
 import { z } from "zod";
 
-export const SDKS = { "AI SDK 6": six, "AI SDK 7": seven };
+const SEVEN = resolve("tests/ai-7/node_modules/ai");
+/** Version 7 is tested once `npm ci --prefix tests/ai-7` has installed it. */
+const hasSeven = existsSync(SEVEN);
+
+export const SDK_FOLDERS = { "AI SDK 6": resolve("node_modules/ai"), ...(hasSeven && { "AI SDK 7": SEVEN }) };
+export const SDKS = { "AI SDK 6": six, ...(hasSeven && { "AI SDK 7": await import(`${SEVEN}/dist/index.js`) }) };
 
 /** A model that asks for each command in turn and then answers, and the tool that runs them. */
 export function scriptedSdk(sdk, commands, bash, onRequest) {

@@ -6,6 +6,7 @@ import { expect, it, onTestFinished } from "vitest";
 import { scratch } from "../support/cli.ts";
 import { modelServer } from "../support/model-server.ts";
 import { serve } from "../support/server.ts";
+import { SDK_FOLDERS } from "./ai-sdks.ts";
 import { documented, FAILURE } from "./support.ts";
 
 /** A user's project, which imports the built package by name. `ai` is the copy of the AI SDK that it has. */
@@ -13,13 +14,14 @@ function project(ai) {
   const home = scratch();
   mkdirSync(join(home, "node_modules"));
   symlinkSync(resolve("."), join(home, "node_modules/driftwatch"));
-  symlinkSync(resolve("node_modules", ai), join(home, "node_modules/ai"));
-  for (const name of ["zod", "@langchain", "@types"])
+  symlinkSync(SDK_FOLDERS[ai], join(home, "node_modules/ai"));
+  symlinkSync(resolve(SDK_FOLDERS[ai], "../zod"), join(home, "node_modules/zod"));
+  for (const name of ["@langchain", "@types"])
     symlinkSync(resolve("node_modules", name), join(home, "node_modules", name));
   return home;
 }
 
-async function runExample(code, env = {}, ai = "ai") {
+async function runExample(code, env = {}, ai = "AI SDK 6") {
   const home = project(ai);
   writeFileSync(join(home, "example.mjs"), code);
   const { stdout } = await promisify(execFile)(process.execPath, ["example.mjs"], {
@@ -55,7 +57,7 @@ it("LangGraph.js", async () => {
   await expectLoopTraced(home);
 });
 
-const SDK_EXAMPLES = ["ai", "ai-7"].flatMap((ai) => [
+const SDK_EXAMPLES = Object.keys(SDK_FOLDERS).flatMap((ai) => [
   [ai, "Vercel AI SDK"],
   [ai, "With your own AI SDK callbacks"],
 ]);
