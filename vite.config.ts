@@ -32,7 +32,6 @@ export default defineConfig({
           output: { codeSplitting: { groups: NODE_CHUNKS } },
           input: {
             cli: "src/node/cli.ts",
-            relay: "src/node/relay.ts",
             "index-worker": "src/node/indexing/worker.ts",
             index: "src/index.ts",
             gates: "src/entries/gates.ts",
@@ -46,6 +45,16 @@ export default defineConfig({
             tools: "src/node/entries/tools.ts",
           },
         },
+      },
+    },
+    // Agents start this twice for each call, and Node starts CommonJS sooner than a module.
+    relay: {
+      consumer: "server",
+      build: {
+        outDir: "dist/relay",
+        target: "node20",
+        copyPublicDir: false,
+        rolldownOptions: { input: "src/node/relay.ts", output: { format: "cjs", entryFileNames: "relay.cjs" } },
       },
     },
   },

@@ -1,11 +1,11 @@
 /**
- * The hook of agents that cannot post to a server: `node relay.js URL TOKEN_FILE`. It posts standard input and prints
+ * The hook of agents that cannot post to a server: `node relay.cjs URL TOKEN_FILE`. It posts standard input and prints
  * the answer. Whatever goes wrong, it prints nothing and exits with 0, so that the agent goes on.
  *
  * It runs twice for each call, so it speaks HTTP/1.0 on a bare socket: loading `node:http` would take too long.
  */
-const { readFileSync, writeSync } = process.getBuiltinModule("node:fs");
-const { connect } = process.getBuiltinModule("node:net");
+import { readFileSync, writeSync } from "node:fs";
+import { connect } from "node:net";
 
 /** The longest that a frozen server can hold up the agent. */
 const PATIENCE_MS = 1000;
@@ -35,5 +35,3 @@ connect(Number(port), hostname)
   })
   .write(Buffer.concat([Buffer.from(`${head.join("\r\n")}\r\n\r\n`), body]));
 setTimeout(giveUp, PATIENCE_MS);
-
-export {};

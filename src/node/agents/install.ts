@@ -48,13 +48,13 @@ export async function installationOf({ agent, user, project = "." }: InstallScop
   return { adapter, setup, file, text, holdsOurs };
 }
 
-const node = (script: string): string[] => [process.execPath, packagePath(`dist/node/${script}.js`)];
+const node = (script: string): string[] => [process.execPath, packagePath(`dist/${script}`)];
 
 /** A bad rules file is refused here, with its line. */
 async function rulesHook(adapter: AgentAdapter, file: string): Promise<WantedHooks["rules"]> {
   const rules = await readRules(file);
   const matcher = adapter.toolMatcher?.(rules) ?? "*";
-  const command = [...node("cli"), "rules", "hook", "--tools", matcher, "--agent", adapter.name, resolve(file)];
+  const command = [...node("node/cli.js"), "rules", "hook", "--tools", matcher, "--agent", adapter.name, resolve(file)];
   return { matcher, command };
 }
 
@@ -64,7 +64,7 @@ async function reportHook({ name }: AgentAdapter, { mode, port }: InstallOptions
   const tokenFile = dataPath("hook-token");
   writeAtomic(tokenFile, `${token}\n`);
   const url = `${originOf(LOOPBACK, port)}${HOOK_PATH}/${mode}${name === agentNamed().name ? "" : `/${name}`}`;
-  return { url, token, tokenFile, command: [...node("relay"), url, tokenFile] };
+  return { url, token, tokenFile, command: [...node("relay/relay.cjs"), url, tokenFile] };
 }
 
 /** Installs the hooks, in place of any earlier ones of ours, and says what was done. */
