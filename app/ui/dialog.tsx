@@ -16,7 +16,13 @@ interface DialogProps {
 export function Dialog({ title, wide, footer, onClose, children }: DialogProps): ReactNode {
   const dialog = useRef<HTMLDialogElement>(null);
   const id = useId();
-  useEffect(() => dialog.current?.showModal(), []);
+  useEffect(() => {
+    dialog.current?.showModal();
+    // A form that begins with a text starts there, and not on the Close button.
+    const text = dialog.current?.querySelector<HTMLTextAreaElement>("form > :first-child textarea");
+    text?.focus();
+    text?.setSelectionRange(text.value.length, text.value.length);
+  }, []);
   return (
     <dialog
       ref={dialog}

@@ -4,7 +4,8 @@ import { isAway, useLive } from "../live/store.ts";
 import { usePlace } from "../stores/place.ts";
 import { Badge } from "../ui/index.ts";
 import { AgentActions } from "./agent-actions.tsx";
-import { STATE_LOOKS } from "./states.ts";
+import { isStopped, lookOf } from "./states.ts";
+import { SteeringDialog } from "./steering-dialog.tsx";
 
 /** What the session's header gains while the session is followed. */
 export default function LiveControls(): ReactNode {
@@ -18,15 +19,17 @@ export default function LiveControls(): ReactNode {
   // With no server, silence says nothing of the agent.
   const isStale = lost && by === "server";
   const { state, reason } = standingOf(session, now);
-  const { tone, icon } = STATE_LOOKS[state];
+  const { word, tone, icon } = lookOf(session, state);
+  const isHeldUp = (state === "silent" || session.turn === "waiting") && state !== "finished" && !isStale;
   return (
     <>
-      {(state === "silent" || session.turn === "waiting") && state !== "finished" && !isStale && (
-        <Badge tone={tone} icon={icon}>
-          {reason}
+      {(isStopped(session) || isHeldUp) && (
+        <Badge tone={tone} icon={icon} title={reason}>
+          {isStopped(session) ? word : reason}
         </Badge>
       )}
-      {hooks && state !== "finished" && <AgentActions session={session.key} hooks={hooks} />}
+      {hooks && <AgentActions session={session.id} hooks={hooks} finished={state === "finished"} />}
+      <SteeringDialog />
     </>
   );
 }

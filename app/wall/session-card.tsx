@@ -9,10 +9,10 @@ import { titleOf } from "../session/state.ts";
 import { hrefOf } from "../stores/place.ts";
 import { TaskActions } from "../task-graph/task-actions.tsx";
 import { Badge, capitalise, formatCount, Prose } from "../ui/index.ts";
-import { AgentActions } from "./agent-actions.tsx";
+import { AgentActions, isWaiting } from "./agent-actions.tsx";
 import { ContextWarning } from "./context-warning.tsx";
 import styles from "./session-card.module.css";
-import { STATE_LOOKS } from "./states.ts";
+import { lookOf, STATE_LOOKS } from "./states.ts";
 
 interface Props {
   session: SessionSummary;
@@ -26,11 +26,12 @@ export const SessionCard = memo(function SessionCard({ session, state, reason, q
   const fault =
     (session.aborted ? undefined : reviewVerdict(session)) ?? endingVerdict(session) ?? budgetVerdict(session);
   const isFault = fault && reason.startsWith(`${fault.word}: `);
-  const { word, tone, icon } = isFault ? { ...STATE_LOOKS.failed, ...fault } : STATE_LOOKS[state];
+  const { word, tone, icon } = isFault ? { ...STATE_LOOKS.failed, ...fault } : lookOf(session, state);
   const version = session.service && session.agentVersion && `version ${session.agentVersion}`;
   const { key, current, context } = session;
   const { by, hooks } = session.following ?? {};
-  const hooked = hooks !== undefined && state !== "finished";
+  const finished = state === "finished";
+  const hooked = hooks !== undefined && (isWaiting(hooks) || (hooks.live && !finished));
   const isTask = by === "server" && session.format === "task" && !machineOf(session) && session.turn !== "finished";
   return (
     <li className={styles.card} data-state={state}>
@@ -73,7 +74,7 @@ export const SessionCard = memo(function SessionCard({ session, state, reason, q
       </p>
       {(hooked || isTask) && (
         <div className={styles.actions}>
-          {hooked && <AgentActions session={key} hooks={hooks} />}
+          {hooked && <AgentActions session={session.id} hooks={hooks} finished={finished} />}
           {isTask && <TaskActions session={session} />}
           {hooks?.mode && <span className={styles.mode}>{capitalise(hooks.mode)} mode</span>}
         </div>

@@ -1,8 +1,24 @@
-import { Activity, CircleCheck, CirclePause, CircleX, Hourglass, type LucideIcon, OctagonAlert } from "lucide-react";
+import {
+  Activity,
+  CircleCheck,
+  CirclePause,
+  CircleX,
+  Hourglass,
+  type LucideIcon,
+  OctagonAlert,
+  OctagonX,
+} from "lucide-react";
 import type { LiveState } from "../../src/live/state.ts";
+import type { SessionSummary } from "../../src/session/session.ts";
 import type { Tone } from "../ui/index.ts";
 
-export const STATE_LOOKS: Record<LiveState, { word: string; tone: Tone; icon: LucideIcon }> = {
+interface Look {
+  word: string;
+  tone: Tone;
+  icon: LucideIcon;
+}
+
+export const STATE_LOOKS: Record<LiveState, Look> = {
   stuck: { word: "Stuck", tone: "bad", icon: OctagonAlert },
   failed: { word: "Failed", tone: "bad", icon: CircleX },
   waiting: { word: "Waiting for you", tone: "info", icon: CirclePause },
@@ -10,3 +26,10 @@ export const STATE_LOOKS: Record<LiveState, { word: string; tone: Tone; icon: Lu
   working: { word: "Working", tone: "good", icon: Activity },
   finished: { word: "Finished", tone: "neutral", icon: CircleCheck },
 };
+
+export const isStopped = ({ following }: SessionSummary): boolean => following?.hooks?.stop?.delivered === true;
+
+export function lookOf(session: SessionSummary, state: LiveState): Look {
+  if (!isStopped(session)) return STATE_LOOKS[state];
+  return { word: "Stopped", tone: state === "finished" ? "neutral" : "warn", icon: OctagonX };
+}

@@ -12,6 +12,7 @@ import { Button, formatCount, Notice, Row, Segmented, View } from "../ui/index.t
 import { OutageList } from "./outage-list.tsx";
 import { SessionCard } from "./session-card.tsx";
 import { STATE_LOOKS } from "./states.ts";
+import { SteeringDialog } from "./steering-dialog.tsx";
 import { ReplayButton, WallActions } from "./wall-actions.tsx";
 import styles from "./wall-view.module.css";
 
@@ -146,6 +147,7 @@ export default function WallView(): ReactNode {
       )}
       <OutageList />
       <IndexProgress />
+      <SteeringDialog />
       {all.length === 0 ? (
         <Empty />
       ) : (

@@ -86,22 +86,23 @@ export function standingOf(session: SessionSummary, now: number): Standing {
   };
   const budget = budgetVerdict(session);
   const overspent = budget && { reason: reasonOf(budget), alert: alert(`budget ${session.following!.overrun!.times}`) };
+  const stop = session.following?.hooks?.stop;
+  const stopped = stop?.delivered ? stop.reason.replace(/\.$/, "") : "";
   if (isOver(session, quiet)) {
     // Nobody has seen a production run end, so a bad end is shown for as long as a reply would be.
     const isNews = isUnattended(session) && quiet < REPLY_STANDS_FOR;
     const fault = reviewVerdict(session) ?? endingVerdict(session);
     if (fault) return { state: failed && isNews ? "failed" : "finished", reason: reasonOf(fault), ...failed };
     if (overspent) return { state: "finished", ...overspent };
-    if (!incident) return { state: "finished", reason: "" };
+    if (!incident) return { state: "finished", reason: stopped };
     const reason = `Ended while stuck: ${summarise(incident)}`;
     const isUntold = isNews && incident.kind !== "rework";
     return { state: "finished", reason, alert: isUntold ? stuck : undefined };
   }
-  const stop = session.following?.hooks?.stop;
-  if (stop?.delivered) {
+  if (stopped) {
     // What made Driftwatch stop it is worth an alert. A person's own stop is not.
     const cause = incident && incident.kind !== "rework" ? stuck : overspent?.alert;
-    return { state: "waiting", reason: stop.reason.replace(/\.$/, ""), alert: cause };
+    return { state: "waiting", reason: stopped, alert: cause };
   }
   if (turn === "waiting") {
     const reason = session.waitingFor || "Waiting for an answer";

@@ -189,6 +189,39 @@ test("a person writes to a hooked agent and stops it, and each intervention is i
   await expect(region(page, "Steps")).toContainText("Stopped by you");
 });
 
+test("a note outlasts its card's move, can be withdrawn, and a stop shows after a restart", async ({ page, start }) => {
+  const server = await start();
+  const agent = hookedAgent(server, "watch", { transcript: true });
+  await agent.prompt("Fix the login test");
+  await agent.run("ls");
+  await page.goto(server.url);
+  const shown = card(page, "Fix the login test");
+  await shown.getByRole("button", { name: "Send a note" }).click();
+  await page.keyboard.type("Look at ");
+  for (let n = 0; n < 12; n++) await agent.run("npm test", FAILURE);
+  await expect(page.locator('section[aria-label="Need you"]')).toContainText("Fix the login test");
+  await page.keyboard.type("auth.ts");
+  await expect(page.getByRole("textbox", { name: "Note" })).toHaveValue("Look at auth.ts");
+  await page.getByRole("button", { name: "Send", exact: true }).click();
+
+  await shown.getByRole("button", { name: "Stop", exact: true }).click();
+  await page.getByRole("button", { name: "Stop it" }).click();
+  await shown.getByRole("button", { name: "1 note and a stop on the way" }).click();
+  const dialog = page.getByRole("dialog");
+  await expectAccessible(page);
+  await dialog.getByRole("listitem").filter({ hasText: "Look at auth.ts" }).getByRole("button").click();
+  await expect(dialog.getByRole("listitem")).toHaveText([/A stop/]);
+  await page.keyboard.press("Escape");
+  const answers = JSON.stringify(await agent.run("ls"));
+  expect(answers).toContain("Stopped by you");
+  expect(answers).not.toContain("auth.ts");
+
+  await server.stop();
+  await page.goto((await start([], { home: server.home })).url);
+  await expect(shown.getByText("Stopped", { exact: true })).toBeVisible();
+  await expect(shown.getByRole("button")).toHaveText(["Send a note"]);
+});
+
 test("refusals, as a browser meets them", async ({ page, start, host }) => {
   const file = join(scratch(), "trace.jsonl");
   append(file, [prompt("A private task")]);
