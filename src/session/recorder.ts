@@ -109,6 +109,10 @@ export class Recorder implements StepListener {
     return this.#info.parent;
   }
 
+  get cwd(): string | undefined {
+    return this.#info.cwd;
+  }
+
   /** What the review finds in the main agent's present turn, its last words included. */
   turnIssues(): Issue[] {
     const [main] = this.#assembler.agents;

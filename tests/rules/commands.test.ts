@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { describe, expect, test } from "vitest";
-import { driftwatch, scratch } from "../support/cli.ts";
+import { CLI, driftwatch, scratch } from "../support/cli.ts";
 
 const RULES = resolve("examples/rules/test-before-push.yaml");
 
@@ -24,7 +24,7 @@ describe("the rules hook, as installed and with no server", () => {
         encoding: "utf8",
       });
     };
-    return { file, send, matcher: new RegExp(groupOf("PreToolUse").matcher) };
+    return { home, file, send, groupOf, matcher: new RegExp(groupOf("PreToolUse").matcher) };
   }
 
   test("denies with the reason, never approves, and keeps one state per session", async () => {
@@ -49,6 +49,47 @@ describe("the rules hook, as installed and with no server", () => {
     expect(push({ session_id: "../other" })).toContain("deny");
     send("PostToolUse", "", { tool_name: "Edit", tool_input: { file_path: "a.ts" }, agent_id: "helper" });
     expect(push()).toContain("deny");
+  });
+
+  const PASS = { tool_response: { stdout: "9 passed", stderr: "" } };
+
+  test("holds a skill's inline commands to the rules, and counts their edits", async () => {
+    const { send, groupOf } = await installed();
+    expect(groupOf("PreSkillShellCommand").hooks).toMatchObject([{ onFailure: "block" }]);
+    const { hookSpecificOutput } = JSON.parse(send("PreSkillShellCommand", "git push").stdout);
+    expect(hookSpecificOutput).toMatchObject({ hookEventName: "PreSkillShellCommand", permissionDecision: "deny" });
+    send("PreSkillShellCommand", "npm test");
+    expect(send("PreToolUse", "git push").stdout).toContain("deny");
+    send("PostToolUse", "npm test", PASS);
+    expect(send("PreSkillShellCommand", "git push").stdout).toBe("");
+    send("PreSkillShellCommand", "sed -i s/a/b/ src/a.ts");
+    expect(send("PreToolUse", "git push").stdout).toContain("deny");
+  });
+
+  test("blocks a call whose outcome could not be recorded", async () => {
+    const { send, groupOf, home } = await installed();
+    send("PostToolUse", "npm test", PASS);
+    const input = JSON.stringify({ hook_event_name: "PreToolUse", session_id: "s", tool_name: "Edit" });
+    // With a limit of 0 on the size of files, reading works and writing fails, even for root.
+    const full = `trap '' XFSZ; ulimit -f 0; ${groupOf("PreToolUse").hooks[0].bash}`;
+    expect(spawnSync("/bin/sh", ["-c", full], { input, env: { HOME: home } }).status).toBe(2);
+    expect(send("PreToolUse", "git push")).toMatchObject({ status: 0, stdout: "" });
+  });
+
+  test("answers the command that the first release installed, and installing again replaces that", async () => {
+    const { home, file } = await installed();
+    const command = `'${process.execPath}' '${CLI}' rules hook --tools '*' '${RULES}'`;
+    const input = JSON.stringify({
+      hook_event_name: "PreToolUse",
+      session_id: "s",
+      tool_name: "Bash",
+      tool_input: { command: "git push" },
+    });
+    expect(spawnSync("/bin/sh", ["-c", command], { input, env: { HOME: home } }).stdout.toString()).toContain("deny");
+    const settings = join(home, "project/.claude/settings.local.json");
+    writeFileSync(settings, JSON.stringify({ hooks: { PreToolUse: [{ hooks: [{ type: "command", command }] }] } }));
+    await driftwatch(["hooks", "install", "--project", "project", "--rules", file], { home });
+    expect(readFileSync(settings, "utf8")).not.toContain(RULES);
   });
 
   test("says when the rules have outgrown it, and blocks when they cannot be read", async () => {

@@ -14,6 +14,7 @@ import { appendRecords, logName, recordsOf } from "../store/logs.ts";
 import { type AgentAdapter, answerOf, decode, halts, meansAt } from "./adapter.ts";
 import { hookedAgentOf, hookLogOf } from "./agents.ts";
 import { SteeringDesk } from "./steering-desk.ts";
+import type { ToldByHooks } from "./told-by-hooks.ts";
 
 /** Hooks installed for both the user and a project send each event twice, at the same moment. */
 const REPEAT_WITHIN_MS = 1000;
@@ -25,7 +26,6 @@ interface Hooked {
   leaving: Set<string>;
   /** A session's hooks are decided one at a time, each on what the one before has stored. */
   deciding: Promise<unknown>;
-  cwd?: string | undefined;
   recent: { identity: string; time: number; logged: Promise<FollowedFile> }[];
 }
 
@@ -51,8 +51,10 @@ export class HookedSessions {
   }
 
   /** Once its hooks have ceased, a session has a status only while a note or a stop is left. */
-  status(session: string, log: string, live: boolean): HookStatus | undefined {
-    const [adapter, { notes, stop }] = [hookedAgentOf(log), this.steering.of(session)];
+  status(session: string, log: string, { hooks }: ToldByHooks): HookStatus | undefined {
+    const [adapter, { notes, stop: stored }, live] = [hookedAgentOf(log), this.steering.of(session), hooks === "live"];
+    // An agent that has gone on without its hooks is stopped no longer.
+    const stop = hooks === "bypassed" && stored?.delivered ? undefined : stored;
     if (!live && !stop && notes.length === 0) return undefined;
     return { agent: adapter.label, mode: this.#sessions.get(session)?.mode, live, halts: halts(adapter), notes, stop };
   }
@@ -89,10 +91,6 @@ export class HookedSessions {
   async #situation(hooked: Hooked, event: HookEvent, file: FollowedFile): Promise<Omit<Situation, "mode" | "can">> {
     const { session, agent } = event;
     const recorder = file.recorder(session);
-    const cwd = (): string | undefined => {
-      hooked.cwd ??= recorder?.summary().cwd;
-      return hooked.cwd;
-    };
     const cause = event.hook === "result" && hooked.mode !== "watch" ? recorder?.freshSetback(agent) : undefined;
     const isFirstEnding = event.hook === "turn-end" && !event.again;
     return {
@@ -100,8 +98,8 @@ export class HookedSessions {
       agent,
       latest: recorder?.latest(agent),
       call: event.hook === "call" ? () => describeCall(event.name, event.input, event.cwd) : undefined,
-      isTolerated: (incident) => this.#tolerance.of({ cwd: cwd(), incidents: [{ ...incident, agent: 0 }] }).length > 0,
-      hint: cause && (await this.#experience.hint(session, cwd(), cause)),
+      isTolerated: ({ fingerprint }) => this.#tolerance.has(recorder?.cwd, fingerprint),
+      hint: cause && (await this.#experience.hint(session, recorder?.cwd, cause)),
       overrun: this.#experience.overrunOfHooked(session),
       review: () => (recorder && isFirstEnding ? sendBackMessage(critiqueOf(recorder.turnIssues())) : undefined),
     };

@@ -1,5 +1,5 @@
 import * as adapter from "../../harness/ai-sdk.ts";
-import { withDataFolder } from "../harness/trace-sink.ts";
+import { withDataFolder } from "../harness/data-folder.ts";
 
 export type { AiSdkWatch } from "../../harness/ai-sdk.ts";
 

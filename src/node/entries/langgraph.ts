@@ -1,5 +1,5 @@
 import * as adapter from "../../harness/langgraph.ts";
-import { withDataFolder } from "../harness/trace-sink.ts";
+import { withDataFolder } from "../harness/data-folder.ts";
 
 export type { Destination, GraphOversight, GraphWatch } from "../../harness/langgraph.ts";
 

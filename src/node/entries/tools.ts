@@ -1,5 +1,5 @@
 import * as adapter from "../../harness/wrap-tool.ts";
-import { withDataFolder } from "../harness/trace-sink.ts";
+import { withDataFolder } from "../harness/data-folder.ts";
 
 export { Escalation, type ToolWatch } from "../../harness/wrap-tool.ts";
 export { HardInvariantViolation } from "../../rules/invariant-monitor.ts";

@@ -9,10 +9,11 @@ import { type JudgeFlags, judgeFrom } from "../cli/judge-flags.ts";
 import { describeCritique } from "../cli/reports/describe-critique.ts";
 import { type SettingsFlags, settingsFrom } from "../cli/settings-flags.ts";
 import { printable } from "../cli/terminal.ts";
+import { readMarks, withDataFolder } from "./data-folder.ts";
 import { fileTools } from "./file-tools.ts";
 import { withDemo } from "./run-demo.ts";
 import { shellTool } from "./shell-tool.ts";
-import { dataFolderSink, tracePath } from "./trace-sink.ts";
+import { tracePath } from "./trace-sink.ts";
 
 export interface RunFlags extends SettingsFlags, JudgeFlags {
   dir?: string | undefined;
@@ -43,15 +44,15 @@ function printStep({ step, assessment, advice }: AfterStep): void {
 export async function oversightFrom(flags: RunFlags): Promise<Omit<AgentOptions, "task" | "model" | "tools">> {
   const interrupt = new AbortController();
   for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => interrupt.abort());
-  return {
+  await readMarks();
+  return withDataFolder({
     settings: await settingsFrom(flags),
     judge: await judgeFrom(flags),
     maxSteps: flags.maxSteps,
     threshold: thresholdFromEnvironment(process.env),
-    trace: dataFolderSink,
     signal: interrupt.signal,
     onStep: printStep,
-  };
+  });
 }
 
 export function modelAndToolsFrom({ dir = ".", shell, passEnv }: RunFlags): Pick<AgentOptions, "model" | "tools"> {

@@ -22,8 +22,3 @@ export const dataFolderSink: TraceSink = (session, lines) => {
     warned = true;
   }
 };
-
-/** The entry points for Node write traces to the data folder unless told otherwise. */
-export function withDataFolder<Options extends { trace?: TraceSink | false | undefined }>(options: Options): Options {
-  return { ...options, trace: options.trace ?? dataFolderSink };
-}

@@ -98,7 +98,7 @@ export class LogOwner {
     const file = await this.#follower.fileNamed(log.name);
     await file.refresh(log);
     if (file.outage) throw file.outage;
-    return verdictOf(asked ? file.recorder(asked.session)?.latest(asked.agent) : undefined);
+    return asked ? verdictOf(file.recorder(asked.session), asked.agent) : verdictOf();
   }
 
   /** Finds what no message told of: appends by other processes, logs whose owner died, and logs that were taken away. */

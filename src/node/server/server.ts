@@ -77,7 +77,7 @@ async function openContext(
     watchRemovals(index),
   ]);
   const wall = new Wall(index, {
-    hookStatus: (id, log, live) => hooked.status(id, log, live),
+    hookStatus: (id, log, told) => hooked.status(id, log, told),
     tolerated: (session) => tolerance.of(session),
     overrun: (session) => experience.overrun(session),
   });

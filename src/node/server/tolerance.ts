@@ -22,8 +22,11 @@ export class Tolerance extends EventEmitter<{ change: [] }> {
   }
 
   /** The fingerprints of those open incidents that a person has called harmless in this project. */
-  of({ cwd = "", incidents }: Pick<SessionSummary, "cwd" | "incidents">): string[] {
-    const memory = this.#marks.get(cwd) ?? EMPTY_MEMORY;
-    return incidents.flatMap(({ open, fingerprint }) => (open && isTolerated(memory, fingerprint) ? fingerprint : []));
+  of({ cwd, incidents }: Pick<SessionSummary, "cwd" | "incidents">): string[] {
+    return incidents.flatMap(({ open, fingerprint }) => (open && this.has(cwd, fingerprint) ? fingerprint : []));
+  }
+
+  has(cwd: string | undefined, fingerprint: string): boolean {
+    return isTolerated(this.#marks.get(cwd ?? "") ?? EMPTY_MEMORY, fingerprint);
   }
 }

@@ -3,7 +3,7 @@ import type { WallChanges } from "../../live/protocol.ts";
 import type { Overrun } from "../../monitor/steering.ts";
 import type { HookStatus } from "../../session/following.ts";
 import type { SessionSummary } from "../../session/session.ts";
-import { toldByHooks } from "../agents/told-by-hooks.ts";
+import { type ToldByHooks, toldByHooks } from "../agents/told-by-hooks.ts";
 import type { FollowedFile } from "../indexing/followed-file.ts";
 import { timedPart } from "../indexing/groups.ts";
 import type { Indexed, SessionIndex } from "../indexing/session-index.ts";
@@ -12,7 +12,7 @@ import { keptOpinions } from "../store/opinions.ts";
 
 /** What the wall needs to know beyond the files. */
 export interface WallFacts {
-  hookStatus(session: string, log: string, live: boolean): HookStatus | undefined;
+  hookStatus(session: string, log: string, told: ToldByHooks): HookStatus | undefined;
   tolerated(session: SessionSummary): string[];
   overrun(session: Indexed): Overrun | undefined;
 }
@@ -152,7 +152,7 @@ export class Wall extends EventEmitter<{ change: [] }> {
       }),
       tolerated: this.#facts.tolerated(session),
       overrun: this.#facts.overrun(indexed),
-      hooks: byHooks && this.#facts.hookStatus(session.id, hookLog.file.name, byHooks.live),
+      hooks: byHooks && this.#facts.hookStatus(session.id, hookLog.file.name, byHooks),
       hookedAt: hookLog?.held.part.summary.updatedAt,
     };
     this.#cards.delete(session.key);

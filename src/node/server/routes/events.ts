@@ -8,7 +8,7 @@ import { InputError } from "../../../trace/input-error.ts";
 import { isObject, type Json, tryParse } from "../../../trace/json.ts";
 import { decodeText } from "../../../trace/text.ts";
 import { inSlices } from "../../indexing/log-owner.ts";
-import { verdictOf } from "../../indexing/push-verdict.ts";
+import { type PushVerdict, verdictOf } from "../../indexing/push-verdict.ts";
 import { asLines, logName } from "../../store/logs.ts";
 import type { ServerEnv } from "../access.ts";
 import type { ServerContext } from "../context.ts";
@@ -37,7 +37,7 @@ function parseLines(text: string): Json[] {
 
 const digest = (data: string | Buffer): string => hash("sha256", data, "base64url").slice(0, 22);
 
-export function eventRoutes({ store, index: { follower }, pushRate }: ServerContext): Hono<ServerEnv> {
+export function eventRoutes({ store, index: { follower }, pushRate, tolerance }: ServerContext): Hono<ServerEnv> {
   return new Hono<ServerEnv>().post("/api/events", async (c) => {
     pushRate.requests.take();
     const body = await readPush(c.env.incoming);
@@ -81,7 +81,11 @@ export function eventRoutes({ store, index: { follower }, pushRate }: ServerCont
       logs.filter((log) => log !== own),
       (log) => follower.logs.read(log),
     );
-    const { numbers, words } = own ? await follower.logs.read(own, asked) : verdictOf(undefined);
+    const verdict = own ? await follower.logs.read(own, asked) : verdictOf();
+    const isMarked = verdict.pattern && tolerance.has(verdict.pattern.cwd, verdict.pattern.fingerprint);
+    const { numbers, words }: PushVerdict = isMarked
+      ? { numbers: { ...verdict.numbers, action: "continue" } }
+      : verdict;
     // A caller that may not read gets the action and numbers only, and none of the session's text.
     return c.json(may(c.get("caller"), "read") ? { session: asked.session, ...numbers, ...words } : numbers);
   });

@@ -1,8 +1,10 @@
+import { execFile } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { COOLDOWN_STEPS } from "../../../../src/monitor/intervention.ts";
-import { FAILURE, hookedAgent } from "../../../support/agents.ts";
+import { append, FAILURE, failing, hookedAgent, times } from "../../../support/agents.ts";
 import { driftwatch } from "../../../support/cli.ts";
 import { serve } from "../../../support/server.ts";
 
@@ -184,4 +186,111 @@ test("advice on rework goes out with the prompt, once a try, and guard does not 
   expect(answers.flatMap((answer, at) => (adviceIn(answer) ? at : []))).toEqual([18]);
   expect(adviceIn(answers[18])).toContain("Reproduce what the user sees");
   expect(answers.filter((answer) => answer.continue === false || answer.systemMessage)).toEqual([]);
+});
+
+const control = async (id, command, more = {}) => {
+  const [{ key }] = await sessionsNamed(id);
+  return server.post(`/api/control/${command}`, { session: key, ...more });
+};
+const eventually = (id) => expect.poll(() => sessionsNamed(id), { timeout: 10_000 });
+
+test("a note and a stop that come during one call go out together, in words that outlast the halt", async () => {
+  const agent = hookedAgent(server, "watch", { id: "midway" });
+  const call = { tool_name: "Bash", tool_input: { command: "sleep 9" }, tool_use_id: "slow" };
+  await agent.hook("PreToolUse", call);
+  for (const text of ["Keep the old name", "And the tests"]) await control("midway", "note", { text });
+  await control("midway", "stop");
+  expect(await agent.hook("PostToolUse", call)).toEqual({
+    continue: false,
+    stopReason: expect.stringMatching(/^Stopped by you.*Keep the old name$/s),
+  });
+  await agent.hook("SessionEnd");
+  await eventually("midway").toMatchObject([
+    {
+      state: "finished",
+      reason: expect.stringContaining("Stopped by you"),
+      following: { hooks: { live: false, notes: [{ text: "And the tests" }] } },
+    },
+  ]);
+  expect(adviceIn(await agent.prompt("Resume"))).toContain("And the tests");
+});
+
+test.each([
+  ["ScheduleWakeup", "Check CI again", "Check CI again"],
+  ["CronCreate", "/loop check it", "/loop check it"],
+  ["ScheduleWakeup", "<<autonomous-loop-dynamic>>", "# Autonomous loop check\n\nOn a timer"],
+  ["CronCreate", "<<loop.md>>", "# /loop tick — loop.md tasks"],
+  ["Bash", "", "<task-notification>Done</task-notification>"],
+])("a stop holds against the wake-up of %s with %j", async (tool_name, prompt, submitted) => {
+  const id = crypto.randomUUID();
+  const agent = hookedAgent(server, "watch", { id });
+  await agent.hook("PostToolUse", { tool_name, tool_input: { prompt }, tool_use_id: "later" });
+  await control(id, "stop");
+  expect((await agent.run("ls")).before.continue).toBe(false);
+  expect(await agent.prompt(submitted)).toMatchObject({ continue: false });
+  expect(await agent.prompt("Go on")).toEqual({});
+});
+
+/** A line of the transcript, some seconds ahead of the clock. */
+function written(agent, id, seconds, type, content) {
+  const timestamp = new Date(Date.now() + 1000 * seconds).toISOString();
+  append(agent.path, [{ type, sessionId: id, parentUuid: null, timestamp, message: { role: type, content } }]);
+}
+const toolUse = (id) => [{ type: "tool_use", id, name: "Bash", input: { command: `rm ${id}` } }];
+
+test("a session can be steered while its transcript runs ahead, until it makes calls that no hook tells of", async () => {
+  const agent = hookedAgent(server, "watch", { id: "ahead", transcript: true });
+  await agent.prompt("Think hard");
+  written(agent, "ahead", 20, "assistant", toolUse("a"));
+  written(agent, "ahead", 300, "assistant", [{ type: "text", text: "Still thinking." }]);
+  await eventually("ahead").toMatchObject([{ format: "claude-code", steps: 1, following: { hooks: { live: true } } }]);
+  written(agent, "ahead", 400, "assistant", toolUse("b"));
+  await eventually("ahead").toMatchObject([{ steps: 2 }]);
+  expect((await control("ahead", "stop")).status).toBe(409);
+});
+
+test("a permission that was refused is no longer waited for", async () => {
+  const agent = hookedAgent(server, "watch", { id: "refused", transcript: true });
+  await agent.prompt("Tidy up");
+  written(agent, "refused", 0, "assistant", toolUse("a"));
+  await agent.hook("PermissionRequest", { tool_name: "Bash" });
+  await eventually("refused").toMatchObject([{ steps: 1, reason: "Waiting for permission to use Bash" }]);
+  const content = "The user doesn't want to proceed with this tool use.";
+  written(agent, "refused", 1, "user", [{ type: "tool_result", tool_use_id: "a", is_error: true, content }]);
+  await eventually("refused").toMatchObject([{ statuses: { refused: 1 }, state: "working" }]);
+});
+
+test("Not a problem also holds for pushed events and for the library's adapters", async () => {
+  const push = async (session) =>
+    (
+      await server.post(
+        "/api/events",
+        times(15, () => failing({ session })),
+      )
+    ).json();
+  expect(await push("pushed-1")).toMatchObject({ action: "escalate", advice: expect.any(String) });
+  const program = `import { watchTools } from "driftwatch/tools";
+    const watch = watchTools({ task: "Poll" });
+    const bash = watch.wrap("bash", () => ${JSON.stringify(FAILURE)});
+    await new Promise((resolve) => setTimeout(resolve, 3000));
+    for (let turn = 0; turn < 15 && !watch.handover; turn++) await bash({ command: "npm test" });
+    console.log(watch.handover ? "stopped" : "left alone");`;
+  const watched = async () =>
+    (
+      await promisify(execFile)(process.execPath, ["--input-type=module", "-e", program], {
+        env: { HOME: server.home },
+      })
+    ).stdout;
+  expect(await watched()).toBe("stopped\n");
+
+  const [{ incidents }] = await sessionsNamed("pushed-1");
+  await server.post("/api/memory", {
+    project: "",
+    judgement: "tolerance",
+    pattern: incidents[0].fingerprint,
+    example: "poll",
+  });
+  const answer = await push("pushed-2");
+  expect([answer.action, answer.advice]).toEqual(["continue", undefined]);
+  expect(await watched()).toBe("left alone\n");
 });
