@@ -1,24 +1,28 @@
 import { type ReactNode, useState } from "react";
 import { amountOf, compact, dollars, unpricedNote } from "../../src/runs/history/figures.ts";
-import type { HistoryReport, Slice } from "../../src/runs/history/history.ts";
+import type { HistoryReport } from "../../src/runs/history/history.ts";
+import type { Slice } from "../../src/runs/history/spending.ts";
 import { Button, Panel } from "../ui/index.ts";
 import { withGaps } from "./calendar.ts";
 import styles from "./history.module.css";
-import { Figure } from "./sessions-dialog.tsx";
+import { Figure } from "./links.tsx";
 
 const MOST_DAYS = 180;
 const FIRST = 5;
 
 type SizeOf = (slice: Slice) => number;
 
-function Breakdown({ title, slices, sizeOf }: { title: string; slices: Slice[]; sizeOf: SizeOf }): ReactNode {
+const TITLES = { project: "By project", model: "By model", agent: "By agent", subAgents: "Main and sub-agents" };
+const BREAKDOWNS = Object.keys(TITLES) as (keyof typeof TITLES)[];
+
+function Breakdown({ by, slices, sizeOf }: { by: keyof typeof TITLES; slices: Slice[]; sizeOf: SizeOf }): ReactNode {
   const [all, setAll] = useState(false);
   const largest = Math.max(...slices.map(sizeOf)) || 1;
   return (
     <div>
-      <h3>{title}</h3>
+      <h3>{TITLES[by]}</h3>
       {(all ? slices : slices.slice(0, FIRST)).map((slice) => (
-        <Figure key={slice.name} title={slice.name} sessions={slice.sessions} className={styles.slice}>
+        <Figure key={slice.name} with={[`spent-${by}:${slice.name}`]} className={styles.slice}>
           <span>{slice.name}</span>
           <b>{amountOf(slice)}</b>
           <i style={{ width: `${(100 * sizeOf(slice)) / largest}%` }} />
@@ -56,8 +60,7 @@ export function CostPanel({ history }: { history: HistoryReport }): ReactNode {
               slice ? (
                 <Figure
                   key={day}
-                  title={day}
-                  sessions={slice.sessions}
+                  with={[`spent-day:${day}`]}
                   label={`${day}: ${amountOf(slice)}`}
                   className={styles.bar}
                 >
@@ -75,10 +78,9 @@ export function CostPanel({ history }: { history: HistoryReport }): ReactNode {
         </div>
       )}
       <div className={styles.columns}>
-        <Breakdown title="By project" slices={spending.project} sizeOf={sizeOf} />
-        <Breakdown title="By model" slices={spending.model} sizeOf={sizeOf} />
-        <Breakdown title="By agent" slices={spending.agent} sizeOf={sizeOf} />
-        <Breakdown title="Main and sub-agents" slices={spending.subAgents} sizeOf={sizeOf} />
+        {BREAKDOWNS.map((by) => (
+          <Breakdown key={by} by={by} slices={spending[by]} sizeOf={sizeOf} />
+        ))}
       </div>
     </Panel>
   );

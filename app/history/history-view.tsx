@@ -1,63 +1,62 @@
-import { type ReactNode, useMemo, useState } from "react";
-import { amountOf, compact, percent, timeSpent } from "../../src/runs/history/figures.ts";
-import type { HistoryReport, Slice } from "../../src/runs/history/history.ts";
+import type { ReactNode } from "react";
+import { amountOf, compact, latestNote, percent, timeSpent } from "../../src/runs/history/figures.ts";
+import type { HistoryReport } from "../../src/runs/history/history.ts";
+import { isToFix } from "../../src/runs/history/problems.ts";
 import { hasServer } from "../live/server.ts";
 import { useLive } from "../live/store.ts";
-import { setQuery, usePlace } from "../stores/place.ts";
+import { go, setQuery } from "../stores/place.ts";
 import { useSessions } from "../stores/sessions.ts";
 import { formatCount, Notice, plural, Segmented, Stat, Stats, View } from "../ui/index.ts";
+import { type Behind, changed, queryFor, useFields } from "./address.ts";
 import { CostPanel } from "./cost-panel.tsx";
 import styles from "./history.module.css";
+import { Figure, ListContext } from "./links.tsx";
 import { ProblemsPanel } from "./problems-panel.tsx";
-import { type Behind, Figure, HistoryContext, SessionsDialog } from "./sessions-dialog.tsx";
+import { ProblemSessions, TaggedSessions } from "./sessions-panel.tsx";
 import { openKeys, useHistory } from "./source.ts";
 import { TrendsPanel } from "./trends-panel.tsx";
 
-const DAY_MS = 86_400_000;
+const TABS = ["overview", "sessions"] as const;
 const PERIODS = [...[7, 30, 90].map((value) => ({ value, label: `${value} days` })), { value: 0, label: "All time" }];
 const ORIGINS = [
   { value: "files", label: "Opened files" },
   { value: "server", label: "All followed" },
 ] as const;
 
-function Totals({
-  history: { list, steps, bill, problems, inProblems, inIncidents },
-}: {
-  history: HistoryReport;
-}): ReactNode {
-  const all = [...list.keys()];
-  const fixable = problems.filter((problem) => problem.class === "fixable" && problem.dealtWith?.since.hit !== 0);
-  const hit = [...new Set(fixable.flatMap(({ examples }) => examples.map(({ session }) => session)))];
+function Totals({ history }: { history: HistoryReport }): ReactNode {
+  const { sessions, list, steps, bill, problems, inProblems, inIncidents } = history;
+  const fixable = problems.filter(isToFix);
+  const hit = new Set(fixable.flatMap(({ examples }) => examples.map(({ session }) => session)));
   const seconds = problems.reduce((sum, { spent }) => sum + spent.seconds, 0);
-  const figure = (title: string, sessions: number[], text: string): ReactNode => (
-    <Figure title={title} sessions={sessions}>
-      {text}
-    </Figure>
-  );
-  const part = (slice: Slice, more: string): ReactNode => (
+  const part = (label: string, spent: typeof inProblems, behind: Behind, hints: (string | false)[]): ReactNode => (
     <Stat
-      label={slice.name}
-      value={figure(
-        slice.name,
-        slice.sessions,
-        slice.sessions.length === 0 ? "Nothing" : slice.tokens > 0 ? amountOf(slice) : "–",
-      )}
-      hint={[slice.tokens > 0 && `${percent(slice.tokens / bill.tokens)} of tokens`, more].filter(Boolean).join(", ")}
+      label={label}
+      value={spent.sessions === 0 ? "Nothing" : <Figure {...behind}>{spent.tokens > 0 ? amountOf(spent) : "–"}</Figure>}
+      hint={hints.filter(Boolean).join(", ")}
     />
   );
+  const shareOf = ({ tokens }: typeof inProblems): string | false =>
+    tokens > 0 && `${percent(tokens / bill.tokens)} of tokens`;
+  const inLatest = sessions > list.length && `in the latest ${formatCount(list.length)}`;
   return (
     <div className={styles.totals}>
       <Stats>
         <Stat
           label="You can fix"
-          value={figure("With a problem that you can fix", hit, plural(fixable.length, "problem"))}
-          hint={`in ${formatCount(hit.length)} of ${plural(list.length, "session")}`}
+          value={<Figure problem="fixable">{plural(fixable.length, "problem")}</Figure>}
+          hint={`in ${formatCount(hit.size)} of ${plural(list.length, "session")}`}
         />
-        {part(inProblems, seconds > 0 ? timeSpent(seconds) : "")}
-        {part(inIncidents, plural(inIncidents.sessions.length, "session"))}
+        {part("In recurring problems", inProblems, { problem: "all" }, [
+          inLatest || shareOf(inProblems),
+          seconds > 0 && timeSpent(seconds),
+        ])}
+        {part("In incidents", inIncidents, { with: ["has:incidents"] }, [
+          shareOf(inIncidents),
+          plural(inIncidents.sessions, "session"),
+        ])}
         <Stat
           label="Cost at API prices"
-          value={figure("All", all, bill.cost === null ? "Unknown" : amountOf(bill))}
+          value={<Figure>{bill.cost === null ? "Unknown" : amountOf(bill)}</Figure>}
           hint={`${bill.tokens > 0 ? `${compact(bill.tokens)} tokens, ` : ""}${plural(steps, "step")}`}
         />
       </Stats>
@@ -65,26 +64,31 @@ function Totals({
   );
 }
 
+/** A period is whole days, today among them. */
+const startOf = (days: number): number =>
+  new Date(new Date().setHours(0, 0, 0, 0)).setDate(new Date().getDate() - days + 1);
+
 export default function HistoryView(): ReactNode {
-  const fields = new URLSearchParams(usePlace(({ query }) => query));
+  const fields = useFields();
   const hasFiles = useSessions((sessions) => openKeys(sessions).length > 0);
   const unread = useLive((live) => live.unread);
-  const [behind, show] = useState<Behind>();
   const origin = hasServer && (!hasFiles || fields.get("of") === "server") ? "server" : "files";
   const days = PERIODS.find(({ value }) => value === Number(fields.get("days")))?.value ?? 0;
-  const project = fields.get("project") ?? undefined;
-  const since = useMemo(() => (days ? Date.now() - days * DAY_MS : undefined), [days]);
-  const [{ data, error }, refresh] = useHistory(origin, { since, project });
-  const context = useMemo(() => ({ list: data?.list ?? [], show }), [data]);
-  const set = (name: string, value: string | number): void => {
-    if (value) fields.set(name, String(value));
-    else fields.delete(name);
-    setQuery(String(fields));
-  };
+  const [project, problem] = [fields.get("project") ?? undefined, fields.get("problem")];
+  const tab = fields.get("tab") === "sessions" ? "sessions" : "overview";
+  const filter = { since: days ? startOf(days) : undefined, project };
+  const [{ data, error }, refresh] = useHistory(origin, filter);
+  const set = (name: string, value: string | number): void => setQuery(changed(fields, { [name]: value }));
   const actions = (
     <>
+      <Segmented
+        label="Screen"
+        options={TABS}
+        value={tab}
+        onChange={(next) => go({ query: queryFor(fields, next === "sessions" ? {} : undefined) })}
+      />
       {hasServer && hasFiles && (
-        <Segmented label="Sessions" options={ORIGINS} value={origin} onChange={(of) => set("of", of)} />
+        <Segmented label="Which sessions" options={ORIGINS} value={origin} onChange={(of) => set("of", of)} />
       )}
       <select
         aria-label="Project"
@@ -112,23 +116,30 @@ export default function HistoryView(): ReactNode {
       {origin === "server" && unread > 0 && (
         <Notice>Still reading {plural(unread, "file")}. The figures will grow.</Notice>
       )}
-      {!data && !error && <p className="quiet">Working it out…</p>}
-      {data?.list.length === 0 && (
+      {!data && !error && (tab === "overview" || problem) && <p className="quiet">Working it out…</p>}
+      {data?.sessions === 0 && (
         <Notice>
           {data.projects.length > 0
             ? "No session fits this project and period."
             : "There is no history yet. Drop a folder of sessions here, such as ~/.claude/projects."}
         </Notice>
       )}
-      {data && data.list.length > 0 && (
-        <HistoryContext value={context}>
+      {data && data.sessions > 0 && tab === "overview" && (
+        <ListContext value={data.list}>
           <Totals history={data} />
-          <ProblemsPanel problems={data.problems} origin={origin} since={since} onChange={refresh} />
+          <ProblemsPanel
+            problems={data.problems}
+            note={latestNote(data)}
+            origin={origin}
+            since={filter.since}
+            onChange={refresh}
+          />
           <CostPanel history={data} />
           <TrendsPanel trends={data.trends} />
-        </HistoryContext>
+        </ListContext>
       )}
-      {behind && <SessionsDialog {...behind} onClose={() => show(undefined)} />}
+      {tab === "sessions" && data?.sessions !== 0 && !problem && <TaggedSessions origin={origin} filter={filter} />}
+      {tab === "sessions" && data && problem && <ProblemSessions history={data} name={problem} />}
     </View>
   );
 }

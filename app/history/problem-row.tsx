@@ -2,13 +2,13 @@ import { Check, ChevronRight, FilePlus2, Undo2 } from "lucide-react";
 import { type ReactNode, use, useState } from "react";
 import { percent, spentOnProblem } from "../../src/runs/history/figures.ts";
 import { CLASS_WORDS } from "../../src/runs/history/lines.ts";
-import { type RecurringProblem, sinceDealtWith } from "../../src/runs/history/problems.ts";
+import { markOf, type RecurringProblem, sinceDealtWith } from "../../src/runs/history/problems.ts";
 import { dayOf } from "../../src/runs/history/session-row.ts";
 import { useMay } from "../live/access.ts";
 import { Badge, Button, CopyButton, messageOf, Notice, Prose, Row } from "../ui/index.ts";
 import { AddLineDialog } from "./add-line-dialog.tsx";
+import { Figure, ListContext, SessionLink } from "./links.tsx";
 import styles from "./problems.module.css";
-import { Figure, HistoryContext, SessionLink } from "./sessions-dialog.tsx";
 import { markDealtWith, type Origin } from "./source.ts";
 
 export interface ProblemScope {
@@ -34,7 +34,7 @@ function Trend({ trend }: RecurringProblem): ReactNode {
 }
 
 function Details({ problem, origin, since, onChange }: ProblemScope & { problem: RecurringProblem }): ReactNode {
-  const { list } = use(HistoryContext);
+  const list = use(ListContext);
   const [adding, setAdding] = useState(false);
   const [failure, setFailure] = useState<string>();
   const [mayMark, mayAdd] = [useMay("control") || origin === "files", useMay("owner")];
@@ -111,7 +111,7 @@ export function ProblemRow({
 }: ProblemScope & { problem: RecurringProblem; isFirst: boolean }): ReactNode {
   const [toggled, setOpen] = useState<boolean>();
   const open = toggled ?? isFirst;
-  const { summary, error, project, sessions, projectSessions, examples, dealtWith, fix } = problem;
+  const { summary, error, project, sessions, projectSessions, dealtWith, fix } = problem;
   const isFixable = problem.class === "fixable";
   return (
     <li className={styles.problem} onPointerDownCapture={() => setOpen(open)} onFocus={() => setOpen(open)}>
@@ -137,7 +137,7 @@ export function ProblemRow({
           )}
         </span>
         <Trend {...problem} />
-        <Figure title={summary} sessions={examples} className={styles.cost}>
+        <Figure problem={markOf(problem)} className={styles.cost}>
           <b>{dealtWith ? sinceDealtWith(dealtWith) : `${sessions} of ${projectSessions} sessions`}</b>
           <span>{spentOnProblem(problem)}</span>
         </Figure>

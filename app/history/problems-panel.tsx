@@ -15,7 +15,9 @@ function fits(problem: RecurringProblem, filter: Filter): boolean {
   return filter === "dealt" ? problem.dealtWith !== undefined : filter === "all" || problem.class === filter;
 }
 
-export function ProblemsPanel({ problems, ...scope }: ProblemScope & { problems: RecurringProblem[] }): ReactNode {
+type PanelProps = ProblemScope & { problems: RecurringProblem[]; note: string | undefined };
+
+export function ProblemsPanel({ problems, note, ...scope }: PanelProps): ReactNode {
   const [chosen, setChosen] = useState<Filter>("all");
   const [count, setCount] = useState(FIRST);
   const options = FILTERS.flatMap((value) => {
@@ -28,7 +30,7 @@ export function ProblemsPanel({ problems, ...scope }: ProblemScope & { problems:
     <Panel
       flush
       title="Recurring problems"
-      about="Failures with one cause in several sessions of a project, worst first by what they wasted."
+      about={`Failures with one cause in several sessions of a project, worst first by what they wasted. ${note ?? ""}`}
       actions={
         options.length > 1 && (
           <Segmented label="Kind of problem" options={options} value={filter} onChange={setChosen} />

@@ -1,14 +1,19 @@
 /** Where History comes from: the server's index, or the files that this page has open. */
 import { useEffect, useRef, useState } from "react";
-import type { HistoryFilter, HistoryReport } from "../../src/runs/history/history.ts";
+import type { HistoryReport } from "../../src/runs/history/history.ts";
+import type { HistoryFilter, ListRequest, SessionPage } from "../../src/runs/history/listing.ts";
+import type { OwnPrices } from "../../src/runs/history/own-prices.ts";
 import { type DealtWith, markOf, type RecurringProblem } from "../../src/runs/history/problems.ts";
+import type { SessionRecord } from "../../src/runs/history/record.ts";
 import { isScripted } from "../../src/session/session.ts";
 import { groupBy } from "../../src/trace/group-by.ts";
 import { asObject, tryParse } from "../../src/trace/json.ts";
+import { Recent } from "../../src/trace/recent.ts";
 import { ask, familyOf } from "../engine/families.ts";
 import { area } from "../engine/pool.ts";
 import type { Answer } from "../engine/use-query.ts";
 import { serverFetch, serverPost } from "../live/server.ts";
+import { useLive } from "../live/store.ts";
 import { useSessions } from "../stores/sessions.ts";
 import { messageOf } from "../ui/index.ts";
 import { ownPrices } from "./own-prices.ts";
@@ -38,56 +43,80 @@ export async function markDealtWith(origin: Origin, problem: RecurringProblem, d
   }
 }
 
-async function load(origin: Origin, filter: HistoryFilter): Promise<HistoryReport> {
-  if (origin === "server") {
-    const fields = Object.entries(filter).flatMap(([name, value]) =>
-      value === undefined ? [] : [[name, String(value)]],
-    );
-    return (await serverFetch(`/api/history?${new URLSearchParams(fields)}`)).json();
-  }
-  const byWorker = [...groupBy(openKeys(), (key) => familyOf(key)?.worker).values()];
-  const digests = await Promise.all(
-    byWorker.map((keys) => ask(keys[0], async (engine) => (await area<Queries>(engine, "history")).digests(keys))),
-  );
-  const own = await ownPrices();
-  return ask(undefined, async (engine) =>
-    (await area<Queries>(engine, "history")).history(digests.flat(), filter, localMarks(), own),
-  );
+async function fromServer<Data>(path: string, asked: object): Promise<Data> {
+  const fields = Object.entries(asked).flatMap(([name, values]) => {
+    return [values ?? []].flat().map((value) => [name, String(value)]);
+  });
+  return (await serverFetch(`${path}?${new URLSearchParams(fields)}`)).json();
 }
 
-/** Coming back from a session shows this at once, until the fresh answer is there. */
-let latest: { asked: string; data: HistoryReport } | undefined;
+type InWorker<Data> = (
+  queries: Awaited<ReturnType<typeof area<Queries>>>,
+  all: SessionRecord[],
+  own: OwnPrices,
+) => Promise<Data>;
 
-/** History as it stands, and a function that asks for it anew. */
-export function useHistory(origin: Origin, { since, project }: HistoryFilter): [Answer<HistoryReport>, () => void] {
-  const [answer, setAnswer] = useState<Answer<HistoryReport>>(() => ({
-    data: latest?.asked === `${origin} ${since} ${project}` ? latest.data : undefined,
-  }));
+async function fromFiles<Data>(work: InWorker<Data>): Promise<Data> {
+  const byWorker = [...groupBy(openKeys(), (key) => familyOf(key)?.worker).values()];
+  const records = await Promise.all(
+    byWorker.map((keys) => ask(keys[0], async (engine) => (await area<Queries>(engine, "history")).records(keys))),
+  );
+  const own = await ownPrices();
+  return ask(undefined, async (engine) => work(await area<Queries>(engine, "history"), records.flat(), own));
+}
+
+/** Coming back from a session shows these at once, until the fresh answer is there. */
+const latest = new Recent<unknown>(4);
+
+/** The answer to `asked` as it stands, and a function that asks for it anew. The one before stays until it comes. */
+function useFresh<Data>(asked: string, load: () => Promise<Data>): [Answer<Data>, () => void] {
+  const [answer, setAnswer] = useState<Answer<Data>>(() => ({ data: latest.get(asked) as Data | undefined }));
   const refresh = useRef(() => {});
+  // biome-ignore lint/correctness/useExhaustiveDependencies: `asked` names all that `load` depends on
   useEffect(() => {
-    let [asked, stale, busy] = [0, false, false];
+    let [turn, stale, busy] = [0, false, false];
     refresh.current = async () => {
-      const own = ++asked;
+      const own = ++turn;
       [stale, busy] = [false, true];
-      const next = await load(origin, { since, project }).then(
+      const next = await load().then(
         (data) => ({ data }),
         (error: unknown) => ({ error: messageOf(error) }),
       );
-      if (own !== asked) return;
+      if (own !== turn) return;
       busy = false;
-      if ("data" in next) latest = { asked: `${origin} ${since} ${project}`, data: next.data };
+      if ("data" in next) latest.set(asked, next.data);
       setAnswer(({ data }) => ({ data, ...next }));
     };
     refresh.current();
-    const unsubscribe = useSessions.subscribe(() => {
+    const expire = (): void => {
       stale = true;
-    });
+    };
+    const stops = [
+      useSessions.subscribe(expire),
+      useLive.subscribe((now, before) => now.stored !== before.stored && expire()),
+    ];
     const timer = setInterval(() => stale && !busy && !document.hidden && refresh.current(), REFRESH_MS);
     return () => {
-      asked++;
-      unsubscribe();
+      turn++;
+      for (const stop of stops) stop();
       clearInterval(timer);
     };
-  }, [origin, since, project]);
+  }, [asked]);
   return [answer, () => refresh.current()];
+}
+
+export function useHistory(origin: Origin, filter: HistoryFilter): [Answer<HistoryReport>, () => void] {
+  return useFresh(JSON.stringify(["history", origin, filter]), () =>
+    origin === "server"
+      ? fromServer("/api/history", filter)
+      : fromFiles((queries, all, own) => queries.history(all, filter, localMarks(), own)),
+  );
+}
+
+export function useSessionPage(origin: Origin, request: ListRequest): Answer<SessionPage> {
+  return useFresh<SessionPage>(JSON.stringify(["page", origin, request]), () =>
+    origin === "server"
+      ? fromServer("/api/history/sessions", request)
+      : fromFiles((queries, all, own) => queries.page(all, request, own)),
+  )[0];
 }

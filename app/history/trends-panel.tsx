@@ -11,11 +11,11 @@ import {
 import { formatCount, Notice, Panel, Segmented, Table } from "../ui/index.ts";
 import { withGaps } from "./calendar.ts";
 import styles from "./history.module.css";
-import { Figure } from "./sessions-dialog.tsx";
+import { Figure } from "./links.tsx";
 
 const MOST_WEEKS = 52;
 
-const shareOf = (row: TrendRow, measure: TrendMeasure): number => row[measure].sessions.length / row.sessions.length;
+const shareOf = (row: TrendRow, measure: TrendMeasure): number => row[measure].sessions / row.sessions;
 const intervalOf = ({ lower, upper }: TrendRow[TrendMeasure]): string => `${Math.round(100 * lower)}–${percent(upper)}`;
 
 function Weeks({ rows, measure }: { rows: TrendRow[]; measure: TrendMeasure }): ReactNode {
@@ -30,15 +30,9 @@ function Weeks({ rows, measure }: { rows: TrendRow[]; measure: TrendMeasure }): 
         {weeks.map(([week, row]) => {
           if (!row) return <span key={week} />;
           const { sessions, lower, upper } = row[measure];
-          const label = `Week of ${week}: ${sessions.length} of ${row.sessions.length} sessions (${intervalOf(row[measure])})`;
+          const label = `Week of ${week}: ${sessions} of ${row.sessions} sessions (${intervalOf(row[measure])})`;
           return (
-            <Figure
-              key={week}
-              title={`${word}, week of ${week}`}
-              sessions={sessions}
-              label={label}
-              className={styles.range}
-            >
+            <Figure key={week} with={[`by-week:${week}`, `has:${measure}`]} label={label} className={styles.range}>
               <i style={{ bottom: `${100 * lower}%`, height: `${100 * (upper - lower)}%` }} />
               <b style={{ bottom: `${100 * shareOf(row, measure)}%` }} />
             </Figure>
@@ -93,13 +87,11 @@ export function TrendsPanel({ trends }: { trends: Trends }): ReactNode {
             <tr key={row.name}>
               <th scope="row">{row.name}</th>
               <td data-numeric>
-                <Figure title={row.name} sessions={row.sessions}>
-                  {formatCount(row.sessions.length)}
-                </Figure>
+                <Figure with={[`by-${by}:${row.name}`]}>{formatCount(row.sessions)}</Figure>
               </td>
               {MEASURES.map((measure) => (
                 <td key={measure} data-numeric>
-                  <Figure title={`${MEASURE_WORDS[measure]}, ${row.name}`} sessions={row[measure].sessions}>
+                  <Figure with={[`by-${by}:${row.name}`, `has:${measure}`]}>
                     {percent(shareOf(row, measure))}
                     <span className={styles.interval}>{intervalOf(row[measure])}</span>
                   </Figure>

@@ -4,13 +4,14 @@ import type { Settings } from "../../src/monitor/settings.ts";
 import type { ServedFile } from "../../src/session/following.ts";
 import type { SessionSummary } from "../../src/session/session.ts";
 import type { Input } from "../../workers/inputs.ts";
-import { changeSettings, closeFamily, familyGrew, openFamily, publishNow } from "../engine/families.ts";
+import { changeSettings, closeFamily, familyGrew, familyOf, openFamily, publishNow } from "../engine/families.ts";
 import { CrashError } from "../engine/pool.ts";
 import { useActivity, whileBusy } from "../stores/activity.ts";
 import { go, showSession, usePlace } from "../stores/place.ts";
 import { watchForAttention } from "./attention.ts";
 import { authorisation } from "./server.ts";
 import { changeSessions, useLive } from "./store.ts";
+import { fetchSessions } from "./stored.ts";
 import { listen } from "./stream.ts";
 
 const SETTINGS_KEY = "driftwatch-server-settings";
@@ -93,7 +94,23 @@ let justArrived = location.hash === "";
 /** Sessions that have come while more are following. Listing them takes time in proportion to the whole list. */
 let arrived: SessionSummary[] = [];
 
-function take({ sessions: some, grown, keys, unread, read, more, outages, server }: WallChanges): void {
+/** The keys of the sessions that the stream tells of. */
+let onWall = new Set<string>();
+
+/** Asks the server for the session that the address names, if it is not on the wall. It may have gone. */
+async function fetchShown(): Promise<void> {
+  const key = usePlace.getState().session;
+  const isStored = (session: SessionSummary): boolean => session.following?.by === "server" && !onWall.has(session.key);
+  if (key === undefined || onWall.has(key) || (familyOf(key) && opened?.key !== key)) return;
+  const found = await fetchSessions({ key });
+  if (key !== usePlace.getState().session || onWall.has(key)) return;
+  useLive.setState({ unknown: found.length === 0 ? key : undefined });
+  if (JSON.stringify(found[0]) === JSON.stringify(useLive.getState().sessions.get(key))) return;
+  changeSessions(found, isStored);
+  openShown();
+}
+
+function take({ sessions: some, grown, keys, unread, read, stored, more, outages, server }: WallChanges): void {
   if (server) {
     adopt(server.settings);
     useLive.setState({ following: server.following });
@@ -101,15 +118,27 @@ function take({ sessions: some, grown, keys, unread, read, more, outages, server
     const files = new Set(opened?.files.map(({ name }) => name));
     useActivity.setState(({ problems }) => ({ problems: problems.filter(({ file }) => !files.has(file)) }));
   }
-  if (server || opened?.files.some(({ name }) => grown.includes(name))) void catchUp();
+  // Of a log that another node reads, only its summary tells that it has grown.
+  const hasGrown =
+    opened?.files.some(({ name }) => grown.includes(name)) || some.some(({ key }) => key === opened?.key);
+  if (server || hasGrown) void catchUp();
   if (outages) useLive.setState({ outages });
-  if (unread !== useLive.getState().unread) useLive.setState({ unread, read });
+  const known = useLive.getState();
+  const hasMoved = unread !== known.unread || stored !== known.stored;
+  if (hasMoved) useLive.setState({ unread, read, stored });
   arrived.push(...some);
   if (more && arrived.length < useLive.getState().sessions.size) return;
   const sessions = arrived;
   arrived = [];
   const kept = keys && new Set(keys);
-  changeSessions(sessions, kept && (({ key, following }) => following?.by === "server" && !kept.has(key)));
+  const shown = usePlace.getState().session;
+  changeSessions(
+    sessions,
+    kept && (({ key, following }) => following?.by === "server" && !kept.has(key) && key !== shown),
+  );
+  if (kept) onWall = kept;
+  for (const { key } of sessions) onWall.add(key);
+  if (kept || hasMoved || server) void fetchShown();
   openShown();
   if (justArrived && sessions.length > 0) arriveWhenIdle();
   justArrived &&= unread > 0 && sessions.length === 0;
@@ -167,7 +196,11 @@ function reloadAfterFailedImports(): void {
 export function followServer(): void {
   watchForAttention();
   reloadAfterFailedImports();
-  usePlace.subscribe(({ session }, before) => session !== before.session && openShown());
+  usePlace.subscribe(({ session }, before) => {
+    if (session === before.session) return;
+    openShown();
+    void fetchShown();
+  });
   useLive.subscribe(({ connection }) => connection === "refused" && openShown());
   listen(take);
 }

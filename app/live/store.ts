@@ -13,6 +13,10 @@ interface Live {
   following: string[];
   unread: number;
   read: number;
+  /** How many sessions the server has in all. `sessions` has those that are live or recent, and the one that is shown. */
+  stored: number;
+  /** The key in the address, once the server has said that it has no such session. */
+  unknown?: string | undefined;
   /** Names of the files and folders that this page follows. */
   picked: string[];
   sessions: ReadonlyMap<string, SessionSummary>;
@@ -26,6 +30,7 @@ export const useLive = create<Live>(() => ({
   following: [],
   unread: 0,
   read: 0,
+  stored: 0,
   picked: [],
   sessions: new Map(),
   outages: [],

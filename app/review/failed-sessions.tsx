@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from "react";
 import { projectOf } from "../../src/session/project.ts";
+import { useStoredSessions } from "../live/stored.ts";
 import { titleOf } from "../session/state.ts";
 import { hrefOf } from "../stores/place.ts";
 import { useSessions } from "../stores/sessions.ts";
@@ -7,10 +8,15 @@ import { Badge, Button, formatCount, formatTime, Panel, Prose } from "../ui/inde
 import styles from "./review.module.css";
 
 const PAGE = 20;
+/** History lists the rest. */
+const MOST_STORED = 500;
 
 /** The open and followed sessions whose review failed, each a link to the step that shows why. */
 export function FailedSessions(): ReactNode {
-  const failed = useSessions(({ list }) => list).filter(({ review }) => !review.passed);
+  const stored = useStoredSessions(MOST_STORED, "has:failedReviews") ?? [];
+  const open = useSessions(({ list }) => list).map((session) => [session.key, session] as const);
+  const all = new Map([...open, ...stored, ...open]);
+  const failed = [...all.values()].filter(({ review }) => !review.passed);
   const [shown, setShown] = useState(PAGE);
   return (
     <Panel

@@ -6,11 +6,12 @@ import { violationOf } from "../../src/runs/gate.ts";
 import { batchRemarks, unusualSettings } from "../../src/runs/wording.ts";
 import type { SessionSummary } from "../../src/session/session.ts";
 import { serverSettings } from "../live/served.ts";
+import { useStoredSessions } from "../live/stored.ts";
 import { whileBusy } from "../stores/activity.ts";
 import { go } from "../stores/place.ts";
 import { useSessions } from "../stores/sessions.ts";
 import { useSettings } from "../stores/settings.ts";
-import { Button, capitalise, FileButton, Notice, Panel, Segmented, View } from "../ui/index.ts";
+import { Button, capitalise, FileButton, formatCount, Notice, Panel, Segmented, View } from "../ui/index.ts";
 import { queryWith, setFields, useField, useFields } from "./address.ts";
 import { ComparePanel } from "./compare-panel.tsx";
 import { AGENT_FACETS, filtered, type Run } from "./facets.ts";
@@ -83,8 +84,12 @@ function GateTab({
   );
 }
 
+/** The gate is worked out in the page, so it takes only so many of the server's sessions. */
+const MOST_STORED = 10_000;
+
 export default function RunsView(): ReactNode {
   const sessions = useDeferredValue(useSessions());
+  const stored = useStoredSessions(MOST_STORED);
   const { tables } = useTables();
   const settings = useSettings();
   const [wantedOrigin, wantedTab, ignored, pair] = [
@@ -99,9 +104,9 @@ export default function RunsView(): ReactNode {
     const { opened, followed } = sessions;
     return {
       opened: [...opened.values()].filter(({ key }) => !followed.has(key)),
-      followed: [...followed.values()].filter((session) => !isAtWork(session)),
+      followed: stored ? [...new Map([...stored, ...followed]).values()].filter((session) => !isAtWork(session)) : [],
     };
-  }, [sessions]);
+  }, [sessions, stored]);
   const choices = ORIGINS.filter(({ value }) => origins[value].length > 0);
   const origin = (choices.find(({ value }) => value === wantedOrigin) ?? choices[0] ?? ORIGINS[0]).value;
   const batch = useMemo(() => batchOf(origins[origin], tables), [origins, origin, tables]);
@@ -147,6 +152,9 @@ export default function RunsView(): ReactNode {
             The server judges these sessions without the rules loaded in this page. Open their folder here to apply
             them.
           </Notice>
+        )}
+        {origin === "followed" && stored && stored.size >= MOST_STORED && (
+          <Notice tone="warn">Only the latest {formatCount(MOST_STORED)} followed sessions count here.</Notice>
         )}
         {pair === undefined && <Sources batch={batch} />}
         {runs.length === 0 && (

@@ -1,18 +1,17 @@
 import { Archive } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { patternOf, type SessionHits } from "../../src/live/search.ts";
+import { patternOf } from "../../src/live/search.ts";
 import { parseQuery } from "../../src/live/search-query.ts";
 import { projectOf } from "../../src/session/project.ts";
 import { IndexProgress } from "../live/index-progress.tsx";
 import { stateOf, titleOf } from "../session/state.ts";
 import { hrefOf } from "../stores/place.ts";
-import { useSessions } from "../stores/sessions.ts";
 import { Badge, Button, Notice, plural, Row, View } from "../ui/index.ts";
 import { EntryCells } from "./entry-row.tsx";
 import { showSearch, useSearchText } from "./query.ts";
 import styles from "./search.module.css";
 import { SEARCH_BOX } from "./search-box.tsx";
-import { useSearch } from "./use-search.ts";
+import { type SearchAnswer, useSearch, useSearchedCount } from "./use-search.ts";
 
 const SESSIONS = 20;
 const HITS = 3;
@@ -33,9 +32,8 @@ function addFilter(query: string, filter: string): void {
   document.getElementById(SEARCH_BOX)?.focus();
 }
 
-function Found({ found, text }: { found: SessionHits; text: string }): ReactNode {
-  const session = useSessions(({ opened, followed }) => followed.get(found.key) ?? opened.get(found.key));
-  if (!session) return null;
+function Found({ found, text }: { found: SearchAnswer["found"][0]; text: string }): ReactNode {
+  const { session } = found;
   const { word, tone, icon } = stateOf(session);
   const query = parseQuery(text, Date.now());
   const pattern = patternOf(query);
@@ -93,7 +91,7 @@ function Help({ title }: { title: string }): ReactNode {
 
 export default function SearchView(): ReactNode {
   const text = useSearchText();
-  const total = useSessions(({ list }) => list.length);
+  const total = useSearchedCount();
   const [wanted, setWanted] = useState({ text, count: SESSIONS });
   const count = wanted.text === text ? wanted.count : SESSIONS;
   const answer = useSearch(text, count, /(?:^|\s)session:\S/.test(text) ? ALL_HITS : HITS);

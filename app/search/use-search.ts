@@ -1,6 +1,13 @@
 import { useEffect, useState } from "react";
-import { latestFirst, type SearchLimits, type SearchResults, sessionFilter } from "../../src/live/search.ts";
+import {
+  latestFirst,
+  type SearchLimits,
+  type SearchResults,
+  type SessionHits,
+  sessionFilter,
+} from "../../src/live/search.ts";
 import { parseQuery } from "../../src/live/search-query.ts";
+import type { SessionSummary } from "../../src/session/session.ts";
 import type * as queries from "../../workers/queries/search.ts";
 import { familyOf } from "../engine/families.ts";
 import { area, type EngineWorker } from "../engine/pool.ts";
@@ -18,6 +25,7 @@ const FILES_PER_REPEAT = 100;
 const UNFINISHED = /(?:^|\s)(?:file:)?[^\s":]*[\p{L}\p{N}]{3}$/u;
 
 export interface SearchAnswer extends SearchResults {
+  found: (SessionHits & { session: SessionSummary })[];
   /** The query that was answered. It ends in `*` if only the beginning of its last word was found. */
   text: string;
   error?: string;
@@ -48,9 +56,14 @@ async function searchAll(text: string, limits: SearchLimits): Promise<SearchAnsw
       worker.ask(async (engine) => (await area<typeof queries>(engine, "search")).search(keys, query, limits)),
     ),
   ]);
-  const sessions = new Map(useSessions.getState().list.map((session) => [session.key, session]));
-  const found = answers.flatMap((answer) => answer.found).filter(({ key }) => sessions.has(key));
-  found.sort((a, b) => latestFirst(sessions.get(a.key)!, sessions.get(b.key)!));
+  const open = new Map(useSessions.getState().list.map((session) => [session.key, session]));
+  const found = answers.flatMap((answer): SearchAnswer["found"] =>
+    answer.found.flatMap((hits: SessionHits & { session?: SessionSummary }) => {
+      const session = open.get(hits.key) ?? hits.session;
+      return session ? { ...hits, session } : [];
+    }),
+  );
+  found.sort((a, b) => latestFirst(a.session, b.session));
   const more = found.length > limits.sessions || answers.some((answer) => answer.more);
   return { text, found: found.slice(0, limits.sessions), more };
 }
@@ -62,11 +75,26 @@ async function answerTo(text: string, limits: SearchLimits): Promise<SearchAnswe
   return wider.found.length > 0 ? wider : answer;
 }
 
+/** How many sessions a search looks through. */
+export function useSearchedCount(): number {
+  const own = useSessions(
+    ({ list, followed }) => list.filter(({ key }) => followed.get(key)?.following?.by !== "server").length,
+  );
+  const served = useSessions(({ list }) => list.length) - own;
+  return (
+    own +
+    Math.max(
+      served,
+      useLive((live) => live.stored),
+    )
+  );
+}
+
 /** The answer to the latest query. The one before stays until it comes, so nothing flickers. */
 export function useSearch(text: string, sessions: number, hitsPerSession: number): SearchAnswer | undefined {
   const [answer, setAnswer] = useState<SearchAnswer>();
   const stage = useLive(({ connection, unread }) => `${connection} ${Math.ceil(unread / FILES_PER_REPEAT)}`);
-  const count = useSessions(({ list }) => list.length);
+  const count = useSearchedCount();
   const isLoading = useActivity(({ jobs }) => jobs > 0);
   // biome-ignore lint/correctness/useExhaustiveDependencies: what there is to search changes with these
   useEffect(() => {

@@ -2,6 +2,8 @@ import type { ReactNode } from "react";
 import type { SessionSummary } from "../../src/session/session.ts";
 import { isPartial } from "../engine/families.ts";
 import { pick } from "../files/picker.ts";
+import { hasServer } from "../live/server.ts";
+import { isAway, useLive } from "../live/store.ts";
 import { useActivity } from "../stores/activity.ts";
 import { usePlace } from "../stores/place.ts";
 import { useSession, useSessions } from "../stores/sessions.ts";
@@ -19,8 +21,9 @@ function Missing(): ReactNode {
   const key = usePlace((place) => place.session);
   const busy = useActivity(({ jobs }) => jobs > 0);
   const followed = useSessions((sessions) => sessions.followed.get(key!));
+  const mayBeStored = useLive((live) => hasServer && key !== undefined && !isAway(live) && live.unknown !== key);
   if (followed?.following?.files?.length === 0) return <KeptSession />;
-  if (busy || followed) return <p className={styles.missing}>Opening…</p>;
+  if (busy || followed || mayBeStored) return <p className={styles.missing}>Opening…</p>;
   return (
     <div className={styles.missing}>
       <h1>This session is not open</h1>

@@ -1,7 +1,9 @@
 import { ListX } from "lucide-react";
 import { memo, type ReactNode, useEffect, useEffectEvent } from "react";
+import { standingOf } from "../../src/live/state.ts";
 import type { SessionSummary } from "../../src/session/session.ts";
 import { closeSessions } from "../files/close.ts";
+import { useLive } from "../live/store.ts";
 import { titleOf } from "../session/state.ts";
 import { useStanding } from "../session/use-standing.ts";
 import { hrefOf, showSession, usePlace } from "../stores/place.ts";
@@ -35,7 +37,16 @@ const Entry = memo(function Entry({ session, current }: { session: SessionSummar
 });
 
 export function SessionList(): ReactNode {
-  const { list, opened, followed } = useSessions();
+  const { list: all, opened, followed } = useSessions();
+  const now = useLive((live) => live.now);
+  // What the server has of finished sessions is listed in History.
+  const isOpen = (session: SessionSummary): boolean => {
+    const served = followed.get(session.key);
+    return (
+      served?.following?.by !== "server" || opened.has(session.key) || standingOf(served, now).state !== "finished"
+    );
+  };
+  const list = all.filter(isOpen);
   const dropped = [...opened.keys()].filter((key) => !followed.has(key));
   const key = usePlace((place) => place.session);
   const shown = usePlace((place) => place.view === "session");
@@ -61,7 +72,7 @@ export function SessionList(): ReactNode {
           />
         )}
       </div>
-      {list.length === 0 && <p className={styles.none}>None open yet</p>}
+      {list.length === 0 && <p className={styles.none}>None is open or running</p>}
       <VirtualList view={view}>
         {list.slice(view.start, view.end).map((session) => (
           <Entry key={session.key} session={session} current={shown && session.key === key} />

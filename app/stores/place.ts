@@ -44,6 +44,7 @@ let settling: ReturnType<typeof setTimeout> | undefined;
 
 export function writeHash(): void {
   clearTimeout(settling);
+  settling = undefined;
   history.replaceState(null, "", hrefOf(usePlace.getState()));
 }
 
@@ -71,4 +72,6 @@ export function setQuery(query: string): void {
   settling = setTimeout(writeHash, SETTLE_MS);
 }
 
+// A link may be followed before the address has caught up, and Back must return to what was on screen.
+addEventListener("click", () => settling !== undefined && writeHash(), true);
 addEventListener("hashchange", () => usePlace.setState(readHash()));

@@ -1,6 +1,6 @@
 import { X } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { LIVE_STATES, type LiveState, needsPerson, type Standing, standingOf } from "../../src/live/state.ts";
+import { LIVE_STATES, needsPerson, type Standing, standingOf } from "../../src/live/state.ts";
 import type { SessionSummary } from "../../src/session/session.ts";
 import { groupBy } from "../../src/trace/group-by.ts";
 import { IndexProgress } from "../live/index-progress.tsx";
@@ -8,6 +8,7 @@ import { canPick, stopFollowing } from "../live/picked.ts";
 import { isAway, useLive } from "../live/store.ts";
 import { showSearch } from "../search/query.ts";
 import { useSearch } from "../search/use-search.ts";
+import { setQuery, usePlace } from "../stores/place.ts";
 import { Button, formatCount, Notice, Row, Segmented, View } from "../ui/index.ts";
 import { OutageList } from "./outage-list.tsx";
 import { SessionCard } from "./session-card.tsx";
@@ -112,9 +113,14 @@ function Empty(): ReactNode {
 }
 
 export default function WallView(): ReactNode {
-  const { sessions, now, picked } = useLive();
-  const [search, setSearch] = useState("");
-  const [filter, setFilter] = useState<LiveState | "all">("all");
+  const { sessions, now, picked, stored } = useLive();
+  // They are kept in the address, so that Back returns to them.
+  const fields = new URLSearchParams(usePlace(({ query }) => query));
+  const [search, filter] = [fields.get("q") ?? "", LIVE_STATES.find((state) => state === fields.get("state")) ?? "all"];
+  const set = (name: string, value: string): void => {
+    fields.set(name, value);
+    setQuery(String(fields));
+  };
   const words = search.toLowerCase().split(/\s+/).filter(Boolean);
   const all = [...sessions.values()].map((session): Entry => ({ session, ...standingOf(session, now) }));
   const inSteps = new Set(useSearch(search, MOST_FOUND, 1)?.found.map(({ key }) => key));
@@ -127,7 +133,7 @@ export default function WallView(): ReactNode {
   return (
     <View
       title="Wall"
-      about="Every followed session, those that need you first."
+      about="What is running, and what has just finished. Those that need you come first."
       actions={<WallActions empty={all.length === 0} />}
     >
       {all.some(({ session }) => session.following?.by === "replay") && (
@@ -158,9 +164,14 @@ export default function WallView(): ReactNode {
             aria-label="Search sessions"
             placeholder="Search task, project or command"
             value={search}
-            onChange={({ target }) => setSearch(target.value)}
+            onChange={({ target }) => set("q", target.value)}
           />
-          <Segmented label="State" options={["all", ...filters]} value={filter} onChange={setFilter} />
+          <Segmented
+            label="State"
+            options={["all", ...filters]}
+            value={filter}
+            onChange={(state) => set("state", state)}
+          />
           {inSteps.size > 0 && (
             <Button variant="ghost" onClick={() => showSearch(search)}>
               Show the steps that match
@@ -168,10 +179,15 @@ export default function WallView(): ReactNode {
           )}
         </Row>
       )}
-      {all.length > 0 && shown.length === 0 && <p className={styles.note}>No session matches.</p>}
+      {all.length > 0 && shown.length === 0 && <p className={styles.note}>No session on the wall matches.</p>}
       <Section title="Need you" entries={shown.filter(({ state }) => needsPerson(state))} now={now} />
       <Section title="Working" entries={shown.filter(({ state }) => state === "working")} now={now} />
       <Section title="Finished" entries={shown.filter(({ state }) => state === "finished")} now={now} />
+      {stored > sessions.size && (
+        <p className={styles.note}>
+          <a href="#view=history&of=server&tab=sessions">All {formatCount(stored)} sessions are in History</a>
+        </p>
+      )}
     </View>
   );
 }

@@ -12,11 +12,13 @@ export interface WallChanges {
   sessions: SessionSummary[];
   /** Names of files that have grown. */
   grown: string[];
-  /** The key of every session, given when some may have gone. */
+  /** The key of every session on the wall, given when some may have gone. */
   keys?: string[];
   /** Files found but not yet read, and how many have been read along with them. */
   unread: number;
   read: number;
+  /** How many sessions the server has in all. Only those that are live or recent are sent. */
+  stored: number;
   /** More sessions follow at once. */
   more?: boolean;
   /** All that are open or have lately cleared, given when any has changed. */

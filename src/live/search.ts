@@ -4,7 +4,7 @@ import type { DigestEntry } from "../session/digest.ts";
 import { projectFolderOf, projectOf } from "../session/project.ts";
 import type { SessionSummary } from "../session/session.ts";
 import { InputError } from "../trace/input-error.ts";
-import { type EntryQuery, type Phrase, type SearchQuery, searchWords } from "./search-query.ts";
+import { type EntryQuery, type Phrase, SESSION_FILTERS, type SearchQuery, searchWords } from "./search-query.ts";
 
 export interface Hit {
   /** 0 in a session that has no steps. */
@@ -57,22 +57,38 @@ export const SEARCH_OUTCOMES: Record<string, (session: SessionSummary) => boolea
 /** Whether a query asks anything of entries. One that does not lists the sessions that meet its filters. */
 export const asksOfEntries = ({ phrases, failed }: EntryQuery): boolean => phrases.length > 0 || failed === true;
 
-/** Tells the sessions that a query's filters let through. It refuses a query that asks for nothing. */
-export function sessionFilter(query: SearchQuery): (session: SessionSummary) => boolean {
-  const { project, agent, outcome, session: ids, after, before } = query;
-  const unknown = outcome.find((value) => !Object.hasOwn(SEARCH_OUTCOMES, value));
+/** What the filters of a query can ask of a session. A format counts with each of its beginnings, up to a hyphen. */
+export function searchTagsOf(session: SessionSummary): string[] {
+  const projects = [projectOf(session), projectFolderOf(session)].flatMap((name) => name?.toLowerCase() ?? []);
+  const words = session.format.split("-");
+  return [
+    ...projects.map((name) => `project:${name}`),
+    ...words.map((_, at) => `agent:${words.slice(0, at + 1).join("-")}`),
+    ...Object.keys(SEARCH_OUTCOMES).flatMap((name) => (SEARCH_OUTCOMES[name]!(session) ? `outcome:${name}` : [])),
+    `session:${session.id.toLowerCase()}`,
+  ];
+}
+
+/** A session must have one tag of each list. It refuses a query that asks for nothing. */
+export function tagsAskedBy(query: SearchQuery): string[][] {
+  const unknown = query.outcome.find((value) => !Object.hasOwn(SEARCH_OUTCOMES, value));
   if (unknown !== undefined) {
     throw new InputError(`There is no outcome "${unknown}". There are: ${Object.keys(SEARCH_OUTCOMES).join(", ")}.`);
   }
-  if (!asksOfEntries(query) && [...project, ...agent, ...outcome, ...ids, after ?? before].join("") === "") {
+  const lists = SESSION_FILTERS.map((filter) => query[filter].map((value) => `${filter}:${value}`));
+  const asked = lists.filter((any) => any.length > 0);
+  if (!asksOfEntries(query) && asked.length === 0 && (query.after ?? query.before) === undefined) {
     throw new InputError("Give a word to look for, or a filter such as project:NAME.");
   }
-  const any = (values: string[], test: (value: string) => boolean): boolean => values.length === 0 || values.some(test);
+  return asked;
+}
+
+/** Tells the sessions that a query's filters let through. */
+export function sessionFilter(query: SearchQuery): (session: SessionSummary) => boolean {
+  const { after, before } = query;
+  const asked = tagsAskedBy(query);
   return (session) =>
-    any(project, (name) => [projectOf(session), projectFolderOf(session)].some((own) => own?.toLowerCase() === name)) &&
-    any(agent, (name) => session.format.startsWith(name)) &&
-    any(outcome, (name) => SEARCH_OUTCOMES[name]!(session)) &&
-    any(ids, (id) => session.id.toLowerCase() === id) &&
+    asked.every((any) => searchTagsOf(session).some((tag) => any.includes(tag))) &&
     (after === undefined || (session.updatedAt ?? 0) >= after) &&
     (before === undefined || (session.startedAt ?? session.updatedAt ?? 0) < before);
 }

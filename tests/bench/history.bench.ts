@@ -26,7 +26,7 @@ async function view(report, home, folder) {
     const page = await browser.newPage();
     const shown = () => page.waitForFunction(() => document.querySelector('[data-panel="Recurring problems"]'));
     await page.goto(`${server.url}#view=lab`);
-    await page.getByText("2,000").first().waitFor();
+    await page.waitForTimeout(2000);
     const [clicks, loads] = [[], []];
     for (let round = 0; round < 5; round++) {
       await page.evaluate(() => (location.hash = "view=lab"));

@@ -17,8 +17,8 @@ test("History of dropped files opens the sessions behind a figure, and keeps a m
   await expect(region(page, "Cost")).toContainText("claude-sonnet-4-5$0.04");
   await expectAccessible(page);
   await problems.getByRole("button", { name: "Mark as dealt with" }).click();
-  await problems.getByRole("button", { name: /4 of 4 sessions before, no session since/ }).click();
-  await page.getByRole("dialog").getByRole("link", { name: "Task 2" }).click();
+  await problems.getByRole("link", { name: /4 of 4 sessions before, no session since/ }).click();
+  await page.getByRole("table").getByRole("link", { name: "Task 2" }).click();
   await expect(page).toHaveURL(/view=session.*00000002.*step=1/);
 });
 
@@ -36,6 +36,32 @@ test("History is the first screen, and adds a line once its difference was seen"
     await page.getByRole("button", { name: /^Add it/ }).click();
     await expect(region(page, "Recurring problems")).toContainText("sessions before");
     expect(readFileSync(join(cwd, "AGENTS.md"), "utf8")).toMatch(/^- Be brief\r\n- Run tests .*\r\n$/);
+  } finally {
+    await server.stop();
+  }
+});
+
+test("a figure opens its sessions, a page at a time, and Back returns from one that is not on the wall", async ({
+  page,
+}) => {
+  const home = scratch();
+  saveSessions(home, [...several(55, WRAPPED), claudeSession(60, WRAPPED, { cwd: "/work/blog" })]);
+  const server = await serve([], { home });
+  try {
+    await page.goto(server.url);
+    await region(page, "Cost").getByRole("link", { name: /^shop/ }).click({ timeout: 30_000 });
+    await expect(region(page, "Sessions")).toContainText("55 sessions", { timeout: 20_000 });
+    await expectAccessible(page);
+    await page.getByRole("button", { name: "Older" }).click();
+    const titles = page.getByRole("table").getByRole("link");
+    await expect(titles).toHaveText(["Task 4", "Task 3", "Task 2", "Task 1", "Task 0"]);
+    await titles.last().click();
+    await expect(region(page, "Steps")).toContainText("rtk bun run test");
+    await expect(page.getByRole("navigation", { name: "Sessions" })).toHaveAttribute("data-count", "1");
+    await page.goBack();
+    await expect(titles).toHaveCount(5);
+    await page.getByRole("button", { name: /Remove the filter/ }).click();
+    await expect(titles.first()).toHaveText("Task 60");
   } finally {
     await server.stop();
   }

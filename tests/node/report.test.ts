@@ -43,7 +43,7 @@ test("prints one screen, or Markdown, and reads a pipe", async () => {
   const { stdout } = await driftwatch(["report"], { home });
   expect(stdout).toContain(`Add: ${FIX}`);
   expect(stdout).toContain("an estimate at API prices");
-  expect((await driftwatch(["report", "--markdown"], { home })).stdout).toContain("| shop | 3 | 6.6K | $0.03 |");
+  expect((await driftwatch(["report", "--markdown"], { home })).stdout).toContain("| shop | 6.6K | $0.03 |");
   const input = sessions.map(({ text }) => text).join("");
   expect((await driftwatch(["report", "-"], { input })).stdout).toContain(FIX);
 });

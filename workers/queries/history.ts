@@ -1,26 +1,31 @@
-import { type HistoryFilter, type HistoryReport, historyOf } from "../../src/runs/history/history.ts";
+import { type HistoryReport, historyFrom, sourceOf } from "../../src/runs/history/history.ts";
+import { type HistoryFilter, type ListRequest, pageOf, type SessionPage } from "../../src/runs/history/listing.ts";
 import type { OwnPrices } from "../../src/runs/history/own-prices.ts";
 import { loadPrices } from "../../src/runs/history/prices.ts";
 import type { DealtWith } from "../../src/runs/history/problems.ts";
-import type { Digest } from "../../src/session/digest.ts";
+import { recordOf, type SessionRecord } from "../../src/runs/history/record.ts";
 import { digestOfOpen } from "../../src/session/digest-of.ts";
 import type { Session } from "../../src/session/session.ts";
 import { sessionOf } from "../workspace.ts";
 
-const known = new WeakMap<Session, Digest>();
+const known = new WeakMap<Session, SessionRecord>();
 
-/** The digests of some of the sessions that this worker has open. */
-export async function digests(keys: string[]): Promise<Digest[]> {
+/** The records of some of the sessions that this worker has open. */
+export async function records(keys: string[]): Promise<SessionRecord[]> {
   const sessions = keys.map(sessionOf);
-  for (const session of sessions) if (!known.has(session)) known.set(session, await digestOfOpen(session));
+  for (const session of sessions) if (!known.has(session)) known.set(session, recordOf(await digestOfOpen(session)));
   return sessions.map((session) => known.get(session)!);
 }
 
 export async function history(
-  all: Digest[],
+  all: SessionRecord[],
   filter: HistoryFilter,
   dealtWith: DealtWith,
   own: OwnPrices,
 ): Promise<HistoryReport> {
-  return historyOf(all, await loadPrices(own), filter, dealtWith);
+  return historyFrom(sourceOf(all, filter), await loadPrices(own), filter.since, dealtWith);
+}
+
+export async function page(all: SessionRecord[], request: ListRequest, own: OwnPrices): Promise<SessionPage> {
+  return pageOf(all, await loadPrices(own), request);
 }

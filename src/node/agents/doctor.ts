@@ -50,7 +50,7 @@ async function askServer(port: number): Promise<Sighting | Obstacle> {
     });
     return response.ok ? response.text() : undefined;
   };
-  const answers = await Promise.all([get("/metrics"), get("/api/sessions")]).catch(() => undefined);
+  const answers = await Promise.all([get("/metrics"), get("/api/sessions?limit=500")]).catch(() => undefined);
   const started = /^process_start_time_seconds (.+)/m.exec(answers?.[0] ?? "")?.[1];
   if (started !== undefined) {
     const sessions = asList(asObject(tryParse(answers?.[1] ?? "")).sessions) as SessionSummary[];

@@ -83,9 +83,9 @@ export function namedRoot(path: string): Root {
 }
 
 /** Whether a file, which may have gone, is one of a root's. */
-export function isUnder(name: string, { path, files }: Root): boolean {
+export function isUnder(name: string, { path, files }: Omit<Root, "skip">): boolean {
   if (!name.startsWith(`${path}/`)) return name === path;
-  return files.test(name.slice(path.length)) || (files === DATABASE_NAME && files.test(dirname(name)));
+  return files.test(name.slice(path.length)) || (files.source === DATABASE_NAME.source && files.test(dirname(name)));
 }
 
 /** The paths that may be a root's traces. Links are not followed. `warn` hears of a folder that cannot be read. */

@@ -1,19 +1,18 @@
 import { randomBytes } from "node:crypto";
 import type { Masker } from "../../masking/masker.ts";
 import type { Settings } from "../../monitor/settings.ts";
-import { maskedPart } from "../../session/digest.ts";
 import type { Judging } from "../../session/opinion-desk.ts";
 import type { Recorder } from "../../session/recorder.ts";
 import { messageOf } from "../../trace/input-error.ts";
-import { isLog, logAddress } from "../store/logs.ts";
-import type { FileCheckpoint, StoredFile } from "../store/session-store.ts";
+import { isLog } from "../store/logs.ts";
+import type { FileCheckpoint } from "../store/session-store.ts";
 import type { ClaimedLog, DataStore } from "../store/store.ts";
 import { StoreUnavailable } from "../store/unavailable.ts";
 import { Held } from "./held.ts";
 import type { WholeReading } from "./jobs.ts";
 import { isUnchanged, type Opened, openFile, openLog } from "./media.ts";
 import { FileReading, type Kinship, maskedReading, PRODUCT } from "./reading.ts";
-import { type FileUpdate, saveUpdate } from "./saving.ts";
+import { type FileUpdate, saveGone, saveUpdate } from "./saving.ts";
 
 /** What a file needs from whoever follows it. */
 export interface Keeper {
@@ -32,9 +31,11 @@ const RUN = randomBytes(8).toString("hex");
 let ids = 0;
 const newId = (): string => RUN + (ids++).toString(16);
 
-/** One file or log, with its sessions. While it is active it has Monitors; at rest it has only what the store has. */
+/** One file or log, with its sessions. While it is active it has Monitors; at rest only the store has its sessions. */
 export class FollowedFile {
   readonly name: string;
+  /** Names a file's content in addresses. A rewritten file gets a new one. */
+  id = newId();
   /** It no longer exists. The sessions of a file stay, as digests. */
   gone = false;
   problem: string | undefined;
@@ -44,7 +45,6 @@ export class FollowedFile {
   kinship: Kinship;
   sessions = new Map<string, Held>();
   readonly #keeper: Keeper;
-  #id = newId();
   #reading: FileReading | undefined;
   /** What is known of a log since the last look. */
   #told: ClaimedLog[] = [];
@@ -56,25 +56,21 @@ export class FollowedFile {
   #saving: Promise<unknown> = Promise.resolve();
   #queued: Promise<void> | undefined;
 
-  constructor({ name, checkpoint, parts }: StoredFile, keeper: Keeper) {
+  constructor(name: string, checkpoint: FileCheckpoint | undefined, keeper: Keeper) {
     this.name = name;
     this.checkpoint = checkpoint;
+    this.gone = checkpoint?.gone === true;
     this.kinship = { head: checkpoint?.head, inherited: checkpoint?.inherited };
     this.#keeper = keeper;
-    for (const stored of parts) {
-      // The moves in a log of rules mean nothing under other rules.
-      if (checkpoint?.settings !== keeper.settingsHash) stored.part.ruleLog = undefined;
-      this.sessions.set(stored.part.summary.id, Object.assign(new Held(stored.part, stored), { id: stored.id }));
-    }
-  }
-
-  /** Names this content in addresses. A rewritten file gets a new one. A log has the same on every node. */
-  get id(): string {
-    return isLog(this.name) && this.checkpoint ? logAddress(this.checkpoint.inode) : this.#id;
   }
 
   get active(): boolean {
     return this.#reading !== undefined;
+  }
+
+  /** Nothing is being done with it, or waits to be. */
+  get isAtRest(): boolean {
+    return !this.active && !this.#queued;
   }
 
   get isSaved(): boolean {
@@ -116,17 +112,17 @@ export class FollowedFile {
         if (!checkpoint) return;
         const grew = before !== undefined && checkpoint.inode === before.inode && checkpoint.size > before.size;
         const activity = { changedAt: checkpoint.modified, grew };
-        const held = sessions.map(({ part }) => new Held(part, activity, this.sessions.get(part.summary.id)));
-        if (before && !isUnchanged(checkpoint, before)) this.#id = newId();
-        this.checkpoint = checkpoint;
+        const known = before && (await this.#storedSessions());
+        const held = sessions.map(({ part }) => new Held(part, activity, known?.get(part.summary.id)));
         this.sessions = new Map(held.map((each) => [each.part.summary.id, each]));
         const changed = held.map(({ part, changedAt, grew }, at) => {
           return { stored: { part, changedAt, grew }, entries: sessions[at]!.entries };
         });
         await this.#store({ name: this.name, checkpoint, sessions: [...this.sessions.keys()], changed });
-        this.#dropForgotten();
+        if (before && !isUnchanged(checkpoint, before)) this.id = newId();
+        this.checkpoint = checkpoint;
       } finally {
-        this.#keeper.changed(this);
+        this.#letGo();
       }
     });
   }
@@ -148,19 +144,24 @@ export class FollowedFile {
   rest(): Promise<void> {
     return this.#inTurn(async () => {
       await this.save();
-      // Without its transcript, nothing could mask a session later.
-      for (const [id, held] of this.sessions) {
-        const masker = this.recorder(id)?.entries?.masker;
-        if (masker) this.sessions.set(id, new Held(maskedPart(held.part, masker), held, held));
-      }
       this.#reading = undefined;
-      this.#dropForgotten();
-      this.#keeper.changed(this);
+      this.#letGo();
+    });
+  }
+
+  /** Notes in the store that a file has gone. */
+  bury(): Promise<void> {
+    return this.#inTurn(async () => {
+      await this.save();
+      if (!this.gone || !this.checkpoint || this.checkpoint.gone) return;
+      await saveGone(this.#keeper.store, this.name);
+      this.checkpoint = { ...this.checkpoint, gone: true };
     });
   }
 
   /** Lets go of the sessions that have been removed from the store. */
   async dropRemoved(): Promise<void> {
+    if (!this.active) return;
     if (isLog(this.name)) await this.refresh();
     const ids = await this.#keeper.store.partIds(this.name);
     if ([...this.sessions].every(([session, { id }]) => id === undefined || ids.has(session))) return;
@@ -207,8 +208,10 @@ export class FollowedFile {
 
   async #read(opened: Opened, thorough: boolean, wakes: boolean): Promise<void> {
     const { settings, settingsHash, maskerOf, survey, judging } = this.#keeper;
+    // Another node may have read a log since it came to rest here.
+    if (isLog(this.name) && !this.active) this.checkpoint = await this.#keeper.store.checkpoint(this.name);
     const [before, { stamp }, readAt] = [this.checkpoint, opened, Date.now()];
-    const same = isUnchanged(stamp, before);
+    const same = isUnchanged(stamp, before) && !before?.gone;
     const intact = !thorough || (await this.#reading?.isIntact(opened)) === true;
     if (same && intact && !wakes && !this.isMiscut) return;
     const longer = before !== undefined && stamp.inode === before.inode && stamp.size > before.size;
@@ -221,7 +224,8 @@ export class FollowedFile {
     const reading =
       kept ?? new FileReading(this.name, { settings, masker: maskerOf(this.name), inherited, judging, polite: true });
     await reading.catchUp(opened);
-    if (before && (!grew || this.isMiscut)) this.#id = newId();
+    if (before && !this.active) this.sessions = await this.#storedSessions();
+    if (before && (!grew || this.isMiscut)) this.id = newId();
     const { problem } = reading;
     this.checkpoint = { ...stamp, ends, product: PRODUCT, settings: settingsHash, readAt, head, inherited, problem };
     this.problem = problem;
@@ -262,7 +266,18 @@ export class FollowedFile {
     for (const [session, held] of this.sessions) held.id = ids.get(session);
   }
 
-  #dropForgotten(): void {
-    for (const [session, { id }] of this.sessions) if (id === undefined) this.sessions.delete(session);
+  async #storedSessions(): Promise<Map<string, Held>> {
+    const { store } = this.#keeper;
+    const parts = await store.parts([...(await store.partIds(this.name)).values()]);
+    return new Map(
+      parts.map((stored) => [stored.part.summary.id, Object.assign(new Held(stored.part, stored), { id: stored.id })]),
+    );
+  }
+
+  /** Tells of its sessions for the last time. Those that are not in the store have been forgotten. */
+  #letGo(): void {
+    this.sessions = new Map([...this.sessions].filter(([, { id }]) => id !== undefined));
+    this.#keeper.changed(this);
+    this.sessions = new Map();
   }
 }

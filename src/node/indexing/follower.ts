@@ -40,9 +40,9 @@ export interface FollowOptions {
 export class Follower extends EventEmitter<{ change: [FollowedFile]; progress: []; warning: [string] }> {
   readonly store: DataStore;
   readonly options: FollowOptions;
+  /** Every file under the roots, and the logs that are being read. */
   readonly files = new Map<string, FollowedFile>();
-  /** The ids of stored parts that lie outside the roots. */
-  readonly strangers: number[] = [];
+  readonly settingsHash: string;
   /** The OpenCode databases among the roots' files, each with what was last wrong with it. Their sessions are `files`. */
   readonly databases = new Map<string, string | undefined>();
   /** How many files have been read since there were last none to read. */
@@ -61,12 +61,13 @@ export class Follower extends EventEmitter<{ change: [FollowedFile]; progress: [
     this.store = store;
     this.options = options;
     const { settings = {} } = options;
+    this.settingsHash = hashOf(settings);
     const maskers = new Recent<Masker>();
     const jobs = jobsUnder(settings, true);
     this.#keeper = {
       store,
       settings,
-      settingsHash: hashOf(settings),
+      settingsHash: this.settingsHash,
       judging: options.judging,
       maskerOf(name) {
         const masker = maskers.get(stemOf(name)) ?? new Masker();
@@ -79,7 +80,7 @@ export class Follower extends EventEmitter<{ change: [FollowedFile]; progress: [
       changed: (file) => this.#changed(file),
     };
     this.logs = new LogOwner({
-      ...{ store, files: this.files, settingsHash: options.settings && hashOf(settings) },
+      ...{ store, files: this.files, settingsHash: options.settings && this.settingsHash },
       fileNamed: (name) => this.#fileNamed(name),
       failed: (error) => this.failed(error),
     });
@@ -90,15 +91,11 @@ export class Follower extends EventEmitter<{ change: [FollowedFile]; progress: [
     return this.#waiting.size + this.#underWay.size + this.#scans;
   }
 
-  /** Takes up what the store has. No transcript is touched. */
+  /** Takes up how far each file was read. No transcript is touched. */
   async load(): Promise<void> {
-    const { roots, logs, elsewhere } = this.options;
-    for (const stored of await this.store.files()) {
-      if (isLog(stored.name) ? logs : elsewhere || roots.some((root) => isUnder(stored.name, root))) {
-        const file = new FollowedFile(stored, this.#keeper);
-        this.files.set(file.name, file);
-        this.emit("change", file);
-      } else for (const { id } of stored.parts) this.strangers.push(id);
+    for (const [name, checkpoint] of await this.store.checkpoints()) {
+      const isOwn = this.options.roots.some((root) => isUnder(name, root));
+      if (isOwn) this.files.set(name, new FollowedFile(name, checkpoint, this.#keeper));
     }
   }
 
@@ -118,7 +115,12 @@ export class Follower extends EventEmitter<{ change: [FollowedFile]; progress: [
     }
     for (const [name] of found) missing.delete(this.#fileNamed(name));
     // Which have gone is known first, since what others copied is looked for only in those that remain.
-    for (const file of missing) if (!this.stampOf(file.name)) await file.refresh();
+    for (const file of missing)
+      if (!this.stampOf(file.name))
+        await file
+          .refresh()
+          .then(() => file.bury())
+          .catch((error) => this.failed(error));
     for (const [name, stamp] of found) this.consider(name, stamp);
     if (this.options.logs) await this.logs.catchUp().catch((error) => this.failed(error));
     this.#scans -= 1;
@@ -154,7 +156,7 @@ export class Follower extends EventEmitter<{ change: [FollowedFile]; progress: [
   consider(name: string, stamp: Stamp): void {
     const file = this.#fileNamed(name);
     const { product, settings } = file.checkpoint ?? {};
-    const judgedAlike = product === PRODUCT && (!this.options.settings || settings === this.#keeper.settingsHash);
+    const judgedAlike = product === PRODUCT && (!this.options.settings || settings === this.settingsHash);
     const current = judgedAlike && isUnchanged(stamp, file.checkpoint) && !file.isMiscut && !file.gone;
     if (current || file.active || this.#underWay.has(file)) return;
     this.#waiting.set(file, stamp);
@@ -165,7 +167,7 @@ export class Follower extends EventEmitter<{ change: [FollowedFile]; progress: [
   async refresh(name: string): Promise<FollowedFile> {
     if (isLog(name)) await this.logs.changed(name).catch((error) => this.failed(error));
     else await this.#fileNamed(name).refresh();
-    return this.files.get(name) ?? new FollowedFile({ name, checkpoint: undefined, parts: [] }, this.#keeper);
+    return this.files.get(name) ?? new FollowedFile(name, undefined, this.#keeper);
   }
 
   /** As `refresh`, with pauses, since one request can bring thousands of sessions. */
@@ -199,7 +201,7 @@ export class Follower extends EventEmitter<{ change: [FollowedFile]; progress: [
 
   #fileNamed(name: string): FollowedFile {
     if (!this.files.has(name)) {
-      this.files.set(name, new FollowedFile({ name, checkpoint: undefined, parts: [] }, this.#keeper));
+      this.files.set(name, new FollowedFile(name, undefined, this.#keeper));
     }
     return this.files.get(name)!;
   }
@@ -216,14 +218,18 @@ export class Follower extends EventEmitter<{ change: [FollowedFile]; progress: [
     if (file.problem && !file.gone && (file.problem !== file.checkpoint?.problem || file.sessions.size > 0)) {
       this.emit("warning", `${file.name}: ${file.problem}`);
     }
+    if (file.gone && !isLog(file.name)) file.bury().catch((error) => this.failed(error));
     if (file.gone && file.active) file.rest().catch((error) => this.failed(error));
-    if (file.gone && !file.active && file.sessions.size === 0) this.files.delete(file.name);
+    if (file.isAtRest && (isLog(file.name) || (file.gone && !file.checkpoint))) this.files.delete(file.name);
     else this.files.set(file.name, file);
     this.emit("change", file);
   }
 
   #done(file: FollowedFile, error?: unknown): void {
     if (error) this.failed(error);
+    // What the store refused is read again, in case there is room by then.
+    const stamp = error ? this.stampOf(file.name) : undefined;
+    if (stamp) setTimeout(() => this.consider(file.name, stamp), REPEAT_WARNING_MS).unref();
     this.#underWay.delete(file);
     this.read += 1;
     this.emit("progress");

@@ -1,12 +1,15 @@
 /** Which files' parts make one session. */
 
+import type { Rules } from "../../rules/rules.ts";
+import type { Digest } from "../../session/digest.ts";
 import { byAncestor } from "../../session/family.ts";
 import { identityOf, withoutCopies } from "../../session/identity.ts";
+import { joinCosts, joinParts } from "../../session/join.ts";
 import type { SessionPart } from "../../session/part.ts";
+import type { SessionSummary } from "../../session/session.ts";
 import { hookedAgentOf } from "../agents/agents.ts";
 import { isHookLog } from "../store/logs.ts";
-import type { FollowedFile } from "./followed-file.ts";
-import type { Held } from "./held.ts";
+import type { FileCheckpoint, FiledPart, StoredPart } from "../store/session-store.ts";
 
 /** One session of one file. */
 export interface Member {
@@ -14,8 +17,9 @@ export interface Member {
   parent: string | undefined;
   format: string;
   identity: string;
-  file: FollowedFile;
-  held: Held;
+  file: { name: string; gone: boolean; checkpoint: FileCheckpoint | undefined };
+  /** `id` is the part's in the store, once it is saved. */
+  held: StoredPart & { id: number | undefined };
   group?: Group | undefined;
   /** Another file holds the same session, so a change to either may change which one counts. */
   hasTwin?: boolean;
@@ -27,13 +31,28 @@ export interface Group {
   hookLog: Member | undefined;
 }
 
-export function memberOf(file: FollowedFile, held: Held): Member {
+/** A session, with the files that it was joined from. */
+export interface Indexed extends Group {
+  summary: SessionSummary;
+  /** When any of its files last changed for it. */
+  changedAt: number;
+}
+
+export function memberOf(file: Member["file"], held: Member["held"]): Member {
   const { summary } = held.part;
   return { id: summary.id, parent: summary.parent, format: summary.format, identity: identityOf(summary), file, held };
 }
 
+/** `settings` is the hash of those that this process judges by. */
+export function storedMember(stored: FiledPart, settings: string): Member {
+  const { file: name, checkpoint } = stored;
+  // The moves in a log of rules mean nothing under other rules.
+  if (checkpoint?.settings !== settings) stored.part.ruleLog = undefined;
+  return memberOf({ name, checkpoint, gone: checkpoint?.gone === true }, stored);
+}
+
 /** A part with the time at which it was last active. */
-export function timedPart({ part, changedAt, grew }: Held): SessionPart {
+export function timedPart({ part, changedAt, grew }: StoredPart): SessionPart {
   const { updatedAt = changedAt } = part.summary;
   return { ...part, summary: { ...part.summary, updatedAt: grew ? Math.max(updatedAt, changedAt) : updatedAt } };
 }
@@ -80,4 +99,20 @@ export function groupsOf(all: readonly Member[]): Group[] {
     // A file of notes is not shown without the session that it is about.
     return parent !== undefined && steps === 0 ? [] : { members, hookLog: hookLogs.get(id) };
   });
+}
+
+export function joinGroup(group: Group, rules: Rules | undefined): Indexed {
+  const { members, hookLog } = group;
+  const { summary } = joinParts(
+    members.map(({ held }) => timedPart(held)),
+    rules,
+  );
+  // Nothing more can happen in a transcript that has gone.
+  if (members[0]!.file.gone) Object.assign(summary, { turn: "finished", waitingFor: undefined });
+  const changedAt = members.reduce((last, { held }) => Math.max(last, held.changedAt), hookLog?.held.changedAt ?? 0);
+  return { members, hookLog, summary, changedAt };
+}
+
+export function digestOf({ summary, members }: Indexed): Digest {
+  return { summary, ...joinCosts(members.map(({ held }) => held.part)) };
 }

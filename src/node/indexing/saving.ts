@@ -64,6 +64,8 @@ async function saveSome(writer: StoreWriter, update: FileUpdate, from: Progress)
     if (forgotten || entry === entries.changed.length) [part, entry, id] = [part + 1, 0, undefined];
   }
   await writer.saveCheckpoint(name, checkpoint, sessions);
+  // A file's checkpoint says whether it has gone, and tells it after it has moved.
+  if (!isLog(name)) await writer.rejoin([...(await writer.partIds(name)).values()]);
   return undefined;
 }
 
@@ -78,4 +80,14 @@ export async function saveUpdate(store: DataStore, update: FileUpdate): Promise<
     progress = await store.write((writer) => saveSome(writer, update, from), "derived");
   }
   return store.partIds(update.name);
+}
+
+/** Marks a file as gone, or removes it if it held no session. */
+export function saveGone(store: DataStore, name: string): Promise<void> {
+  return store.write(async (writer) => {
+    const [checkpoint, ids] = [await writer.checkpoint(name), await writer.partIds(name)];
+    if (!checkpoint || ids.size === 0) return writer.removeFile(name);
+    await writer.saveCheckpoint(name, { ...checkpoint, gone: true }, [...ids.keys()]);
+    await writer.rejoin([...ids.values()]);
+  }, "derived");
 }

@@ -1,36 +1,56 @@
 import { EventEmitter } from "node:events";
-import { type Digest, type DigestEntry, inSession } from "../../session/digest.ts";
-import { joinCosts, joinParts } from "../../session/join.ts";
-import type { SessionSummary } from "../../session/session.ts";
+import { Catalogue } from "./catalogue.ts";
+import { coalesced } from "./coalesced.ts";
 import type { FollowedFile } from "./followed-file.ts";
 import type { Follower } from "./follower.ts";
-import { type Group, groupsOf, type Member, memberOf, timedPart } from "./groups.ts";
+import { type Group, groupsOf, type Indexed, joinGroup, type Member, memberOf } from "./groups.ts";
+import { counterpart, namesOf } from "./kin.ts";
 
-/** A session, with the files that it was joined from. */
-export interface Indexed extends Group {
-  summary: SessionSummary;
-  /** When any of its files last changed for it. */
-  changedAt: number;
-}
+/** This many of the latest sessions stay on the wall when they have finished. */
+const LATEST = 24;
 
-export function digestOf({ summary, members }: Indexed): Digest {
-  return { summary, ...joinCosts(members.map(({ held }) => held.part)) };
+/** What this process has read of a file. It stands in for what the store has, which may be behind. */
+interface Reading {
+  sessions: FollowedFile["sessions"];
+  gone: boolean;
+  members: Member[];
+  /** The names of its members' kin. */
+  kin: string[];
+  /** `new`: its stored kin are still to be loaded. `joined`: it is at rest, and the store has caught up. */
+  stage: "new" | "shown" | "joined";
 }
 
 const keyOf = ({ members }: Group): string => members[0]!.held.part.summary.key;
 
-/** Every session of a follower's files, each counted once. It catches up with them whenever it is asked. */
-export class SessionIndex extends EventEmitter<{ session: [Indexed]; removed: [key: string] }> {
+/**
+ * The sessions that are live or recent, each counted once: those of the files that this process is reading, and those
+ * that the store has from any process. The catalogue has all the others.
+ */
+export class SessionIndex extends EventEmitter<{ session: [Indexed]; removed: [key: string]; loaded: [] }> {
   readonly follower: Follower;
+  readonly catalogue: Catalogue;
+  /** At the last `sync`: how many files were still to be read, how many had been, and how many sessions were stored. */
+  progress = { unread: 1, read: 0, stored: 0 };
+  /** It holds the sessions that were live at any time since then. */
+  liveSince = Date.now();
   readonly #sessions = new Map<string, Indexed>();
-  readonly #members = new Map<FollowedFile, { gone: boolean; members: Member[] }>();
-  readonly #changedFiles = new Set<FollowedFile>();
+  readonly #readings = new Map<FollowedFile, Reading>();
+  readonly #changedFiles = new Map<FollowedFile, FollowedFile["sessions"]>();
+  /** By the id of their row. One whose parts are all being read here has no members. */
+  #stored = new Map<number, { version: number; members: Member[] }>();
   #groups = new Map<string, Group>();
+  readonly #changedGroups = new Set<Group>();
+  #isReshaped = false;
 
   constructor(follower: Follower) {
     super();
     this.follower = follower;
-    follower.on("change", (file) => this.#changedFiles.add(file));
+    this.catalogue = new Catalogue(follower);
+    follower.on("change", (file) => {
+      // A file that comes to rest lets go of its sessions, so they are taken now.
+      const isTaken = this.#readings.has(file) || this.#changedFiles.has(file);
+      if (file.active || (isTaken && file.sessions.size > 0)) this.#changedFiles.set(file, file.sessions);
+    });
   }
 
   /** How many files have changed since it last caught up. */
@@ -40,12 +60,12 @@ export class SessionIndex extends EventEmitter<{ session: [Indexed]; removed: [k
 
   /** By key. */
   sessions(): ReadonlyMap<string, Indexed> {
-    const changed = new Set<Group>();
-    let reshaped = false;
-    for (const file of this.#changedFiles) reshaped = this.#take(file, changed) || reshaped;
-    this.#changedFiles.clear();
-    if (reshaped) this.#regroup(changed);
-    const joined = [...changed].flatMap((group) => (this.#groups.get(keyOf(group)) === group ? this.#join(group) : []));
+    if (this.#takeChanges()) this.load().catch((error) => this.follower.failed(error));
+    if (this.#isReshaped) this.#regroup();
+    const rules = this.follower.options.settings?.rules;
+    const changed = [...this.#changedGroups].filter((group) => this.#groups.get(keyOf(group)) === group);
+    this.#changedGroups.clear();
+    const joined = changed.map((group) => joinGroup(group, rules));
     for (const session of joined.sort((a, b) => b.summary.updatedAt! - a.summary.updatedAt!)) {
       this.#sessions.set(session.summary.key, session);
       this.emit("session", session);
@@ -53,56 +73,130 @@ export class SessionIndex extends EventEmitter<{ session: [Indexed]; removed: [k
     return this.#sessions;
   }
 
-  /** Every session of every file, copies and hook logs included. */
-  members(): Member[] {
+  /** The member that a file which is being read has for a session. */
+  memberIn(file: FollowedFile, session: string): Member | undefined {
     this.sessions();
-    return [...this.#members.values()].flatMap(({ members }) => members);
+    return this.#readings.get(file)?.members.find(({ id }) => id === session);
   }
 
-  digests(): Digest[] {
-    return Array.from(this.sessions().values(), digestOf);
+  /** Resolves once a file that has just been read is among the sessions. */
+  async shown(file: FollowedFile): Promise<void> {
+    this.sessions();
+    if (this.#readings.get(file)?.stage === "new") await this.load();
   }
 
-  /** A session's prompts, replies and steps as they are stored, in order. */
-  async entries(key: string): Promise<DigestEntry[]> {
+  /** Whether one of `sessions` stands for this row of the catalogue. */
+  holds(row: number): boolean {
+    return this.#stored.has(row);
+  }
+
+  /** Takes up the rows that have changed, come or gone. */
+  readonly load = coalesced(async () => {
+    this.#takeChanges();
+    const readings = [...this.#readings].map(([file, reading]) => ({ file, reading, stage: reading.stage }));
+    const staying = readings.flatMap(({ reading, stage }) => (stage === "joined" ? [] : reading));
+    const stored = await this.#loadRows(staying);
+    this.#isReshaped ||=
+      stored.size !== this.#stored.size || [...stored].some(([id, row]) => row !== this.#stored.get(id));
+    this.#stored = stored;
+    for (const { file, reading, stage } of readings) {
+      if (stage === "shown" || reading.stage !== stage) continue;
+      if (stage === "joined") this.#readings.delete(file);
+      reading.stage = "shown";
+      this.#isReshaped = true;
+    }
+    if (this.#isReshaped) this.emit("loaded");
+  });
+
+  /** Joins what has been saved, and loads it. A store that cannot be written still gives what it has. */
+  readonly sync = coalesced(async () => {
+    const { unread, read } = this.follower;
+    this.#takeChanges();
+    const rested = [...this.#readings].flatMap(([file, reading]) =>
+      file.active ? [] : [[reading, reading.sessions] as const],
+    );
+    try {
+      await this.catalogue.join();
+      for (const [reading, sessions] of rested) if (reading.sessions === sessions) reading.stage = "joined";
+    } catch (error) {
+      this.follower.failed(error);
+    }
+    await this.load();
+    this.progress = { unread, read, stored: (await this.catalogue.totals()).sessions?.[0] ?? 0 };
+    this.emit("loaded");
+  });
+
+  /** Brings the catalogue up to date with all that has been read. */
+  async flush(): Promise<Catalogue> {
     await this.follower.save();
-    const members = this.sessions().get(key)?.members ?? [];
-    const { store } = this.follower;
-    return numbered(members, await Promise.all(members.map(({ held }) => (held.id ? store.entries(held.id) : []))));
+    await this.sync();
+    return this.catalogue;
   }
 
-  /** Takes a file's new parts, and says whether who belongs to whom may have changed. */
-  #take(file: FollowedFile, changed: Set<Group>): boolean {
-    const before = this.#members.get(file);
-    if (file.sessions.size === 0) return this.#members.delete(file);
-    const members = Array.from(file.sessions.values(), (held, at) => {
-      const old = before?.members[at];
-      return old?.held === held ? old : memberOf(file, held);
-    });
+  async #loadRows(readings: readonly Reading[]): Promise<Map<number, { version: number; members: Member[] }>> {
+    const { store, scopes } = this.catalogue;
+    const kin = [...new Set(readings.flatMap((reading) => reading.kin))];
+    const versions = await store.currentSessions({ scopes, liveAt: this.liveSince, latest: LATEST, kin });
+    const read = new Set(readings.flatMap(({ members }) => members.map(({ held }) => held.id)));
+    const rows = new Map([...this.#stored].filter(([id, { version }]) => versions.get(id) === version));
+    const changed = await store.sessionsWithIds([...versions.keys()].filter((id) => !rows.has(id)));
+    const needed = changed.filter(({ members, hookLog }) =>
+      [...members, hookLog ?? members[0]].some((id) => !read.has(id)),
+    );
+    // No row has this version, so these are looked at again, and loaded once their files have come to rest.
+    for (const { id } of changed)
+      rows.set(id, this.#stored.get(id)?.version === 0 ? this.#stored.get(id)! : { version: 0, members: [] });
+    for (const { id, members, hookLog } of await this.catalogue.groups(needed)) {
+      rows.set(id, { version: versions.get(id)!, members: hookLog ? [...members, hookLog] : members });
+    }
+    return rows;
+  }
+
+  /** Says whether any file has been seen for the first time. */
+  #takeChanges(): boolean {
+    const before = this.#readings.size;
+    for (const [file, sessions] of this.#changedFiles) {
+      if (sessions.size > 0 || this.#readings.has(file)) this.#take(file, sessions);
+    }
+    this.#changedFiles.clear();
+    return this.#readings.size > before;
+  }
+
+  #take(file: FollowedFile, sessions: FollowedFile["sessions"]): void {
+    const reading = this.#readings.get(file) ?? { sessions, gone: file.gone, members: [], kin: [], stage: "new" };
+    this.#readings.set(file, reading);
+    reading.sessions = sessions;
+    if (reading.stage === "joined") reading.stage = "shown";
+    const before = reading.gone === file.gone ? reading.members : [];
+    const members = Array.from(sessions.values(), (held, at) =>
+      before[at]?.held === held ? before[at] : memberOf(file, held),
+    );
     const isSame = (old: Member, at: number): boolean => {
       const { identity, id, parent, held } = members[at]!;
       // Whether a sub-agent's file is shown alone depends on its having steps.
-      return (
-        identity === old.identity &&
-        id === old.id &&
-        parent === old.parent &&
-        (held === old.held || (!old.hasTwin && old.group !== undefined))
-      );
+      const stays = held === old.held || (!old.hasTwin && old.group !== undefined);
+      return stays && identity === old.identity && id === old.id && parent === old.parent;
     };
-    if (before?.gone !== file.gone || before.members.length !== members.length || !before.members.every(isSame)) {
-      const kept = before?.gone === file.gone ? members : members.map((member) => memberOf(file, member.held));
-      this.#members.set(file, { gone: file.gone, members: kept });
-      return true;
+    if (reading.gone !== file.gone || before.length !== members.length || !before.every(isSame)) {
+      Object.assign(reading, { gone: file.gone, members, kin: members.flatMap(namesOf).map(counterpart) });
+      this.#isReshaped = true;
+      return;
     }
-    before.members.forEach((member, at) => {
-      if (member.group && (member.held !== members[at]!.held || !file.active)) changed.add(member.group);
+    before.forEach((member, at) => {
+      if (member.group && (member.held !== members[at]!.held || !file.active)) this.#changedGroups.add(member.group);
       member.held = members[at]!.held;
     });
-    return false;
   }
 
-  #regroup(changed: Set<Group>): void {
-    const all = [...this.#members.values()].flatMap(({ members }) => members);
+  #regroup(): void {
+    this.#isReshaped = false;
+    // A log that has come to rest and is read again is a new file under the same name. The later one stands.
+    const read = new Map<string, Member[]>();
+    for (const [{ name }, { stage, members }] of this.#readings) if (stage !== "new") read.set(name, members);
+    const stored = new Map(
+      [...this.#stored.values()].flatMap(({ members }) => members.map((one) => [one.held.id, one])),
+    );
+    const all = [...[...stored.values()].filter(({ file }) => !read.has(file.name)), ...[...read.values()].flat()];
     const before = this.#groups;
     this.#groups = new Map();
     const groups = groupsOf(all).map((group) => {
@@ -110,7 +204,7 @@ export class SessionIndex extends EventEmitter<{ session: [Indexed]; removed: [k
       const same =
         old?.members.length === group.members.length && group.members.every((member) => member.group === old);
       if (same && old.hookLog === group.hookLog) return old;
-      changed.add(group);
+      this.#changedGroups.add(group);
       return group;
     });
     for (const member of all) member.group = undefined;
@@ -122,23 +216,4 @@ export class SessionIndex extends EventEmitter<{ session: [Indexed]; removed: [k
     for (const key of before.keys())
       if (!this.#groups.has(key) && this.#sessions.delete(key)) this.emit("removed", key);
   }
-
-  #join(group: Group): Indexed {
-    const { members, hookLog } = group;
-    const { summary } = joinParts(
-      members.map(({ held }) => timedPart(held)),
-      this.follower.options.settings?.rules,
-    );
-    // Nothing more can happen in a transcript that has gone.
-    if (members[0]!.file.gone) Object.assign(summary, { turn: "finished", waitingFor: undefined });
-    const changedAt = members.reduce((last, { held }) => Math.max(last, held.changedAt), hookLog?.held.changedAt ?? 0);
-    return { ...group, summary, changedAt };
-  }
-}
-
-function numbered(members: readonly Member[], entries: readonly DigestEntry[][]): DigestEntry[] {
-  if (!entries.some(({ length }) => length > 0)) return [];
-  const parts = members.map(({ held }) => held.part);
-  const all = entries.flatMap((ofMember, at) => ofMember.map((entry) => inSession(entry, parts, at)));
-  return members.length > 1 ? all.sort((a, b) => a.step - b.step) : all;
 }

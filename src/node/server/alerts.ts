@@ -9,7 +9,7 @@ import { messageOf } from "../../trace/input-error.ts";
 import { printable } from "../cli/terminal.ts";
 import { isUnder } from "../indexing/folders.ts";
 import type { Follower } from "../indexing/follower.ts";
-import type { Indexed } from "../indexing/session-index.ts";
+import type { Indexed } from "../indexing/groups.ts";
 import { alertKey, LOGS } from "../store/logs.ts";
 import type { StoreWriter } from "../store/store.ts";
 import type { ServerContext } from "./context.ts";
@@ -96,7 +96,7 @@ export function raiseAlerts(context: ServerContext, since: ReadonlyMap<string, n
   }
 
   async function check(): Promise<void> {
-    const [now, isComplete] = [Date.now(), follower.unread === 0];
+    const [now, isComplete] = [Date.now(), wall.unread === 0];
     const found = [...due(now)];
     for (let at = 0; at < found.length; at += ALERTS_AT_ONCE) {
       const batch = found.slice(at, at + ALERTS_AT_ONCE);

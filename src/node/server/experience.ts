@@ -4,10 +4,14 @@ import { hintsFrom } from "../../runs/history/hints.ts";
 import { billOf, type Prices } from "../../runs/history/prices.ts";
 import { projectFolderOf } from "../../session/project.ts";
 import type { FailureCause } from "../../session/setbacks/setback.ts";
+import type { Indexed } from "../indexing/groups.ts";
+import { folderTag } from "../indexing/joiner.ts";
 import { repositoryOf } from "../indexing/repository.ts";
-import type { Indexed, SessionIndex } from "../indexing/session-index.ts";
+import type { SessionIndex } from "../indexing/session-index.ts";
 import { usualPrices } from "../input/prices-file.ts";
-import { isHookLog, isLog } from "../store/logs.ts";
+
+/** An agent waits for its hint, so only the project's latest sessions are read. */
+const SESSIONS_RECALLED = 500;
 
 /** What the index knows that bears on a running session: what worked before, and what it has spent. */
 export class Experience {
@@ -25,17 +29,11 @@ export class Experience {
   }
 
   /** What worked in the project's other sessions. Any program can push a session, so those teach an agent nothing. */
-  hint(session: string, cwd: string | undefined, cause: FailureCause): string | undefined {
+  async hint(session: string, cwd: string | undefined, cause: FailureCause): Promise<string | undefined> {
     const folder = projectFolderOf({ repository: repositoryOf(cwd), cwd });
     if (folder === undefined) return undefined;
-    const earlier = [...this.#index.sessions().values()].filter(
-      ({ summary }) =>
-        projectFolderOf(summary) === folder &&
-        summary.id !== session &&
-        (!isLog(summary.file) || isHookLog(summary.file)),
-    );
-    const setbacks = earlier.map(({ members }) => ({ setbacks: members.flatMap(({ held }) => held.part.setbacks) }));
-    return hintsFrom(setbacks)(cause)?.text;
+    const latest = await this.#index.catalogue.records({ tags: [[folderTag(folder)]] }, SESSIONS_RECALLED);
+    return hintsFrom(latest.filter(({ id }) => id !== session))(cause)?.text;
   }
 
   overrun({ summary, members }: Indexed): Overrun | undefined {
@@ -48,7 +46,7 @@ export class Experience {
   overrunOfHooked(session: string): Overrun | undefined {
     if (!this.#prices) return undefined;
     for (const indexed of this.#index.sessions().values()) {
-      if (indexed.hookLog?.id === session) return this.overrun(indexed);
+      if (indexed.summary.id === session && indexed.summary.tokens) return this.overrun(indexed);
     }
     return undefined;
   }

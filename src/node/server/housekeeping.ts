@@ -1,5 +1,6 @@
 import { Masker } from "../../masking/masker.ts";
-import { forget, REMOVALS, sessionsBefore } from "../indexing/forgetting.ts";
+import type { Catalogue } from "../indexing/catalogue.ts";
+import { endedBefore, forget, REMOVALS, wipe } from "../indexing/forgetting.ts";
 import type { SessionIndex } from "../indexing/session-index.ts";
 import { asLines, HOOK_LOGS, isHookLog, recordsOf } from "../store/logs.ts";
 
@@ -34,6 +35,17 @@ async function maskOldHookLogs({ follower }: SessionIndex): Promise<boolean> {
   return old.length > 0;
 }
 
+/** Removes the sessions that ended before `time`, and says whether there were any. */
+async function expire(catalogue: Catalogue, time: number): Promise<boolean> {
+  let count = 0;
+  for await (const page of catalogue.pages({ endedBefore: time })) {
+    const expired = page.filter((session) => endedBefore(session, time));
+    await forget(catalogue, expired, { forGood: false });
+    count += expired.length;
+  }
+  return count > 0;
+}
+
 /** Takes off the wall what `driftwatch forget`, or another server's `--retain`, has removed from the store. */
 export async function watchRemovals({ follower }: SessionIndex): Promise<void> {
   const { store } = follower;
@@ -51,9 +63,8 @@ export function keepHouse(index: SessionIndex, retain: number | undefined): void
   const { follower } = index;
   const tidy = async (): Promise<void> => {
     await follower.idle();
-    const expired = retain === undefined ? [] : sessionsBefore(index, Date.now() - retain);
-    await forget(index, expired, { forGood: false });
-    if ((await maskOldHookLogs(index)) || expired.length > 0) await follower.store.erase();
+    const hasExpired = retain !== undefined && (await expire(await index.flush(), Date.now() - retain));
+    if ((await maskOldHookLogs(index)) || hasExpired) await wipe(index.catalogue);
   };
   const run = (): void => void tidy().catch((error) => follower.failed(error));
   run();

@@ -56,7 +56,8 @@ async function whyEmpty(file: FollowedFile): Promise<string | undefined> {
 export function followTargets({ roots, pipes, named }: Targets, follower: Follower, scanned: Promise<void>): void {
   const warn = (message: string): boolean => follower.emit("warning", message);
   const warnIfEmpty = async (name: string, file: FollowedFile | undefined): Promise<void> => {
-    if (file?.checkpoint?.size && file.sessions.size === 0) warn(`${name}: ${file.problem ?? (await whyEmpty(file))}`);
+    if (!file?.checkpoint?.size || file.sessions.size > 0 || (await follower.store.partIds(file.name)).size > 0) return;
+    warn(`${name}: ${file.problem ?? (await whyEmpty(file))}`);
   };
   for (const { path } of named ? roots : []) {
     if (!existsSync(path)) warn(`${path} does not exist yet. Waiting for it.`);

@@ -21,6 +21,7 @@ const ROUTES: Record<Need, string[]> = {
     "GET /api/entries",
     "GET /api/search",
     "GET /api/history",
+    "GET /api/history/sessions",
     "GET /api/prices",
     "GET /api/memory",
     "GET /api/labels",

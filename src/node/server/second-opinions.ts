@@ -29,14 +29,15 @@ export function judgingBy(judge: Judge): Judging {
 
 export function askWhenInDoubt({ index, wall, maskers }: ServerContext, judge: Judge): void {
   function ask(file: FollowedFile, id: string, agent: string | undefined, consultation: Consultation): void {
-    const own = index.members().find((member) => member.file === file && member.id === id);
+    const own = index.memberIn(file, id);
     const [main, hookLog] = [own?.group?.members[0], own?.group?.hookLog];
     const session = main && wall.session(main.held.part.summary.key);
     if (!session) return;
     // Hooks are answered from their own log, and the page shows the transcript. One answer serves both.
     const twin = agent !== undefined ? undefined : own === hookLog ? main : own === main ? hookLog : undefined;
     const answer = judge.opinionOn(consultation.window, () => maskers.of(session));
-    const other = twin?.file.recorder(twin.id)?.opinions?.consultation(undefined);
+    const other =
+      twin && index.follower.files.get(twin.file.name)?.recorder(twin.id)?.opinions?.consultation(undefined);
     if (other?.mayAsk) other.expect(answer);
     consultation.expect(answer);
   }
@@ -59,6 +60,6 @@ export function askWhenInDoubt({ index, wall, maskers }: ServerContext, judge: J
   const harness = harnessRoot();
   index.follower.on("change", (file) => {
     // A timer lets the hook that brought the change be answered first.
-    if (file.active && !isUnder(file.name, harness)) setTimeout(look, 0, file);
+    if (file.active && !isUnder(file.name, harness)) setTimeout(() => void index.shown(file).then(() => look(file)), 0);
   });
 }

@@ -21,6 +21,7 @@ import type { ServerContext } from "./context.ts";
 import { Experience } from "./experience.ts";
 import { limitGarbage } from "./heap.ts";
 import { keepHouse, watchRemovals } from "./housekeeping.ts";
+import { keepIndexed } from "./indexed.ts";
 import { Keyring } from "./keyring.ts";
 import { pushRates } from "./limits.ts";
 import { Maskers } from "./maskers.ts";
@@ -87,9 +88,14 @@ async function openContext(
   hooked.steering.on("change", (id) => wall.touch((session) => session.id === id));
   const outages = new OutageWatch(index, sinceFor(follower, since), webhook && (publicUrl ?? origin));
   await follower.load();
+  // What went wrong while the server was down alerts, though its session has finished since.
+  index.liveSince = Math.min(...since.values());
+  await index.catalogue.enter().catch((error) => follower.failed(error));
+  await index.load();
   await follower.logs.join();
   limitGarbage();
   const scanned = keepWatching(follower).catch((error) => follower.failed(error));
+  void keepIndexed(index);
   followTargets(targets, follower, scanned);
   void scanned.then(() => keepHouse(index, retain));
   const context: ServerContext = {

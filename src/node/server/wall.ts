@@ -4,10 +4,11 @@ import type { Overrun } from "../../monitor/steering.ts";
 import type { HookStatus } from "../../session/following.ts";
 import type { SessionSummary } from "../../session/session.ts";
 import { type ToldByHooks, toldByHooks } from "../agents/told-by-hooks.ts";
+import type { SessionFilter } from "../indexing/catalogue.ts";
 import type { FollowedFile } from "../indexing/followed-file.ts";
-import { timedPart } from "../indexing/groups.ts";
-import type { Indexed, SessionIndex } from "../indexing/session-index.ts";
-import { logAt } from "../store/logs.ts";
+import { type Indexed, type Member, timedPart } from "../indexing/groups.ts";
+import type { SessionIndex } from "../indexing/session-index.ts";
+import { isLog, logAddress, logAt } from "../store/logs.ts";
 import { keptOpinions } from "../store/opinions.ts";
 
 /** What the wall needs to know beyond the files. */
@@ -27,7 +28,7 @@ const BATCH_PER_COST = 10;
 /** A page is sent this many sessions at a time, so that many pages on a long history cost little memory. */
 const SESSIONS_PER_MESSAGE = 100;
 
-/** The sessions as the page shows them, and what has changed since any earlier moment. */
+/** The live and recent sessions as the page shows them, and what has changed since any earlier moment. */
 export class Wall extends EventEmitter<{ change: [] }> {
   /** Rises with every change. */
   clock = 0;
@@ -38,7 +39,7 @@ export class Wall extends EventEmitter<{ change: [] }> {
   readonly #served = new Map<string, FollowedFile>();
   readonly #grownAt = new Map<FollowedFile, number>();
   #prunedAt = 0;
-  #progress = { unread: 1, read: 0 };
+  #progress = { unread: 1, read: 0, stored: 0 };
   #batch: NodeJS.Timeout | undefined;
   #nextBatch = 0;
 
@@ -53,10 +54,10 @@ export class Wall extends EventEmitter<{ change: [] }> {
       this.#prunedAt = ++this.clock;
       this.emit("change");
     });
-    index.follower.on("progress", () => this.#settleSoon());
+    index.on("loaded", () => this.#settleSoon());
     index.follower.on("change", (file) => {
       if (file.gone) this.#served.delete(file.id);
-      if (!file.active || !this.#served.has(file.id)) this.#grownAt.delete(file);
+      if (!file.active || file.sessions.size === 0) this.#grownAt.delete(file);
       else {
         this.#grownAt.set(file, ++this.clock);
         this.emit("change");
@@ -69,7 +70,7 @@ export class Wall extends EventEmitter<{ change: [] }> {
     return this.#progress.unread;
   }
 
-  /** Every session, as of now. */
+  /** Every session on the wall, as of now. */
   sessions(): SessionSummary[] {
     this.#settle();
     return Array.from(this.#cards.values(), ({ session }) => session);
@@ -78,6 +79,24 @@ export class Wall extends EventEmitter<{ change: [] }> {
   session(key: unknown): SessionSummary | undefined {
     this.#settle();
     return this.#cards.get(key as string)?.session;
+  }
+
+  /** Any session, also one that has left the wall or has only just begun. */
+  async find(key: unknown): Promise<SessionSummary | undefined> {
+    if (!this.session(key)) await this.#index.load();
+    const stored = this.session(key) || typeof key !== "string" ? undefined : await this.#index.catalogue.find(key);
+    return this.session(key) ?? (stored && this.cardOf(stored));
+  }
+
+  /** The stored sessions that fit, a few at a time, each as the wall has it if it is there. */
+  async *stored(filter: SessionFilter, most: number): AsyncGenerator<SessionSummary[]> {
+    for await (const page of this.#index.catalogue.pages(filter, most)) {
+      yield page.flatMap((row) => {
+        const card = this.#cards.get(row.summary.key)?.session;
+        // The wall may know that a row has become part of another session.
+        return card ?? (this.#index.holds(row.id) ? [] : this.cardOf(row));
+      });
+    }
   }
 
   /** Bytes of the file or log behind an address. Only files that hold a session have one. */
@@ -99,8 +118,7 @@ export class Wall extends EventEmitter<{ change: [] }> {
     }
     const last: WallChanges = { sessions, grown: [], ...this.#progress };
     for (const [file, at] of this.#grownAt) if (at > since) last.grown.push(file.name);
-    // While files are still being read, a session that is missing may be yet to come.
-    if (this.unread === 0 && this.#prunedAt > since) last.keys = [...this.#cards.keys()];
+    if (this.#prunedAt > since) last.keys = [...this.#cards.keys()];
     yield last;
   }
 
@@ -121,42 +139,49 @@ export class Wall extends EventEmitter<{ change: [] }> {
     const start = performance.now();
     this.#index.sessions();
     this.#nextBatch = start + Math.max(pause, BATCH_PER_COST * (performance.now() - start));
-    const { unread, read } = this.#index.follower;
-    if (unread === this.unread) return;
-    this.#progress = { unread, read };
-    this.#prunedAt = ++this.clock;
+    const { progress } = this.#index;
+    if (progress.unread === this.unread && progress.stored === this.#progress.stored) return;
+    this.#progress = progress;
+    this.clock += 1;
     this.emit("change");
   }
 
   #show(indexed: Indexed): void {
+    const session = this.cardOf(indexed);
+    this.#cards.delete(session.key);
+    this.#cards.set(session.key, { session, changedAt: ++this.clock });
+    this.emit("change");
+  }
+
+  #addressOf({ name, checkpoint }: Member["file"]): string | undefined {
+    if (isLog(name)) return checkpoint && logAddress(checkpoint.inode);
+    const file = this.#index.follower.files.get(name);
+    if (file) this.#served.set(file.id, file);
+    return file?.id;
+  }
+
+  cardOf(indexed: Indexed): SessionSummary {
     const { summary, members, hookLog } = indexed;
     const session = { ...summary };
     const byHooks = hookLog && toldByHooks(timedPart(hookLog.held), timedPart(members[0]!.held));
     Object.assign(session, byHooks?.standing);
     // With any of its steps gone, the rest would be numbered otherwise than in its digest.
     const isWhole = !members.some(({ file, held }, at) => file.gone && (at === 0 || held.part.summary.steps > 0));
-    const files = isWhole ? [...new Set(members.map(({ file }) => file))].filter(({ gone }) => !gone) : [];
-    for (const file of files) this.#served.set(file.id, file);
+    const files = new Map(isWhole ? members.flatMap(({ file }) => (file.gone ? [] : [[file.name, file]])) : []);
     session.following = {
       by: "server",
-      files: files.map((file) => {
-        const kept = members.flatMap((member) => (member.file === file ? keptOpinions(member.id) : []));
-        const { name, id, kinship } = file;
-        return {
-          name,
-          url: `/api/files/${id}`,
-          inherited: kinship.inherited,
-          cwd: session.cwd,
-          opinions: kept[0] && kept,
-        };
+      files: [...files].flatMap(([name, file]) => {
+        const address = this.#addressOf(file);
+        if (address === undefined) return [];
+        const kept = members.flatMap((member) => (member.file.name === name ? keptOpinions(member.id) : []));
+        const inherited = file.checkpoint?.inherited;
+        return { name, url: `/api/files/${address}`, inherited, cwd: session.cwd, opinions: kept[0] && kept };
       }),
       tolerated: this.#facts.tolerated(session),
       overrun: this.#facts.overrun(indexed),
       hooks: byHooks && this.#facts.hookStatus(session.id, hookLog.file.name, byHooks),
       hookedAt: hookLog?.held.part.summary.updatedAt,
     };
-    this.#cards.delete(session.key);
-    this.#cards.set(session.key, { session, changedAt: ++this.clock });
-    this.emit("change");
+    return session;
   }
 }

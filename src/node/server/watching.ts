@@ -79,7 +79,8 @@ function sweeper(follower: Follower): () => void {
     }
     if (rests) {
       await file.rest();
-      if (!file.gone) follower.consider(file.name, file.checkpoint!);
+      if (!file.gone && (!isLog(file.name) || file.checkpoint!.product !== PRODUCT))
+        follower.consider(file.name, file.checkpoint!);
     } else if (!file.isSaved && now - times.savedAt > size / SAVED_BYTES_PER_MS) {
       times.savedAt = now;
       await file.save();

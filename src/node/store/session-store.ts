@@ -5,6 +5,7 @@ import type { DigestEntry } from "../../session/digest.ts";
 import type { Head } from "../../session/head.ts";
 import type { SessionPart } from "../../session/part.ts";
 import type { Inherited } from "../../trace/source.ts";
+import type { SessionQuery } from "./catalogue-store.ts";
 
 /** How far a file or log was read, and what it looked like then. */
 export interface FileCheckpoint {
@@ -25,6 +26,8 @@ export interface FileCheckpoint {
   inherited?: Inherited | undefined;
   /** Why it could not be read to its end. */
   problem?: string | undefined;
+  /** The file no longer exists. */
+  gone?: true | undefined;
 }
 
 /** One file's share of a session's digest. */
@@ -36,29 +39,39 @@ export interface StoredPart {
   grew: boolean;
 }
 
-export interface StoredFile {
-  name: string;
+/** A part as the store has it. */
+export interface FiledPart extends StoredPart {
+  id: number;
+  file: string;
   /** None until a first reading has been saved to its end. */
   checkpoint: FileCheckpoint | undefined;
-  parts: (StoredPart & { id: number })[];
 }
 
 export interface FoundEntry {
+  /** The id of its joined session. */
+  session: number;
   part: number;
   place: number;
   entry: DigestEntry;
 }
 
 export interface EntrySearch extends EntryQuery {
-  /** The parts to look in or, with `except`, not to. */
-  parts: { ids: readonly number[]; except: boolean };
+  /** The sessions to look in. */
+  among: Pick<SessionQuery, "scopes" | "tags">;
+  /** What is known of their parts' ids, which only makes the search faster. */
+  parts: { lowest: number; highest: number; ids?: readonly number[] | undefined };
   /** Goes on after this entry. */
   from?: Pick<FoundEntry, "part" | "place"> | undefined;
   limit: number;
 }
 
 export interface SessionReader {
-  files(): Promise<StoredFile[]>;
+  /** Those of files, by name. Logs are too many to list. */
+  checkpoints(): Promise<Map<string, FileCheckpoint>>;
+  /** Those of the ids that exist. */
+  parts(ids: readonly number[]): Promise<FiledPart[]>;
+  /** The file of each part that is not a log's, by id. */
+  partsOfFiles(): Promise<Map<number, string>>;
   checkpoint(file: string): Promise<FileCheckpoint | undefined>;
   /** The ids of a file's parts, by session. */
   partIds(file: string): Promise<Map<string, number>>;

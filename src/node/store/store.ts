@@ -1,5 +1,6 @@
 /** What a database must offer. `tests/node/store/conformance.ts` holds an implementation to it. */
 
+import type { CatalogueReader, CatalogueWriter } from "./catalogue-store.ts";
 import type { SessionReader, SessionWriter } from "./session-store.ts";
 
 /** The events that were pushed or hooked for one session, in order, as the bytes of a trace that only grows. */
@@ -53,7 +54,7 @@ export interface ClaimedAlert {
   attempts: number;
 }
 
-export interface StoreReader extends SessionReader {
+export interface StoreReader extends SessionReader, CatalogueReader {
   log(name: string): Promise<LogState | undefined>;
   /** Those whose names begin with `prefix`. */
   logs(prefix: string): Promise<LogState[]>;
@@ -68,7 +69,7 @@ export interface StoreReader extends SessionReader {
   hasDueAlert(now: number): Promise<boolean>;
 }
 
-export interface StoreWriter extends StoreReader, SessionWriter {
+export interface StoreWriter extends StoreReader, SessionWriter, CatalogueWriter {
   /** `header` goes first in a log that is new. */
   append(log: string, bytes: Uint8Array, time: number, header?: Uint8Array): Promise<ClaimedLog>;
   removeLog(name: string): Promise<void>;

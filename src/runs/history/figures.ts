@@ -40,3 +40,8 @@ export function unpricedNote({ bill, unpricedModels }: HistoryReport): string | 
   const models = unpricedModels.slice(0, 3).join(", ") + (unpricedModels.length > 3 ? ", …" : "");
   return `${compact(bill.unpriced)} tokens have no known price. Their model: ${models}.`;
 }
+
+export function latestNote({ sessions, list }: HistoryReport): string | undefined {
+  if (sessions <= list.length) return undefined;
+  return `Problems are those of the latest ${plural(list.length, "session")}. Choose a project to look further back.`;
+}

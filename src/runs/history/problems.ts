@@ -48,6 +48,10 @@ export type DealtWith = Record<string, number>;
 
 export const markOf = ({ key, project }: Pick<RecurringProblem, "key" | "project">): string => `${key} ${project}`;
 
+/** The user can fix it, and it has not stopped since they did. */
+export const isToFix = (problem: RecurringProblem): boolean =>
+  problem.class === "fixable" && problem.dealtWith?.since.hit !== 0;
+
 /** Red checks and second tries are how work gets done, and a refusal is a choice, so little of their cost is waste. */
 const WASTED: Record<ProblemClass, number> = {
   fixable: 1,

@@ -1,6 +1,6 @@
 import type { Verdict } from "../../session/verdict.ts";
 
-/** A session as History lists it. Every figure names its sessions by their places in that list. */
+/** A session as History lists it. A problem names its sessions by their places in the report's list. */
 export interface SessionRow {
   key: string;
   id: string;

@@ -1,33 +1,33 @@
 import type { SessionSummary } from "../../session/session.ts";
 import { groupBy } from "../../trace/group-by.ts";
 import { credibleInterval, probabilityWorse } from "../rate.ts";
-import { NO_MODEL, type SessionRow, weekOf } from "./session-row.ts";
+import { NO_MODEL, weekOf } from "./session-row.ts";
 
 /** A session counts once, however often it happened there, since what happens within one is not independent. */
-const TESTS = {
+export const TREND_TESTS = {
   incidents: ({ incidents }) => incidents.length > 0,
   pushback: ({ pushback }) => pushback > 0,
   failedReviews: ({ review }) => !review.passed,
 } satisfies Record<string, (session: SessionSummary) => boolean>;
 
-export type TrendMeasure = keyof typeof TESTS;
-export const MEASURES = Object.keys(TESTS) as TrendMeasure[];
+export type TrendMeasure = keyof typeof TREND_TESTS;
+export const MEASURES = Object.keys(TREND_TESTS) as TrendMeasure[];
 export const MEASURE_WORDS: Record<TrendMeasure, string> = {
   incidents: "Incidents",
   pushback: "Pushback",
   failedReviews: "Failed reviews",
 };
 
-/** The sessions in which it happened, and the 95% credible interval of their share. */
+/** In how many sessions it happened, and the 95% credible interval of their share. */
 export interface TrendRate {
-  sessions: number[];
+  sessions: number;
   lower: number;
   upper: number;
 }
 
 export interface TrendRow extends Record<TrendMeasure, TrendRate> {
   name: string;
-  sessions: number[];
+  sessions: number;
 }
 
 export interface ModelChange {
@@ -49,58 +49,58 @@ function perMeasure<Value>(valueIn: (measure: TrendMeasure) => Value): Record<Tr
   return Object.fromEntries(MEASURES.map((measure) => [measure, valueIn(measure)])) as Record<TrendMeasure, Value>;
 }
 
-function changeAmong(models: readonly TrendRow[], list: readonly SessionRow[]): ModelChange | undefined {
-  const named = models.filter(({ name }) => name !== NO_MODEL);
-  const leader = (counts: (session: number) => boolean): TrendRow | undefined => {
-    const sizes = named.map(({ sessions }) => sessions.filter(counts).length);
-    const most = Math.max(0, ...sizes);
-    return most === 0 ? undefined : named[sizes.indexOf(most)];
-  };
-  const all = named.flatMap(({ sessions }) => sessions).sort((a, b) => a - b);
-  const recent = all.at(-Math.min(RECENT_SESSIONS, Math.ceil(all.length / 2))) ?? 0;
-  const now = leader((session) => session >= recent);
-  const before = now && leader((session) => session < now.sessions[0]!);
-  if (!before) return undefined;
+/** One session, and several that are alike. */
+type Trended = { project: string; model: string; measures: TrendMeasure[] };
+type Counted = Record<"project" | "model" | "began", string> & Record<"sessions" | TrendMeasure, number>;
+
+function leaderOf(sessions: readonly Trended[]): string | undefined {
+  return [...groupBy(sessions, ({ model }) => model)].sort(([, a], [, b]) => b.length - a.length)[0]?.[0];
+}
+
+function changeAmong(latest: readonly Trended[]): ModelChange | undefined {
+  const named = latest.filter(({ model }) => model !== NO_MODEL);
+  const now = leaderOf(named.slice(-Math.min(RECENT_SESSIONS, Math.ceil(named.length / 2))));
+  const came = named.findIndex(({ model }) => model === now);
+  const before = leaderOf(named.slice(0, came));
+  if (now === undefined || before === undefined) return undefined;
   // Projects differ more than models do, so only those that have used both are compared.
-  const [had, has] = [before, now].map(({ sessions }) => new Set(sessions.map((at) => list[at]!.project)));
-  const countIn = (sessions: readonly number[]): number =>
-    sessions.filter((at) => had!.has(list[at]!.project) && has!.has(list[at]!.project)).length;
-  if (countIn(now.sessions) === 0) return undefined;
+  const used = [before, now].map((name) => named.filter(({ model }) => model === name));
+  const projects = used.map((sessions) => new Set(sessions.map(({ project }) => project)));
+  const compared = used.map((sessions) => sessions.filter(({ project }) => projects.every((own) => own.has(project))));
+  if (compared[1]!.length === 0) return undefined;
   const verdicts = perMeasure((measure) => {
-    const [first, second] = [before, now].map((row) => ({
-      violations: countIn(row[measure].sessions),
-      samples: countIn(row.sessions),
+    const [first, second] = compared.map((sessions) => ({
+      violations: sessions.filter(({ measures }) => measures.includes(measure)).length,
+      samples: sessions.length,
     }));
     const worse = probabilityWorse(first!, second!);
     return worse > SURE ? "worse" : worse < 1 - SURE ? "better" : "unclear";
   });
-  return { from: before.name, to: now.name, verdicts };
+  return { from: before, to: now, verdicts };
 }
 
-/** `list` and `summaries` hold the same sessions, the oldest first. */
-export function trendsOf(list: readonly SessionRow[], summaries: readonly SessionSummary[]): Trends {
-  const rowsBy = (nameOf: (session: SessionRow) => string | undefined): TrendRow[] =>
-    [...groupBy(list.keys(), (at) => nameOf(list[at]!))].flatMap(([name, sessions]) => {
-      if (name === undefined) return [];
-      const rates = perMeasure((measure) => {
-        const hit = sessions.filter((at) => TESTS[measure](summaries[at]!));
-        const [lower, upper] = credibleInterval(hit.length, sessions.length);
-        return {
-          sessions: hit,
-          lower: hit.length === 0 ? 0 : lower,
-          upper: hit.length === sessions.length ? 1 : upper,
-        };
-      });
-      return { name, sessions, ...rates };
-    });
-  const largestFirst = (a: TrendRow, b: TrendRow): number => b.sessions.length - a.sessions.length;
-  const model = rowsBy((session) => session.model).sort(largestFirst);
-  return {
-    week: rowsBy(({ startedAt }) => (startedAt === undefined ? undefined : weekOf(startedAt))),
-    project: rowsBy((session) => session.project).sort(largestFirst),
-    model,
-    change: changeAmong(model, list),
+function trendRow([name, all]: [string, Counted[]]): TrendRow {
+  const sum = (count: "sessions" | TrendMeasure): number => all.reduce((total, one) => total + one[count], 0);
+  const sessions = sum("sessions");
+  const rates = perMeasure((measure) => {
+    const hit = sum(measure);
+    const [lower, upper] = credibleInterval(hit, sessions);
+    return { sessions: hit, lower: hit === 0 ? 0 : lower, upper: hit === sessions ? 1 : upper };
+  });
+  return { name, sessions, ...rates };
+}
+
+/** `latest` has the oldest first. */
+export function trendsOf(all: readonly Counted[], latest: readonly Trended[]): Trends {
+  const byName = (a: TrendRow, b: TrendRow): number => (a.name < b.name ? -1 : 1);
+  const rowsBy = (field: "project" | "model"): TrendRow[] => {
+    const rows = [...groupBy(all, (one) => one[field])].map(trendRow);
+    return rows.sort((a, b) => b.sessions - a.sessions || byName(a, b));
   };
+  const days = [...groupBy(all, ({ began }) => began)].filter(([day]) => day !== "");
+  const weeks = [...groupBy(days, ([day]) => weekOf(Date.parse(`${day}T12:00`)))];
+  const week = weeks.map(([name, itsDays]) => trendRow([name, itsDays.flatMap(([, ofDay]) => ofDay)])).sort(byName);
+  return { week, project: rowsBy("project"), model: rowsBy("model"), change: changeAmong(latest) };
 }
 
 /** "From A to B, in projects that used both: pushback got worse. The tasks differed too." */

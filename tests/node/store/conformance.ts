@@ -4,11 +4,13 @@ import fc from "fast-check";
 import { beforeEach, expect, test } from "vitest";
 import { asksOfEntries, entryFilter, searchable } from "../../../src/live/search.ts";
 import { parseQuery } from "../../../src/live/search-query.ts";
+import { SCOPES } from "../../../src/node/store/catalogue-store.ts";
 
 const bytes = (text) => new TextEncoder().encode(text);
 const stored = (id, startedAt = 1e12) => ({ part: { summary: { id, startedAt } }, changedAt: 1, grew: false });
 const step = (text, more = {}) => ({ kind: "step", step: 1, text, ...more });
-const ALL = { ids: [], except: true };
+const ALL = { among: { scopes: [0] }, parts: { lowest: 0, highest: 2 ** 32 - 1 } };
+const record = { project: "shop", steps: 1, usage: [], measures: [], statuses: {}, incidents: [] };
 
 /** `create` gives a function that connects to one new, empty store. Each connection stands for a process. */
 export function conforms(create) {
@@ -25,10 +27,12 @@ export function conforms(create) {
     store.write(async (writer) => {
       const id = await writer.savePart(file, stored(session, startedAt), entries.length);
       await writer.saveEntries(id, [...entries.entries()]);
+      const joined = { id: id * SCOPES, members: [id], record, tags: [`file:${file}`], liveUntil: 0 };
+      await writer.replaceSessions([id], [joined], 1);
       return id;
     });
   const search = async (text, more = {}) =>
-    (await store.search({ ...parseQuery(text, 0), parts: ALL, limit: 100, ...more })).map(({ entry }) => entry.text);
+    (await store.search({ ...parseQuery(text, 0), ...ALL, limit: 100, ...more })).map(({ entry }) => entry.text);
 
   test("any range of a log is those bytes of what was appended", async () => {
     const pieces = [Buffer.of(0, 255, 0), Buffer.alloc(300_000, "abcdefg"), Buffer.of(), Buffer.from("end")];
@@ -144,13 +148,13 @@ export function conforms(create) {
     expect(await store.entries(id)).toEqual([step("delta"), failed]);
     expect([await search("alpha"), await search("gamma"), await search("delta")]).toEqual([[], [], ["delta"]]);
     await store.write((writer) => writer.saveCheckpoint("file", { size: 9 }, ["b"]));
-    expect(await store.files()).toEqual([
-      { name: "file", checkpoint: { size: 9 }, parts: [{ ...stored("b"), id: other }] },
+    expect(await store.parts([id, other])).toEqual([
+      { ...stored("b"), id: other, file: "file", checkpoint: { size: 9 } },
     ]);
     expect([await search("delta"), await store.partIds("file")]).toEqual([[], new Map([["b", other]])]);
     await store.write((writer) => writer.removeFile("file"));
     await store.erase();
-    expect([await store.files(), await search("beta")]).toEqual([[], []]);
+    expect([await store.checkpoints(), await search("beta")]).toEqual([new Map(), []]);
   });
 
   test("a search gives the latest first, goes on where it stopped, and keeps to its parts", async () => {
@@ -158,8 +162,12 @@ export function conforms(create) {
     await save("early", "s", [step("hit 1"), step("hit 2")], 1e12);
     expect(await search("hit")).toEqual(["hit 4", "hit 3", "hit 2", "hit 1"]);
     expect(await search("hit", { from: { part: late, place: 1 }, limit: 2 })).toEqual(["hit 3", "hit 2"]);
-    expect(await search("hit", { parts: { ids: [late], except: false } })).toEqual(["hit 4", "hit 3"]);
-    expect(await search("hit", { parts: { ids: [late], except: true } })).toEqual(["hit 2", "hit 1"]);
+    expect(await search("hit", { parts: { ...ALL.parts, ids: [late] } })).toEqual(["hit 4", "hit 3"]);
+    expect(await search("hit", { among: { scopes: [0], tags: [["file:other", "file:early"]] } })).toEqual([
+      "hit 2",
+      "hit 1",
+    ]);
+    expect(await search("hit", { among: { scopes: [1] } })).toEqual([]);
   });
 
   test("any query finds what the page finds in the same entries", async () => {
@@ -195,7 +203,7 @@ export function conforms(create) {
       const query = parseQuery(terms.join(" "), 0);
       fc.pre(asksOfEntries(query));
       const places = entries.flatMap((each, place) => (entryFilter(query, 1e12)(searchable(each)) ? place : []));
-      expect((await store.search({ ...query, parts: ALL, limit: 100 })).map(({ place }) => place)).toEqual(
+      expect((await store.search({ ...query, ...ALL, limit: 100 })).map(({ place }) => place)).toEqual(
         places.reverse(),
       );
     });

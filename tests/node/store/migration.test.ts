@@ -3,6 +3,8 @@ import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync, realpathSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { gunzipSync } from "node:zlib";
+import Database from "libsql";
 import { expect, onTestFinished, test } from "vitest";
 import { append, fine, hookedAgent, times } from "../../support/agents.ts";
 import { driftwatch, scratch, start } from "../../support/cli.ts";
@@ -109,4 +111,31 @@ test("a task of the first release goes on from its failed attempt", async () => 
     expect(await task("observe", "--node", node, "--attempt", String(attempt))).toContain(`[Step ${step}/10]`);
   }
   expect(await task("decide")).toBe("DONE");
+});
+
+// It has a pushed session, and three whose transcripts have gone since.
+test("a store of version 2, which had no rows of sessions, opens whole", async () => {
+  const home = realpathSync(scratch());
+  const path = join(home, ".driftwatch/store.db");
+  append(path, "");
+  writeFileSync(path, gunzipSync(readFileSync(new URL("fixtures/store-version-2.db.gz", import.meta.url))));
+  const database = new Database(path);
+  const moved = (column) => `${column} = replace(${column}, '/home/ada', '${home}')`;
+  database.exec(`UPDATE files SET ${moved("name")}; UPDATE parts SET ${moved("file")}, ${moved("data")}`);
+  database.close();
+  const server = await serve([], { home });
+  onTestFinished(() => server.stop());
+  const json = async (route) => (await server.fetch(route)).json();
+  await expect.poll(async () => (await json("/api/sessions")).unread, PATIENCE).toBe(0);
+  const files = (await server.sessions()).map(({ title, following }) => `${title}: ${following.files.length}`);
+  expect(files.sort()).toEqual(["Mend the basket: 1", "Task 0: 0", "Task 1: 0", "Task 2: 0"]);
+  expect(await json("/api/history")).toMatchObject({
+    sessions: 4,
+    steps: 18,
+    bill: { tokens: 6600 },
+    problems: [{ sessions: 3 }],
+  });
+  const { found } = await json("/api/search?q=unrecognized+project:shop");
+  expect(found).toHaveLength(3);
+  expect(await json(`/api/entries?${new URLSearchParams({ session: found[0].key })}`)).toHaveLength(3);
 });

@@ -1,15 +1,16 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { sessionFilter } from "../../../live/search.ts";
-import { parsePeriod, parseQuery } from "../../../live/search-query.ts";
+import { searchTagsOf } from "../../../live/search.ts";
+import { parsePeriod } from "../../../live/search-query.ts";
 import { projectOf } from "../../../session/project.ts";
 import { InputError } from "../../../trace/input-error.ts";
 import { plural } from "../../../trace/plural.ts";
+import type { Catalogue, Listed } from "../../indexing/catalogue.ts";
 import { harnessRoot, namedRoot, usualRoots, withSlashes } from "../../indexing/folders.ts";
 import { Follower } from "../../indexing/follower.ts";
-import { forget, sessionsBefore } from "../../indexing/forgetting.ts";
+import { endedBefore, forget, wipe } from "../../indexing/forgetting.ts";
 import { catchUp } from "../../indexing/index-of.ts";
-import { type Indexed, SessionIndex } from "../../indexing/session-index.ts";
+import { keyTag } from "../../indexing/joiner.ts";
 import { realPath } from "../../store/files.ts";
 import { openStore } from "../../store/open.ts";
 import { printable } from "../terminal.ts";
@@ -23,30 +24,32 @@ interface ForgetFlags {
 
 const LISTED = 20;
 
-function isNamed(name: string): (session: Indexed) => boolean {
+/** An id is never taken for a folder that happens to have its name. */
+async function named(catalogue: Catalogue, name: string): Promise<Listed[]> {
+  const tagged = await catalogue.list({ tags: [[`session:${name.toLowerCase()}`, keyTag(name)]] });
+  const byId = tagged.filter(({ summary }) => summary.id === name || summary.key === name);
+  if (byId.length > 0) return byId;
   const path = withSlashes(realPath(resolve(name)));
-  return ({ summary: { id, key, file } }) =>
-    id === name || key === name || file === path || file.startsWith(`${path}/`);
+  const parts = [...(await catalogue.store.partsOfFiles())].filter(([, file]) => `${file}/`.startsWith(`${path}/`));
+  const found = await catalogue.beginningWith(parts.map(([id]) => id));
+  if (found.length === 0) throw new InputError(`No stored session is ${printable(name)}. Nothing was removed.`);
+  return found;
 }
 
-function chosen(
-  index: SessionIndex,
+async function* chosen(
+  catalogue: Catalogue,
   names: string[],
-  project: string | undefined,
-  time: number | undefined,
-): Indexed[] {
-  const all = [...index.sessions().values()];
-  // An id is never taken for a folder that happens to have its name.
-  const named = names.flatMap((name) => {
-    const byId = all.filter(({ summary }) => summary.id === name);
-    const found = byId.length > 0 ? byId : all.filter(isNamed(name));
-    if (found.length === 0) throw new InputError(`No stored session is ${printable(name)}. Nothing was removed.`);
-    return found;
-  });
-  const isOfProject =
-    project === undefined ? () => true : sessionFilter({ ...parseQuery("", 0), project: [project.toLowerCase()] });
-  const old = new Set(time === undefined ? all : sessionsBefore(index, time));
-  return [...new Set(names.length > 0 ? named : all)].filter((one) => old.has(one) && isOfProject(one.summary));
+  project?: string,
+  time?: number,
+): AsyncGenerator<Listed[]> {
+  const byName = new Map<number, Listed>();
+  for (const name of names) for (const session of await named(catalogue, name)) byName.set(session.id, session);
+  const tags = project === undefined ? [] : [`project:${project.toLowerCase()}`];
+  const fits = (session: Listed): boolean =>
+    tags.every((tag) => searchTagsOf(session.summary).includes(tag)) &&
+    (time === undefined || endedBefore(session, time));
+  const all = catalogue.pages({ tags: tags.map((tag) => [tag]), endedBefore: time });
+  for await (const page of names.length > 0 ? [[...byName.values()]] : all) yield page.filter(fits);
 }
 
 export async function forgetSessions(names: string[], { project, before, all, dryRun }: ForgetFlags): Promise<void> {
@@ -62,19 +65,19 @@ export async function forgetSessions(names: string[], { project, before, all, dr
     harnessRoot(),
     ...names.filter((name) => existsSync(name) && /[/\\.]/.test(name)).map(namedRoot),
   ];
-  const index = new SessionIndex(new Follower(store, { roots, logs: true, elsewhere: true }));
-  await catchUp(index.follower);
-  const sessions = chosen(index, names, project, time);
-  if (!dryRun) {
-    await forget(index, sessions, { forGood: true });
-    await store.erase();
+  const catalogue = await catchUp(new Follower(store, { roots, logs: true, elsewhere: true }));
+  const lines: string[] = [];
+  let total = 0;
+  for await (const sessions of chosen(catalogue, names, project, time)) {
+    if (!dryRun) await forget(catalogue, sessions, { forGood: true });
+    total += sessions.length;
+    for (const { summary } of dryRun ? sessions : sessions.slice(0, LISTED - lines.length)) {
+      const day = new Date(summary.updatedAt!).toLocaleDateString("sv");
+      lines.push([day, projectOf(summary), summary.id, summary.title?.slice(0, 60)].filter(Boolean).join("  "));
+    }
   }
-  for (const { summary } of dryRun ? sessions : sessions.slice(0, LISTED)) {
-    const day = new Date(summary.updatedAt!).toLocaleDateString("sv");
-    console.log(
-      printable([day, projectOf(summary), summary.id, summary.title?.slice(0, 60)].filter(Boolean).join("  ")),
-    );
-  }
-  const count = plural(sessions.length, "session");
+  if (!dryRun) await wipe(catalogue);
+  for (const line of lines) console.log(printable(line));
+  const count = plural(total, "session");
   console.log(dryRun ? `${count} would be forgotten.` : `Forgot ${count}. Agents' own transcripts are as they were.`);
 }

@@ -1,8 +1,8 @@
-import { amountOf, compact, percent, spentOnProblem, unpricedNote } from "../../../runs/history/figures.ts";
-import { type HistoryReport, SLICINGS, type Slice } from "../../../runs/history/history.ts";
+import { amountOf, compact, latestNote, percent, spentOnProblem, unpricedNote } from "../../../runs/history/figures.ts";
+import type { HistoryReport } from "../../../runs/history/history.ts";
 import { CLASS_WORDS } from "../../../runs/history/lines.ts";
 import { type RecurringProblem, sinceDealtWith } from "../../../runs/history/problems.ts";
-import { dayOf } from "../../../runs/history/session-row.ts";
+import { SLICINGS, type Slice } from "../../../runs/history/spending.ts";
 import { describeChange, MEASURE_WORDS, MEASURES, type TrendRow } from "../../../runs/history/trends.ts";
 import { clip } from "../../../trace/clip.ts";
 import { plural } from "../../../trace/plural.ts";
@@ -16,16 +16,15 @@ const NO_PROBLEMS = "No problem recurs in two sessions of one project.";
 const SLICING_WORDS = { day: "Day", project: "Project", model: "Model", agent: "Agent", subAgents: "Spent by" };
 
 function headline(history: HistoryReport): string[] {
-  const { list, steps, bill, inIncidents, inProblems } = history;
-  const times = list.flatMap(({ startedAt }) => startedAt ?? []);
-  const span = times.length > 0 ? `, ${dayOf(times[0]!)} to ${dayOf(times.at(-1)!)}` : "";
+  const { sessions, steps, span, bill, inIncidents, inProblems } = history;
+  const days = span ? `, ${span.join(" to ")}` : "";
   const tokens = bill.tokens > 0 ? `${compact(bill.tokens)} tokens` : "tokens unknown";
   const cost = bill.cost === null ? "cost unknown" : `${amountOf(bill)} (an estimate at API prices)`;
   const lost = `In recurring problems: ${amountOf(inProblems)}. In incidents: ${amountOf(inIncidents)}.`;
   return [
-    `${plural(list.length, "session")}${span} · ${plural(steps, "step")} · ${tokens} · ${cost}`,
+    `${plural(sessions, "session")}${days} · ${plural(steps, "step")} · ${tokens} · ${cost}`,
     ...(bill.tokens > 0 ? [lost.replaceAll(/ 0 tokens/g, " nothing")] : []),
-    ...[unpricedNote(history) ?? []].flat(),
+    ...[unpricedNote(history) ?? [], latestNote(history) ?? []].flat(),
   ];
 }
 
@@ -38,9 +37,9 @@ function factsOf(problem: RecurringProblem): string {
 function trendCells(row: TrendRow): string[] {
   const rates = MEASURES.map((measure) => {
     const { sessions, lower, upper } = row[measure];
-    return `${percent(sessions.length / row.sessions.length)} (${Math.round(100 * lower)}–${percent(upper)})`;
+    return `${percent(sessions / row.sessions)} (${Math.round(100 * lower)}–${percent(upper)})`;
   });
-  return [row.name, String(row.sessions.length), ...rates];
+  return [row.name, String(row.sessions), ...rates];
 }
 
 const trendTable = (name: string, rows: readonly TrendRow[]): string[][] => [
@@ -60,8 +59,8 @@ function aligned(rows: readonly string[][]): string[] {
 
 /** The report as one screen. */
 export function historyScreen(history: HistoryReport): string {
-  const { list, problems, spending, trends } = history;
-  if (list.length === 0) return NO_SESSIONS;
+  const { sessions, problems, spending, trends } = history;
+  if (sessions === 0) return NO_SESSIONS;
   const worst = problems.slice(0, PROBLEMS_SHOWN).flatMap((problem, at) => {
     const [way] = problem.worked;
     const next = problem.fix
@@ -113,11 +112,10 @@ function problemMarkdown(problem: RecurringProblem, { list }: HistoryReport): st
 
 /** The whole report. */
 export function historyMarkdown(history: HistoryReport): string {
-  const { list, problems, spending, trends } = history;
-  if (list.length === 0) return NO_SESSIONS;
+  const { sessions, problems, spending, trends } = history;
+  if (sessions === 0) return NO_SESSIONS;
   const cells = (slice: Slice): string[] => [
     slice.name,
-    String(slice.sessions.length),
     compact(slice.tokens),
     slice.cost === null ? "unknown" : amountOf(slice),
   ];
@@ -127,7 +125,7 @@ export function historyMarkdown(history: HistoryReport): string {
     "## Recurring problems",
     ...(problems.length === 0 ? [NO_PROBLEMS] : problems.map((problem) => problemMarkdown(problem, history))),
     "## Cost",
-    ...SLICINGS.map((by) => table([[SLICING_WORDS[by], "Sessions", "Tokens", "Cost"], ...spending[by].map(cells)])),
+    ...SLICINGS.map((by) => table([[SLICING_WORDS[by], "Tokens", "Cost"], ...spending[by].map(cells)])),
     "## Trends",
     "The share of sessions in which each happened, with its 95% interval.",
     ...(trends.change ? [escaped(describeChange(trends.change))] : []),

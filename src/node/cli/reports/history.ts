@@ -1,12 +1,12 @@
 import { statSync } from "node:fs";
 import { parsePeriod } from "../../../live/search-query.ts";
-import { type HistoryReport, historyOf } from "../../../runs/history/history.ts";
+import { type HistoryReport, type HistorySource, historyFrom, sourceOf } from "../../../runs/history/history.ts";
+import type { HistoryFilter } from "../../../runs/history/listing.ts";
 import { loadPrices } from "../../../runs/history/prices.ts";
 import type { DealtWith } from "../../../runs/history/problems.ts";
-import { MEASURES, type TrendRow } from "../../../runs/history/trends.ts";
-import type { Digest } from "../../../session/digest.ts";
+import { recordOf, type SessionRecord } from "../../../runs/history/record.ts";
 import { InputError } from "../../../trace/input-error.ts";
-import { openIndex } from "../../indexing/index-of.ts";
+import { openCatalogue } from "../../indexing/index-of.ts";
 import { readOwnPrices } from "../../input/prices-file.ts";
 import { readDealtWith } from "../../store/dealt-with.ts";
 import { printable } from "../terminal.ts";
@@ -20,24 +20,21 @@ interface ReportFlags {
   markdown?: boolean;
 }
 
-async function fromIndex(paths: string[]): Promise<[Digest[], DealtWith]> {
-  const index = await openIndex(paths);
-  const { files, options, store } = index.follower;
-  for (const { path } of options.roots) {
-    const file = files.get(path);
-    if (file?.sessions.size !== 0) continue;
-    (await import("../sessions.ts")).reportProblem({ file: file.name, message: file.problem ?? "it holds no session" });
-  }
-  return [index.digests(), await readDealtWith(store)];
+type Sources = [sourceFor: (filter: HistoryFilter) => Promise<HistorySource>, dealtWith: DealtWith];
+
+async function fromStore(paths: string[]): Promise<Sources> {
+  const catalogue = await openCatalogue(paths);
+  return [(filter) => catalogue.history(filter), await readDealtWith(catalogue.store)];
 }
 
 /** A pipe or a zip cannot be indexed, so it is read in passing. */
-async function inPassing(paths: string[]): Promise<[Digest[], DealtWith]> {
+async function inPassing(paths: string[]): Promise<Sources> {
   const { readSessions } = await import("../sessions.ts");
   const { digestOfOpen } = await import("../../../session/digest-of.ts");
-  const digests: Digest[] = [];
-  for await (const session of readSessions(paths, { keep: "text" })) digests.push(await digestOfOpen(session));
-  return [digests, {}];
+  const records: SessionRecord[] = [];
+  for await (const session of readSessions(paths, { keep: "text" }))
+    records.push(recordOf(await digestOfOpen(session)));
+  return [async (filter) => sourceOf(records, filter), {}];
 }
 
 function isIndexable(path: string): boolean {
@@ -45,17 +42,9 @@ function isIndexable(path: string): boolean {
   return path !== "-" && (!found || found.isDirectory() || (found.isFile() && !/\.zip$/i.test(path)));
 }
 
-function jsonOf({ list, steps, tokens, bill, problems, spending, trends, ...rest }: HistoryReport): object {
-  const counted = <Figure extends { sessions: number[] }>(figure: Figure): object => ({
-    ...figure,
-    sessions: figure.sessions.length,
-  });
-  const trend = (row: TrendRow): object => ({
-    ...counted(row),
-    ...Object.fromEntries(MEASURES.map((measure) => [measure, counted(row[measure])])),
-  });
+function jsonOf({ sessions, list, steps, tokens, bill, problems, spending, trends, ...rest }: HistoryReport): object {
   return {
-    sessions: list.length,
+    sessions,
     steps,
     tokens,
     cost: bill.cost,
@@ -65,31 +54,27 @@ function jsonOf({ list, steps, tokens, bill, problems, spending, trends, ...rest
       example: { session: list[example!.session]!.id, step: example!.step },
       worked: worked.map((way) => ({ ...way, session: list[way.session]!.id })),
     })),
-    spending: Object.fromEntries(Object.entries(spending).map(([by, slices]) => [by, slices.map(counted)])),
-    inIncidents: counted(rest.inIncidents),
-    inProblems: counted(rest.inProblems),
-    trends: {
-      week: trends.week.map(trend),
-      project: trends.project.map(trend),
-      model: trends.model.map(trend),
-      change: trends.change ?? null,
-    },
+    spending,
+    inIncidents: rest.inIncidents,
+    inProblems: rest.inProblems,
+    trends: { ...trends, change: trends.change ?? null },
   };
 }
 
 export async function report(paths: string[], flags: ReportFlags): Promise<void> {
   const since = flags.since === undefined ? undefined : parsePeriod(flags.since, Date.now())[0];
-  const [prices, [digests, dealtWith]] = await Promise.all([
+  const [prices, [sourceFor, dealtWith]] = await Promise.all([
     loadPrices(readOwnPrices(flags.prices)),
-    paths.every(isIndexable) ? fromIndex(paths) : inPassing(paths),
+    paths.every(isIndexable) ? fromStore(paths) : inPassing(paths),
   ]);
-  let history = historyOf(digests, prices, { since, project: flags.project }, dealtWith);
-  if (flags.project !== undefined && !history.projects.includes(flags.project)) {
-    const project = history.projects.find((name) => name.toLowerCase() === flags.project!.toLowerCase());
-    const known = history.projects.slice(0, 20).join(", ") || "none";
+  let source = await sourceFor({ since, project: flags.project });
+  if (flags.project !== undefined && !source.projects.includes(flags.project)) {
+    const project = source.projects.find((name) => name.toLowerCase() === flags.project!.toLowerCase());
+    const known = source.projects.slice(0, 20).join(", ") || "none";
     if (!project) throw new InputError(printable(`There is no project ${flags.project}. There are: ${known}.`));
-    history = historyOf(digests, prices, { since, project }, dealtWith);
+    source = await sourceFor({ since, project });
   }
+  const history = historyFrom(source, prices, since, dealtWith);
   if (flags.json) console.log(JSON.stringify(jsonOf(history)));
   else console.log(printable(flags.markdown ? historyMarkdown(history) : historyScreen(history)));
 }

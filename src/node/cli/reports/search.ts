@@ -4,8 +4,8 @@ import { type Hit, latestFirst, type SearchLimits, type SessionHits, sessionFilt
 import { parseQuery, type SearchQuery } from "../../../live/search-query.ts";
 import { projectOf } from "../../../session/project.ts";
 import { type SessionSummary, summaryOf } from "../../../session/session.ts";
-import { openIndex } from "../../indexing/index-of.ts";
-import { searchIndex } from "../../indexing/searching.ts";
+import { openCatalogue } from "../../indexing/index-of.ts";
+import { searchCatalogue } from "../../indexing/searching.ts";
 import { printable } from "../terminal.ts";
 
 const SESSIONS_SHOWN = 20;
@@ -18,15 +18,8 @@ interface Findings {
 }
 
 async function inStore(paths: string[], query: SearchQuery, limits: SearchLimits): Promise<Findings> {
-  const index = await openIndex(paths);
-  const { found, more } = await searchIndex(index, query, limits);
-  const sessions = index.sessions();
-  const [{ reportProblem }, { files }] = [await import("../sessions.ts"), index.follower];
-  for (const root of index.follower.options.roots) {
-    const file = files.get(root.path);
-    if (file?.sessions.size === 0) reportProblem({ file: file.name, message: file.problem ?? "it holds no session" });
-  }
-  return { found: found.map((hits) => ({ ...hits, session: sessions.get(hits.key)!.summary })), more };
+  const { found, sessions, more } = await searchCatalogue(await openCatalogue(paths), query, limits);
+  return { found: found.map((hits, at) => ({ ...hits, session: sessions[at]!.summary })), more };
 }
 
 /** A pipe or a zip cannot be indexed, so it is read and searched in passing. */

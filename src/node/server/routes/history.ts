@@ -1,7 +1,9 @@
 import { Hono } from "hono";
-import { historyOf } from "../../../runs/history/history.ts";
+import { type HistoryReport, historyFrom } from "../../../runs/history/history.ts";
 import { INSTRUCTION_FILES, type InstructionFile } from "../../../runs/history/line-preview.ts";
+import { type HistoryFilter, MOST_COUNTED, PAGE_ROWS, type SessionPage } from "../../../runs/history/listing.ts";
 import { markOf } from "../../../runs/history/problems.ts";
+import { oldestFirst, rowOf } from "../../../runs/history/record.ts";
 import { projectFolderOf } from "../../../session/project.ts";
 import { InputError } from "../../../trace/input-error.ts";
 import { asObject, type Json, tryParse } from "../../../trace/json.ts";
@@ -17,34 +19,51 @@ function problemIn({ project, key }: Json): { project: string; key: string } {
   throw new InputError("Name the problem by its `project` and `key`.");
 }
 
-const sinceIn = (value: unknown): number | undefined => Number(value) || undefined;
+/** A time or an id. Anything else counts as not given. */
+const wholeIn = (value: unknown): number | undefined =>
+  Number(value) > 0 && Number(value) < 8e15 ? Math.floor(Number(value)) : undefined;
+const filterIn = ({ project, since }: Record<string, string>): HistoryFilter => ({ project, since: wholeIn(since) });
 
 export function historyRoutes({ index, store }: ServerContext): Hono<ServerEnv> {
+  async function historyFor(filter: HistoryFilter): Promise<HistoryReport> {
+    const catalogue = await index.flush();
+    const [source, prices, dealtWith] = await Promise.all([
+      catalogue.history(filter),
+      usualPrices(),
+      readDealtWith(store),
+    ]);
+    return historyFrom(source, prices, filter.since, dealtWith);
+  }
+
   /** The line and the folder are worked out here, so that no request can choose what is written, or where. */
   async function lineFor(request: Json): Promise<[folder: string, file: InstructionFile, line: string]> {
     const { project, key } = problemIn(request);
     const file = INSTRUCTION_FILES.find((name) => name === request.file);
     if (!file) throw new InputError(`\`file\` must be ${INSTRUCTION_FILES.join(" or ")}.`);
-    const { problems, list } = historyOf(index.digests(), await usualPrices(), {
-      project,
-      since: sinceIn(request.since),
-    });
+    const { problems, list } = await historyFor({ project, since: wholeIn(request.since) });
     const problem = problems.find((one) => one.key === key);
     if (!problem?.fix) throw new InputError("That problem has no line to add.");
-    // Any program can push a session that claims a folder.
-    const summaries = problem.examples.flatMap(
-      ({ session }) => index.sessions().get(list[session]!.key)?.summary ?? [],
-    );
-    const [folder] = summaries.flatMap((summary) => (isLog(summary.file) ? [] : (projectFolderOf(summary) ?? [])));
-    if (folder === undefined) throw new InputError("No transcript names this project's folder. Copy the line instead.");
-    return [folder, file, problem.fix];
+    for (const { session } of problem.examples) {
+      const summary = (await index.catalogue.find(list[session]!.key))?.summary;
+      // Any program can push a session that claims a folder.
+      const folder = summary && !isLog(summary.file) ? projectFolderOf(summary) : undefined;
+      if (folder !== undefined) return [folder, file, problem.fix];
+    }
+    throw new InputError("No transcript names this project's folder. Copy the line instead.");
   }
 
   return new Hono<ServerEnv>()
-    .get("/api/history", async (c) => {
-      const { since, project } = c.req.query();
-      const [prices, dealtWith] = await Promise.all([usualPrices(), readDealtWith(store)]);
-      return c.json(historyOf(index.digests(), prices, { since: sinceIn(since), project }, dealtWith));
+    .get("/api/history", async (c) => c.json(await historyFor(filterIn(c.req.query()))))
+    .get("/api/history/sessions", async (c) => {
+      const query = (await index.flush()).queryOf(filterIn(c.req.query()), c.req.queries("tags"));
+      const [prices, count, found] = await Promise.all([
+        usualPrices(),
+        store.countSessions(query, MOST_COUNTED + 1),
+        store.records(query, { below: wholeIn(c.req.query("from")), limit: PAGE_ROWS + 1 }),
+      ]);
+      const records = found.slice(0, PAGE_ROWS).map(({ record }) => record);
+      const rows = records.sort((a, b) => oldestFirst(b, a)).map((record) => rowOf(record, prices));
+      return c.json({ rows, count, next: found[PAGE_ROWS] && found[PAGE_ROWS - 1]!.id } satisfies SessionPage);
     })
     .get("/api/prices", (c) => c.json(readOwnPrices()))
     .post("/api/history/dealt-with", async (c) => {

@@ -37,7 +37,7 @@ export function controlRoutes({ hooked, wall, shared }: ServerContext): Hono<Ser
   return new Hono<ServerEnv>().post("/api/control/:command{(?:note|stop|withdraw)}", async (c) => {
     const command = c.req.param("command");
     const body = asObject(tryParse(await c.req.text()));
-    const session = wall.session(body.session);
+    const session = await wall.find(body.session);
     if (!session) throw new HTTPException(404, { message: "No followed session has that key." });
     if (command !== "withdraw" && !session.following?.hooks?.live) {
       const message = "This session is not hooked, or has ended. `driftwatch hooks install` hooks new sessions.";

@@ -10,7 +10,7 @@ export function maskRoutes({ wall, maskers }: ServerContext): Hono<ServerEnv> {
   return new Hono<ServerEnv>().post("/api/mask", async (c) => {
     const { key, texts } = asObject(tryParse(await c.req.text()));
     if (!Array.isArray(texts)) throw new InputError("Send a session's `key` and a list of `texts`.");
-    const session = wall.session(key);
+    const session = await wall.find(key);
     if (!session) throw new HTTPException(404, { message: "That session is no longer followed." });
     const masker = await maskers.of(session);
     return c.json(texts.map((text) => masker.clipped(asText(text))));

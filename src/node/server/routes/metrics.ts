@@ -1,5 +1,5 @@
 import { Hono } from "hono";
-import { LIVE_STATES, standingOf } from "../../../live/state.ts";
+import { LIVE_STATES, type LiveState, standingOf } from "../../../live/state.ts";
 import { STATUSES } from "../../../trace/events.ts";
 import type { ServerEnv } from "../access.ts";
 import type { ServerContext } from "../context.ts";
@@ -15,26 +15,32 @@ function metric(name: string, type: "gauge" | "counter", help: string, samples: 
   return [`# HELP ${name} ${help}`, `# TYPE ${name} ${type}`, ...lines, ""].join("\n");
 }
 
-export function metricsRoutes({ wall, hooked }: ServerContext): Hono<ServerEnv> {
-  return new Hono<ServerEnv>().get("/metrics", (c) => {
-    const sessions = wall.sessions();
-    const states = sessions.map((session) => standingOf(session, Date.now()).state);
-    const incidents = sessions.flatMap((session) => session.incidents);
-    const kinds = [...new Set(incidents.map(({ kind }) => kind))].sort();
+export function metricsRoutes({ index, wall, hooked }: ServerContext): Hono<ServerEnv> {
+  return new Hono<ServerEnv>().get("/metrics", async (c) => {
+    const totals = await (await index.flush()).totals();
+    const total = (name: string): number => totals[name]?.[0] ?? 0;
+    const states = wall.sessions().map((session) => standingOf(session, Date.now()).state);
+    // The sessions that have left the wall have all finished.
+    const countOf = (state: LiveState): number =>
+      states.filter((each) => each === state).length +
+      (state === "finished" ? Math.max(0, total("sessions") - states.length) : 0);
+    const kinds = Object.keys(totals)
+      .flatMap((name) => /^incidents (.*)/.exec(name)?.[1] ?? [])
+      .sort();
     const memory = process.memoryUsage();
     const { user, system } = process.cpuUsage();
     const text = [
       metric("driftwatch_sessions", "gauge", "Followed sessions, by state.", {
         label: "state",
-        values: LIVE_STATES.map((state) => [state, states.filter((each) => each === state).length]),
+        values: LIVE_STATES.map((state) => [state, countOf(state)]),
       }),
       metric("driftwatch_steps", "gauge", "Steps of the followed sessions, by status.", {
         label: "status",
-        values: STATUSES.map((status) => [status, sessions.reduce((sum, { statuses }) => sum + statuses[status], 0)]),
+        values: STATUSES.map((status) => [status, total(`steps ${status}`)]),
       }),
       metric("driftwatch_incidents", "gauge", "Incidents of the followed sessions, by kind.", {
         label: "kind",
-        values: kinds.map((kind) => [kind, incidents.filter((each) => each.kind === kind).length]),
+        values: kinds.map((kind) => [kind, total(`incidents ${kind}`)]),
       }),
       metric("driftwatch_unread_files", "gauge", "Files found but not yet read.", wall.unread),
       metric("driftwatch_hooks_total", "counter", "Hook events answered.", hooked.answered),

@@ -1,9 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
-import { streamSSE } from "hono/streaming";
+import { stream, streamSSE } from "hono/streaming";
 import { HEARTBEAT_MS, type WallChanges } from "../../../live/protocol.ts";
 import { standingOf } from "../../../live/state.ts";
+import type { SessionSummary } from "../../../session/session.ts";
 import type { ServerEnv } from "../access.ts";
 import type { ServerContext } from "../context.ts";
 
@@ -11,9 +12,23 @@ import type { ServerContext } from "../context.ts";
 const MESSAGE_GAP_MS = 20;
 const LARGEST_RANGE = 16 * 1024 * 1024;
 
-export function sessionRoutes({ wall, outages, settings, following }: ServerContext): Hono<ServerEnv> {
+export function sessionRoutes({ index, wall, outages, settings, following }: ServerContext): Hono<ServerEnv> {
   /** Tells this run's event ids from those of the run before a restart. */
   const run = randomUUID();
+
+  /** With no tag, those on the wall come first, since the store may not have them yet. */
+  async function* listed(key: string | undefined, tags: string[], most: number): AsyncGenerator<SessionSummary[]> {
+    if (key !== undefined) return yield [(await wall.find(key)) ?? []].flat();
+    const first = tags.length > 0 ? [] : wall.sessions().slice(0, most);
+    yield first;
+    const told = new Set(first.map((session) => session.key));
+    let left = most - first.length;
+    for await (const page of wall.stored({ tags: tags.map((tag) => [tag]) }, most)) {
+      const others = page.filter((session) => !told.has(session.key)).slice(0, left);
+      left -= others.length;
+      yield others;
+    }
+  }
 
   function nextChange(): Promise<void> {
     return new Promise((resolve) => {
@@ -31,13 +46,34 @@ export function sessionRoutes({ wall, outages, settings, following }: ServerCont
 
   return (
     new Hono<ServerEnv>()
-      .get("/api/sessions", (c) => {
+      // It is sent as it is read, since a store may have a million sessions.
+      .get("/api/sessions", async (c) => {
+        await index.sync();
+        const { key, limit } = c.req.query();
+        const pages = listed(
+          key,
+          c.req.queries("with") ?? [],
+          Math.max(0, Math.floor(Number(limit))) || Number.POSITIVE_INFINITY,
+        );
         const now = Date.now();
-        const sessions = wall.sessions().map((session) => {
-          const { state, reason } = standingOf(session, now);
-          return { ...session, state, reason };
+        c.header("Content-Type", "application/json");
+        return stream(c, async (body) => {
+          let lead = "";
+          await body.write(
+            `{"unread":${index.progress.unread},"outages":${JSON.stringify(outages.shown)},"sessions":[`,
+          );
+          for await (const page of pages) {
+            if (body.aborted) return;
+            if (page.length === 0) continue;
+            const sessions = page.map((session) => {
+              const { state, reason } = standingOf(session, now);
+              return { ...session, state, reason };
+            });
+            await body.write(lead + JSON.stringify(sessions).slice(1, -1));
+            lead = ",";
+          }
+          await body.write("]}");
         });
-        return c.json({ sessions, outages: outages.shown, unread: wall.unread });
       })
       // A message holds the present state of whatever changed since the one before, so no backlog builds up behind
       // a slow page, and one that comes back with its last id misses nothing and is told nothing twice.

@@ -4,15 +4,16 @@ import { type EntryQuery, searchWords } from "../../../live/search-query.ts";
 import type { DigestEntry } from "../../../session/digest.ts";
 import {
   COLUMNS,
-  ENTRY,
   type EntryIndex,
-  type EntryRow,
+  FOUND,
+  type FoundRow,
   foundIn,
   PLACES,
   rangeOf,
   rowOf,
   TIME,
 } from "../tables/entries.ts";
+import { tagMatch } from "../tables/tags.ts";
 import type { Client } from "./client.ts";
 
 /** No text can hold this word, since `searchWords` drops its sign. It lets the index answer `failed:` too. */
@@ -74,18 +75,21 @@ const SAVE_ENTRIES = `
   ON CONFLICT (id) DO UPDATE SET (${COLUMNS.join(", ")}, words) = (${listed("excluded")}, excluded.words)
   WHERE (${listed("entries")}) IS DISTINCT FROM (${listed("excluded")})`;
 
+/** `OFFSET 0` has each hit's session looked up in turn, so that the search stops when it has enough. */
 const SEARCH = `
-  SELECT ${ENTRY} FROM entries WHERE words @@ $1::tsquery AND id >= $2 AND id < $3
-  AND (id / ${PLACES} = ANY ($4::bigint[])) <> $5
+  SELECT ${FOUND} FROM entries, LATERAL (
+    SELECT session FROM members JOIN sessions ON sessions.id = members.session
+    WHERE members.part = entries.id / ${PLACES} AND sessions.tags @@ $5::tsquery IS TRUE OFFSET 0) AS members
+  WHERE words @@ $1::tsquery AND id >= $2 AND id < $3 AND ($4::bigint[] IS NULL OR id / ${PLACES} = ANY ($4))
   AND ($6::float8 IS NULL OR ${TIME} >= $6) AND ($7::float8 IS NULL OR ${TIME} < $7)
   ORDER BY id DESC LIMIT $8`;
 
 export function postgresEntries(sql: Client): EntryIndex {
   return {
     async search(query) {
-      const { parts, after = null, before = null, limit } = query;
-      const values = [matchOf(query), ...rangeOf(query), parts.ids, parts.except, after, before, limit];
-      return (await sql.rowsOnce<EntryRow>(SEARCH, ...values)).map(foundIn);
+      const { among, parts, after = null, before = null, limit } = query;
+      const values = [matchOf(query), ...rangeOf(query), parts.ids, tagMatch(sql, among), after, before, limit];
+      return (await sql.rowsOnce<FoundRow>(SEARCH, ...values)).map(foundIn);
     },
 
     async saveEntries(part, entries) {

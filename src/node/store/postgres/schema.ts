@@ -82,7 +82,21 @@ const UPGRADES = [
    CREATE TABLE entries (
      id bigint PRIMARY KEY, kind text NOT NULL, step integer NOT NULL, time float8, text text NOT NULL,
      tool text, status text, files text, error text, error_class text, tokens float8, words tsvector NOT NULL);
-   CREATE INDEX words ON entries USING gin (words);`,
+   CREATE INDEX words ON entries USING gin (words);
+
+   CREATE TABLE unjoined (number bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY, part bigint NOT NULL);
+   CREATE TABLE kin (name text COLLATE "C", part bigint, PRIMARY KEY (name, part));
+   CREATE TABLE members (part bigint, session bigint, PRIMARY KEY (part, session));
+   CREATE TABLE sessions (
+     id bigint PRIMARY KEY, scope integer NOT NULL, version bigint NOT NULL, started float8 NOT NULL,
+     updated float8 NOT NULL, live_until float8 NOT NULL, first bigint NOT NULL, last bigint NOT NULL,
+     tags tsvector NOT NULL, parts text NOT NULL, tally text NOT NULL, record text NOT NULL);
+   CREATE INDEX tags ON sessions USING gin (tags);
+   CREATE TABLE sums (id text COLLATE "C" PRIMARY KEY, project text NOT NULL, data text NOT NULL);
+   CREATE INDEX kin_by_part ON kin (part);
+   CREATE INDEX live_sessions ON sessions (scope, live_until);
+   CREATE INDEX sessions_by_end ON sessions (scope, updated, first);
+   CREATE INDEX sessions_by_start ON sessions (scope, started, last);`,
 ];
 
 /** Nodes that start together take turns, and all but the first find nothing to do. */

@@ -51,11 +51,13 @@ export class Connection {
 
   /** For the statements that both databases share. */
   get shared(): Sql {
+    const rows: Sql["rows"] = async (sql, ...values) => this.rows(sql, ...values);
     return {
       dialect: "sqlite",
       run: async (sql, ...values) => this.run(sql, ...values),
       row: async <Row extends unknown[]>(sql: string, ...values: SqlValue[]) => this.row<Row>(sql, ...values),
-      rows: async <Row extends unknown[]>(sql: string, ...values: SqlValue[]) => this.rows<Row>(sql, ...values),
+      rows,
+      rowsOnce: rows,
     };
   }
 

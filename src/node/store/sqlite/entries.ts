@@ -2,17 +2,19 @@
 
 import { type EntryQuery, searchWords } from "../../../live/search-query.ts";
 import type { DigestEntry } from "../../../session/digest.ts";
+import { SCOPES } from "../catalogue-store.ts";
 import {
   COLUMNS,
-  ENTRY,
   type EntryIndex,
-  type EntryRow,
+  FOUND,
+  type FoundRow,
   foundIn,
   PLACES,
   rangeOf,
   rowOf,
   TIME,
 } from "../tables/entries.ts";
+import { wordLists } from "../tables/tags.ts";
 import type { Connection } from "./connection.ts";
 
 /** Words that no text can hold, since `searchWords` drops their sign. They let the index answer `failed:` too. */
@@ -43,19 +45,28 @@ const SAVE_ENTRY = `
   INSERT INTO entries (id, ${COLUMNS.join(", ")}) VALUES (?${", ?".repeat(COLUMNS.length)})
   ON CONFLICT (id) DO UPDATE SET (${COLUMNS.join(", ")}) = (${FRESH}) WHERE (${COLUMNS.join(", ")}) IS NOT (${FRESH})`;
 
-const searching = (except: boolean): string => `
-  SELECT ${ENTRY} FROM words CROSS JOIN entries ON entries.id = words.rowid
-  WHERE words MATCH ?1 AND words.rowid >= CAST(?2 AS INTEGER) AND words.rowid < CAST(?3 AS INTEGER)
-  AND words.rowid / ${PLACES} ${except ? "NOT IN" : "IN"} (SELECT value FROM json_each(?4))
-  AND (?5 IS NULL OR ${TIME} >= ?5) AND (?6 IS NULL OR ${TIME} < ?6)
-  ORDER BY words.rowid DESC LIMIT CAST(?7 AS INTEGER)`;
+/** Each hit is looked up, the cheapest test first. The words of the sessions' tags are the values from ?9 on. */
+function searching(hasIds: boolean, tags: readonly string[][]): string {
+  let at = 9;
+  const hasTags = tags.map((any) => `AND (${any.map(() => `instr(sessions.tags, ?${at++})`).join(" OR ")})`);
+  return `
+    SELECT ${FOUND} FROM words CROSS JOIN members ON members.part = words.rowid / ${PLACES}
+    ${tags.length > 0 ? "CROSS JOIN sessions ON sessions.id = members.session" : ""}
+    CROSS JOIN entries ON entries.id = words.rowid
+    WHERE words MATCH ?1 AND words.rowid >= CAST(?2 AS INTEGER) AND words.rowid < CAST(?3 AS INTEGER)
+    AND ${hasIds ? `words.rowid / ${PLACES} IN (SELECT value FROM json_each(?4))` : "?4 IS NULL"}
+    AND members.session % ${SCOPES} IN (SELECT value FROM json_each(?5)) ${hasTags.join(" ")}
+    AND (?6 IS NULL OR ${TIME} >= ?6) AND (?7 IS NULL OR ${TIME} < ?7)
+    ORDER BY words.rowid DESC LIMIT CAST(?8 AS INTEGER)`;
+}
 
 export function sqliteEntries(sql: Connection): EntryIndex {
   return {
     async search(query) {
-      const { parts, after = null, before = null, limit } = query;
-      const values = [matchOf(query), ...rangeOf(query), JSON.stringify(parts.ids), after, before, limit];
-      return sql.rows<EntryRow>(searching(parts.except), ...values).map(foundIn);
+      const { among, parts, after = null, before = null, limit } = query;
+      const [ids, tags] = [parts.ids ? JSON.stringify(parts.ids) : null, wordLists(among).slice(1)];
+      const values = [matchOf(query), ...rangeOf(query), ids, JSON.stringify(among.scopes), after, before, limit];
+      return sql.rows<FoundRow>(searching(ids !== null, tags), ...values, ...tags.flat()).map(foundIn);
     },
 
     async saveEntries(part, entries) {

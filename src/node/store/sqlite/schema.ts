@@ -22,4 +22,19 @@ export const UPGRADES = [
    CREATE INDEX logs_by_owner ON logs (owner) WHERE owner IS NOT NULL;
    CREATE TABLE pushes (key TEXT PRIMARY KEY, body TEXT NOT NULL, time REAL NOT NULL) WITHOUT ROWID;
    CREATE INDEX pushes_by_time ON pushes (time);`,
+
+  `CREATE TABLE unjoined (number INTEGER PRIMARY KEY AUTOINCREMENT, part INTEGER NOT NULL);
+   CREATE TABLE kin (name TEXT, part INTEGER, PRIMARY KEY (name, part)) WITHOUT ROWID;
+   CREATE TABLE members (part INTEGER, session INTEGER, PRIMARY KEY (part, session)) WITHOUT ROWID;
+   CREATE TABLE sessions (
+     id INTEGER PRIMARY KEY, scope INTEGER NOT NULL, version INTEGER NOT NULL, started REAL NOT NULL,
+     updated REAL NOT NULL, live_until REAL NOT NULL, first INTEGER NOT NULL, last INTEGER NOT NULL,
+     tags TEXT NOT NULL, parts TEXT NOT NULL, tally TEXT NOT NULL, record TEXT NOT NULL);
+   CREATE VIRTUAL TABLE tagged USING fts5 (words, content = '', contentless_delete = 1, detail = none, tokenize = 'ascii');
+   CREATE TABLE sums (id TEXT PRIMARY KEY, project TEXT NOT NULL, data TEXT NOT NULL) WITHOUT ROWID;
+   CREATE INDEX kin_by_part ON kin (part);
+   CREATE INDEX live_sessions ON sessions (scope, live_until);
+   CREATE INDEX sessions_by_end ON sessions (scope, updated, first);
+   CREATE INDEX sessions_by_start ON sessions (scope, started, last);
+   INSERT INTO unjoined (part) SELECT id FROM parts ORDER BY id DESC;`,
 ];

@@ -107,7 +107,8 @@ class SqliteEngine implements StoreEngine {
 
   async erase(): Promise<void> {
     // The index only marks words as deleted until it is rebuilt, and the write-ahead log holds old pages.
-    await this.write(async () => this.#writing.run("INSERT INTO words (words) VALUES ('optimize')"));
+    const rebuild = "INSERT INTO words (words) VALUES ('optimize'); INSERT INTO tagged (tagged) VALUES ('optimize')";
+    await this.write(async () => this.#writing.script(rebuild));
     for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(RETRY_MS)) {
       await this.#draining;
       if (this.#writing.row<[busy: number]>("PRAGMA wal_checkpoint(TRUNCATE)")![0] === 0) return;

@@ -9,7 +9,7 @@ export interface EntryIndex extends Pick<SessionReader, "search">, Pick<SessionW
   removeEntries(lowest: number, beyond: number): Promise<void>;
 }
 
-export type EntryRow = [id: number, ...SqlValue[]];
+export type FoundRow = [session: number, id: number, ...SqlValue[]];
 
 /**
  * An entry's id is its part's id times this, plus its place. A part's id is about the second in which it began, so the
@@ -30,21 +30,24 @@ export function rowOf(entry: DigestEntry): SqlValue[] {
   });
 }
 
-export function foundIn([id, ...row]: [number, ...SqlValue[]]): FoundEntry {
+export function entryIn(row: SqlValue[]): DigestEntry {
   const entry: Partial<Record<keyof DigestEntry, SqlValue>> = {};
   FIELDS.forEach((field, at) => {
     if (row[at] !== null) entry[field] = row[at];
   });
-  return { part: Math.floor(id / PLACES), place: id % PLACES, entry: entry as DigestEntry };
+  return entry as DigestEntry;
 }
 
-export const ENTRY = `entries.id, ${COLUMNS.map((column) => `entries.${column}`).join(", ")}`;
+export function foundIn([session, id, ...row]: FoundRow): FoundEntry {
+  return { session, part: Math.floor(id / PLACES), place: id % PLACES, entry: entryIn(row) };
+}
+
+export const FOUND = `members.session, entries.id, ${COLUMNS.map((column) => `entries.${column}`).join(", ")}`;
 /** An entry that states no time has that of its part. */
 export const TIME = `coalesce(entries.time, entries.id / ${PLACES} * 1000)`;
 
 /** The ids between which a search looks: from `lowest`, up to but not including `beyond`. */
 export function rangeOf({ parts, from }: EntrySearch): [lowest: number, beyond: number] {
-  const sorted = parts.except ? [0, LAST_PART] : parts.ids.toSorted((a, b) => a - b);
-  const [lowest, beyond] = [(sorted[0] ?? 0) * PLACES, ((sorted.at(-1) ?? 0) + 1) * PLACES];
+  const [lowest, beyond] = [parts.lowest * PLACES, (parts.highest + 1) * PLACES];
   return [lowest, Math.min(beyond, from ? from.part * PLACES + from.place : beyond)];
 }

@@ -1,6 +1,10 @@
-import type { SessionReader, SessionWriter, StoredFile } from "../session-store.ts";
-import { ENTRY, type EntryIndex, type EntryRow, foundIn, LAST_PART, PLACES } from "./entries.ts";
-import { asKey, type Sql } from "./sql.ts";
+import type { SessionReader, SessionWriter } from "../session-store.ts";
+import { COLUMNS, type EntryIndex, entryIn, LAST_PART, PLACES } from "./entries.ts";
+import { enqueue } from "./joining.ts";
+import { asKey, inList, type Sql, type SqlValue } from "./sql.ts";
+
+/** All names but those that begin with `store:`, as two ranges of an index. */
+const isFile = (column: string): string => `${column} < 'store:' OR ${column} >= 'store;'`;
 
 export function sessionsOn(sql: Sql, index: EntryIndex): SessionReader & SessionWriter {
   const cutEntries = (part: number, from: number): Promise<void> =>
@@ -14,6 +18,7 @@ export function sessionsOn(sql: Sql, index: EntryIndex): SessionReader & Session
   async function removePart(id: number): Promise<void> {
     await cutEntries(id, 0);
     await sql.run("DELETE FROM parts WHERE id = $1", id);
+    await enqueue(sql, [id]);
   }
 
   async function keepOnly(file: string, sessions: readonly string[]): Promise<void> {
@@ -35,17 +40,25 @@ export function sessionsOn(sql: Sql, index: EntryIndex): SessionReader & Session
     partIds,
     removePart,
 
-    async files() {
-      const files = new Map<string, StoredFile>();
-      // Checkpoints are read first and written last, so none vouches for parts that are newer than those read here.
-      for (const [name, checkpoint] of await sql.rows<[string, string]>("SELECT name, checkpoint FROM files")) {
-        files.set(name, { name, checkpoint: JSON.parse(checkpoint), parts: [] });
-      }
-      for (const [id, name, data] of await sql.rows<[number, string, string]>("SELECT id, file, data FROM parts")) {
-        if (!files.has(name)) files.set(name, { name, checkpoint: undefined, parts: [] });
-        files.get(name)!.parts.push(Object.assign(JSON.parse(data), { id }));
-      }
-      return [...files.values()];
+    async checkpoints() {
+      const rows = await sql.rows<[string, string]>(`SELECT name, checkpoint FROM files WHERE ${isFile("name")}`);
+      return new Map(rows.map(([name, checkpoint]) => [name, JSON.parse(checkpoint)]));
+    },
+
+    async parts(ids) {
+      const filed = `SELECT id, file, data, checkpoint FROM parts LEFT JOIN files ON name = file WHERE id ${inList(sql, 1)}`;
+      const rows = await sql.rows<[number, string, string, string | null]>(filed, JSON.stringify(ids));
+      return rows.map(([id, file, data, checkpoint]) => {
+        return Object.assign(JSON.parse(data), {
+          id,
+          file,
+          checkpoint: checkpoint ? JSON.parse(checkpoint) : undefined,
+        });
+      });
+    },
+
+    async partsOfFiles() {
+      return new Map(await sql.rows<[number, string]>(`SELECT id, file FROM parts WHERE ${isFile("file")}`));
     },
 
     async checkpoint(file) {
@@ -54,8 +67,8 @@ export function sessionsOn(sql: Sql, index: EntryIndex): SessionReader & Session
     },
 
     async entries(part) {
-      const all = `SELECT ${ENTRY} FROM entries WHERE id >= $1 AND id < $2 ORDER BY id`;
-      return (await sql.rows<EntryRow>(all, part * PLACES, (part + 1) * PLACES)).map((row) => foundIn(row).entry);
+      const all = `SELECT ${COLUMNS} FROM entries WHERE id >= $1 AND id < $2 ORDER BY id`;
+      return (await sql.rows<SqlValue[]>(all, part * PLACES, (part + 1) * PLACES)).map(entryIn);
     },
 
     async savePart(file, stored, entryCount) {
@@ -66,6 +79,7 @@ export function sessionsOn(sql: Sql, index: EntryIndex): SessionReader & Session
       const id = known?.[0] ?? (await freeIdNear(startedAt / 1000));
       if (known) await cutEntries(id, entryCount);
       else await sql.run("INSERT INTO parts (data, file, session, id) VALUES ($1, $2, $3, $4)", ...values, id);
+      await enqueue(sql, [id]);
       return id;
     },
 

@@ -1,0 +1,141 @@
+import { X } from "lucide-react";
+import { type ReactNode, useEffect, useRef } from "react";
+import { dollars } from "../../src/runs/history/figures.ts";
+import type { HistoryReport } from "../../src/runs/history/history.ts";
+import { type HistoryFilter, MOST_COUNTED, PAGE_ROWS, type SessionPage } from "../../src/runs/history/listing.ts";
+import { isToFix, markOf, type RecurringProblem } from "../../src/runs/history/problems.ts";
+import type { SessionRow } from "../../src/runs/history/session-row.ts";
+import { MEASURE_WORDS, type TrendMeasure } from "../../src/runs/history/trends.ts";
+import { groupBy } from "../../src/trace/group-by.ts";
+import { go } from "../stores/place.ts";
+import { Badge, Button, formatCount, Notice, Panel, plural, Row, Table } from "../ui/index.ts";
+import { changed, useFields } from "./address.ts";
+import { SessionLink } from "./links.tsx";
+import styles from "./sessions.module.css";
+import { type Origin, useSessionPage } from "./source.ts";
+
+type Page = SessionPage & { rows: (SessionRow & { step?: number })[] };
+
+const TAG_WORDS: Record<string, string> = {
+  "by-week": "Week of",
+  "by-project": "Project",
+  "by-model": "Mostly",
+  "spent-day": "Spent tokens on",
+  "spent-project": "Spent tokens in",
+  "spent-model": "Used",
+  "spent-agent": "Agent",
+  "spent-subAgents": "Used",
+};
+
+function wordsOf(tag: string): string {
+  const [kind, name] = [tag.slice(0, tag.indexOf(":")), tag.slice(tag.indexOf(":") + 1)];
+  if (kind === "has") return `With ${MEASURE_WORDS[name as TrendMeasure]?.toLowerCase() ?? name}`;
+  return `${TAG_WORDS[kind] ?? kind} ${kind === "spent-subAgents" ? name.toLowerCase() : name}`;
+}
+
+const PROBLEM_SETS = new Map<string, [words: string, test: (problem: RecurringProblem) => boolean]>([
+  ["fixable", ["With a problem that you can fix", isToFix]],
+  ["all", ["With a recurring problem", ({ kind }) => kind !== "rework"]],
+]);
+
+/** The report holds every session of its problems. Each opens at the step of the worst one. */
+function pageOfProblem({ list, problems }: HistoryReport, name: string, from = 0): Page {
+  const test = PROBLEM_SETS.get(name)?.[1] ?? ((problem) => markOf(problem) === name);
+  const spots = problems.filter(test).flatMap(({ examples }) => examples);
+  const steps = [...new Map(spots.reverse().map(({ session, step }) => [session, step]))].sort(([a], [b]) => b - a);
+  const rows = steps.slice(from, from + PAGE_ROWS).map(([session, step]) => ({ ...list[session]!, step }));
+  return { rows, count: steps.length, next: from + PAGE_ROWS < steps.length ? from + PAGE_ROWS : undefined };
+}
+
+const DAY = new Intl.DateTimeFormat(undefined, { weekday: "short", year: "numeric", month: "short", day: "numeric" });
+const TIME = new Intl.DateTimeFormat(undefined, { hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
+
+function Days({ rows }: Page): ReactNode {
+  const days = groupBy(rows, ({ startedAt }) => (startedAt === undefined ? "No date" : DAY.format(startedAt)));
+  return [...days].map(([day, sessions]) => (
+    <tbody key={day}>
+      <tr className={styles.day}>
+        <th scope="rowgroup" colSpan={7}>
+          {day}
+        </th>
+      </tr>
+      {sessions.map((session: Page["rows"][0]) => (
+        <tr key={session.key} className={styles.session}>
+          <td>{session.startedAt === undefined ? "–" : TIME.format(session.startedAt)}</td>
+          <td>
+            <SessionLink session={session} step={session.step} />
+          </td>
+          <td title={session.project}>{session.project}</td>
+          <td title={session.model}>{session.model}</td>
+          <td>
+            <Badge tone={session.verdict.tone}>{session.verdict.word}</Badge>
+          </td>
+          <td data-numeric>{formatCount(session.steps)}</td>
+          <td data-numeric>{session.cost === null ? "–" : dollars(session.cost)}</td>
+        </tr>
+      ))}
+    </tbody>
+  ));
+}
+
+function List({ page, problem, error }: { page: Page | undefined; problem?: string; error?: string }): ReactNode {
+  const fields = useFields();
+  const [tags, from] = [fields.getAll("with"), fields.get("from")];
+  const turn = (changes: Parameters<typeof changed>[1]) => (): void => go({ query: changed(fields, changes) });
+  const top = useRef<HTMLDivElement>(null);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: each page begins at its top
+  useEffect(() => void top.current?.closest("main")?.querySelector("h1")?.scrollIntoView({ block: "center" }), [from]);
+  const chips = [
+    ...tags.map((tag) => [wordsOf(tag), turn({ with: tags.filter((other) => other !== tag) })] as const),
+    ...(problem === undefined ? [] : [[problem, turn({ problem: undefined })] as const]),
+  ];
+  const count =
+    page && (page.count > MOST_COUNTED ? `Over ${plural(MOST_COUNTED, "session")}` : plural(page.count, "session"));
+  return (
+    <div ref={top} className={styles.list}>
+      {error && <Notice tone="bad">{error}</Notice>}
+      <Panel
+        flush
+        title="Sessions"
+        about={count ? `${count}, the latest first.` : "Looking…"}
+        actions={chips.map(([words, remove]) => (
+          <Button key={words} small icon={X} label={`Remove the filter: ${words}`} onClick={remove}>
+            {words}
+          </Button>
+        ))}
+      >
+        {page && page.rows.length > 0 && (
+          <Table label="Sessions">
+            <thead>
+              <tr className={styles.session}>
+                {["Began", "Session", "Project", "Model", "Verdict", "Steps", "Cost"].map((word, at) => (
+                  <th key={word} data-numeric={at > 4 || undefined}>
+                    {word}
+                  </th>
+                ))}
+              </tr>
+            </thead>
+            <Days {...page} />
+          </Table>
+        )}
+      </Panel>
+      <Row>
+        {from && <Button onClick={turn({})}>Latest</Button>}
+        {page?.next !== undefined && <Button onClick={turn({ from: page.next })}>Older</Button>}
+      </Row>
+    </div>
+  );
+}
+
+export function TaggedSessions({ origin, filter }: { origin: Origin; filter: HistoryFilter }): ReactNode {
+  const fields = useFields();
+  const from = Number(fields.get("from")) || undefined;
+  const { data, error } = useSessionPage(origin, { ...filter, tags: fields.getAll("with"), from });
+  return <List page={data} error={error} />;
+}
+
+export function ProblemSessions({ history, name }: { history: HistoryReport; name: string }): ReactNode {
+  const page = pageOfProblem(history, name, Number(useFields().get("from")) || 0);
+  const own = history.problems.find((problem) => markOf(problem) === name)?.summary.replaceAll("`", "");
+  return <List page={page} problem={PROBLEM_SETS.get(name)?.[0] ?? own ?? "A problem that no longer recurs"} />;
+}

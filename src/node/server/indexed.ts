@@ -1,0 +1,39 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { SessionIndex } from "../indexing/session-index.ts";
+
+const LOOK_MS = 100;
+/** Keeping up takes a fifth of the time at most. */
+const PAUSE_PER_COST = 4;
+const LONGEST_PAUSE_MS = 2000;
+/** Sessions also leave the wall by the clock, and a session is shown for this long at least, so that its alert is seen. */
+const TICK_MS = 5000;
+
+/** Keeps the index up to date with what this process and others save, for as long as the server runs. */
+export async function keepIndexed(index: SessionIndex): Promise<void> {
+  const { follower } = index;
+  let [isBehind, tickedAt, wasRead] = [true, Date.now(), false];
+  const fallBehind = (): void => {
+    isBehind = true;
+  };
+  follower.store.watch(fallBehind);
+  follower.on("progress", fallBehind).on("change", (file) => file.active || fallBehind());
+  for (let pause = 0; ; await sleep(pause, undefined, { ref: false })) {
+    const start = Date.now();
+    if (start - tickedAt > TICK_MS) {
+      // A session may have finished by the time that its file is read, so the clock waits for the reading.
+      const isRead = index.progress.unread === 0;
+      if (isRead && wasRead) index.liveSince = tickedAt;
+      [isBehind, tickedAt, wasRead] = [true, start, isRead];
+    }
+    try {
+      if (isBehind || (await follower.store.unjoined())) {
+        isBehind = false;
+        await index.sync();
+      }
+    } catch (error) {
+      fallBehind();
+      follower.failed(error);
+    }
+    pause = Math.min(LOOK_MS + PAUSE_PER_COST * (Date.now() - start), LONGEST_PAUSE_MS);
+  }
+}
