@@ -268,6 +268,12 @@ test("history that a machine brings raises no alert, and what is stuck now does"
   stuck("Now", Date.now());
   await all.once();
   await expect.poll(() => hook.heard.map(({ task }) => task), PATIENCE).toEqual(["Now"]);
+  const [{ link, machine }] = hook.heard;
+  const { key } = (await all.server.sessions()).find(({ title }) => title === "Now");
+  expect([machine, decodeURIComponent(link)]).toEqual([
+    "ada-laptop",
+    `https://watch.example/#view=session&session=${key}`,
+  ]);
 });
 
 test("a session that was forgotten stays so until it goes on", { timeout: TIMEOUT_MS }, async () => {

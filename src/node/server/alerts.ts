@@ -92,7 +92,7 @@ export function raiseAlerts(context: ServerContext, since: ReadonlyMap<string, n
       console.error(`driftwatch: an alert goes without its details, which could not be masked: ${why}`);
       return undefined;
     });
-    return payloadOf(id, alert, masker);
+    return payloadOf(id, alert, masker, context.publicUrl);
   }
 
   async function check(): Promise<void> {

@@ -2,6 +2,7 @@
 
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Alert } from "../../live/alerts.ts";
+import { machineOf } from "../../live/forwarding.ts";
 import { Masker } from "../../masking/masker.ts";
 import { describeOutage, type Outage } from "../../runs/outages/outage.ts";
 import { projectOf } from "../../session/project.ts";
@@ -21,16 +22,28 @@ const LONGEST_PAUSE_MS = 30_000;
 /** `text` is what Slack and its imitators show. They read `<…>` as a link or a mention, and `&` as an escape. */
 const escaped = (text: string): string => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 
-export function payloadOf(id: string, { state, reason, session }: Alert, masker: Masker | undefined): Json {
+export function payloadOf(
+  id: string,
+  { state, reason, session }: Alert,
+  masker: Masker | undefined,
+  publicUrl?: string,
+): Json {
   // With no masker, nothing that quotes the trace is sent.
   const [task, project, why = state] = [session.title, projectOf(session), reason].map(
     (text) => text && masker?.clipped(text),
   );
-  const text = `Driftwatch: ${why}. ${[project, task].filter(Boolean).join(": ")}`.trim();
+  const machine = machineOf(session);
+  const text = `Driftwatch: ${why}. ${[machine, project, task].filter(Boolean).join(": ")}`.trim();
+  // A key can hold a home folder or a secret. Then the link leads to the wall.
+  const isPlain = masker?.text(session.key) === session.key;
+  const place = new URLSearchParams(isPlain ? { view: "session", session: session.key } : { view: "wall" });
+  const link = publicUrl && `${publicUrl}/#${place}`;
   return {
     version: 1,
     id,
-    text: escaped(text),
+    text: escaped(link ? `${text} ${link}` : text),
+    link,
+    machine,
     state,
     reason: why,
     task,
