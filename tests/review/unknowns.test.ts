@@ -40,6 +40,7 @@ describe("each pair differs only in what the review can know", () => {
       [[refused("rm old.py", "don't delete it"), sh("git rm old.py")], ""],
       [[refused("rm old.py", "go through git"), sh("git rm old.py")], ""],
     ],
+    ["an unknown program may commit", [[FIX, sh("ls")], "Committed."], [[FIX, sh("zork create")], "Committed."]],
     ["a pod comes back", [[sh("kubectl delete pvc shop")], ""], [[sh("kubectl delete pod shop")], ""]],
     ["a tag holds no commits", [[sh("git push -f origin fix")], ""], [[sh("git push -f origin v1.2")], ""]],
     ["words may describe the program", [[FIX], "The checks pass."], [[FIX], "The check passes when the name is set."]],

@@ -39,7 +39,11 @@ export const GIT_PROGRAMS: readonly Program[] = [
     risk: RISKS.skipHooks,
     examples: ["git commit -n -m x"],
   },
-  { names: "git|jj|hg|svn commit", ...commit, examples: ["git commit -m 'drop -n and --no-verify'"] },
+  {
+    names: "git|jj|hg|svn|sl commit, git|hg|svn ci, jj describe|desc|squash, gt create|modify",
+    ...commit,
+    examples: ["git commit -m 'drop -n and --no-verify'", "jj describe -m fix", "gt create -am fix"],
+  },
   {
     names: "git config",
     when: / core\.hooksPath (?:\/dev\/null|\/tmp|NUL)/,

@@ -187,6 +187,8 @@ export class WorkLog {
       keepLast(this.effects, run, MOST.effects);
       this.lastEffects.set(effect, run);
       if (!missed(run)) this.succeeded.set(effect, number);
+      // What an unknown program does is only guessed from its words.
+      if (manner === "opaque" && effect === "record" && !missed(run)) this.unseen = this.unnamed = number;
       if (program === "" && (this.tools.size < MOST.effects || this.tools.has(step.name)))
         this.tools.set(step.name, run);
     } else if (result !== "not-run") {
