@@ -26,15 +26,15 @@ export interface Rise {
 const ODDS_RATIO = 10;
 /** No session adds more to the sum, so that a short burst of a rare cause is no outage. */
 const MOST_EVIDENCE = 1;
-/** In units of log likelihood ratio. Set on simulated services: docs/live.md has the method. */
-export const ALARM_THRESHOLD = 13;
+/** In units of log likelihood ratio. Set on simulated services: docs/outages.md has the method. */
+export const ALARM_THRESHOLD = 15;
 /** A rarer cause is taken to be this common: a rise from nothing to 1% wakes nobody. */
 const RAREST = 0.01;
 /** An outage lasts while it keeps this part of its rise. */
 const LASTS_AT = 0.5;
 const CLEAR_THRESHOLD = 10;
 /** With nothing to go by, a cause may be this common. So a new service alerts only if most of its sessions fail. */
-const GUESS = { sessions: 16, affected: 7 };
+const GUESS = { sessions: 16, affected: 6 };
 /** What a service has done before counts for a new version of it as this many sessions at most. */
 const INHERITED = 300;
 const HITS_KEPT = 128;

@@ -1,7 +1,7 @@
-/** `node tests/runs/outages/figures.ts FIRST_SEED SEEDS [THRESHOLD]` prints the figures of docs/live.md. */
+/** `node tests/runs/outages/figures.ts FIRST_SEED SEEDS [THRESHOLD]` prints the figures of docs/outages.md. */
 import { OUTAGES, simulate, withOutage } from "./simulation.ts";
 
-const [first = 10_000, length = 300, threshold] = process.argv.slice(2).map(Number);
+const [first = 30_000, length = 150, threshold] = process.argv.slice(2).map(Number);
 const seeds = Array.from({ length }, (_, at) => first + at);
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
