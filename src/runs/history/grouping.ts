@@ -49,8 +49,8 @@ export function setbacksOf({ summary, setbacks }: Digest): Setback[] {
   return [...setbacks, ...rework];
 }
 
-/** The causes that recur. */
-export function groupStrikes(strikes: readonly Strike[]): CauseGroup[] {
+/** The causes that struck in `least` sessions or more. */
+export function groupStrikes(strikes: readonly Strike[], least = RECURS): CauseGroup[] {
   const groups = new Map<string, Strike[]>();
   const families = new Set<string>();
   for (const [own, members] of groupBy(strikes, ({ setback }) => setback.key)) {
@@ -63,7 +63,7 @@ export function groupStrikes(strikes: readonly Strike[]): CauseGroup[] {
     }
   }
   return [...groups].flatMap(([key, members]) => {
-    if (sessionsOf(members).length < RECURS) return [];
+    if (sessionsOf(members).length < least) return [];
     const mixed = families.has(key);
     const typical = commonest(members, ({ setback }) => setback.doer).setback.doer;
     const ofTypical = members.filter(({ setback }) => setback.doer === typical);
@@ -85,13 +85,16 @@ export function waysOf(strikes: readonly Strike[]): Way[] {
   }).sort((a, b) => b.times - a.times);
 }
 
-/** The way that can be advised: it worked in several sessions, it is the usual one, and it gets round no safeguard. */
-export function provenWay({ cause, strikes }: CauseGroup, ways = waysOf(strikes)): Way | undefined {
-  const [way] = ways;
-  if (!way || way.forced || way.sessions < RECURS || way.times < USUAL * (strikes.length + 1)) return undefined;
-  if (cause.kind === "blocked" || cause.kind === "slip") return undefined;
-  // A mask or a cut leaves a command that cannot be run.
-  return way.worked && way.worked !== way.failed && !`${way.worked} ${way.failed}`.includes("[masked")
-    ? way
-    : undefined;
+/** Whether a way can be given as commands. A mask or a cut leaves one that cannot be run. */
+export const isSpeltOut = ({ cause: { kind } }: CauseGroup, { worked, failed }: Way): boolean =>
+  kind !== "slip" && !!worked && worked !== failed && !`${worked} ${failed}`.includes("[masked");
+
+/** It gets round no safeguard. And failures that only look alike have no one way, unless they are one check's. */
+export const isSafe = ({ cause, mixed }: CauseGroup, way: Way): boolean =>
+  !way.forced && cause.kind !== "blocked" && (!mixed || cause.kind === "check");
+
+/** The way that a line can advise: it worked in several sessions, and it is the usual one. */
+export function provenWay(group: CauseGroup, [way] = waysOf(group.strikes)): Way | undefined {
+  if (!way || way.sessions < RECURS || way.times < USUAL * (group.strikes.length + 1)) return undefined;
+  return isSafe(group, way) && isSpeltOut(group, way) ? way : undefined;
 }

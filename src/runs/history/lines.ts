@@ -1,9 +1,9 @@
 /** All that History says of a problem. Only templates and the agent's own calls go into it, never a tool's output. */
 import type { CheckKind } from "../../facts/facts.ts";
 import { classOf } from "../../facts/results/error-class.ts";
-import type { CauseKind, FailureCause, Recovery } from "../../session/setbacks/setback.ts";
+import { type CauseKind, type FailureCause, keyOf, type Recovery } from "../../session/setbacks/setback.ts";
 import { quotable } from "../../session/setbacks/wording.ts";
-import { type CauseGroup, RECURS, sessionsOf, type Way } from "./grouping.ts";
+import { type CauseGroup, isSpeltOut, RECURS, sessionsOf, type Way } from "./grouping.ts";
 
 export const PROBLEM_CLASSES = ["fixable", "error", "rework", "refusal", "slip", "check"] as const;
 export type ProblemClass = (typeof PROBLEM_CLASSES)[number];
@@ -20,7 +20,7 @@ export const CLASS_WORDS: Record<ProblemClass, string> = {
 /** Of a command that merely keeps failing, nothing says that the user can fix it, until a line does. */
 export function problemClassOf({ cause: { kind }, mixed }: CauseGroup, line: string | undefined): ProblemClass {
   if (line && !mixed) return "fixable";
-  if (kind === "failing-command") return "error";
+  if (kind === "failing-command" || kind === "conflict") return "error";
   return PROBLEM_CLASSES.find((name) => name === kind) ?? "fixable";
 }
 
@@ -42,12 +42,15 @@ export function summaryOfCause({ cause, mixed, strikes }: CauseGroup, way: Way |
     "missing-tool": subject ? `${code(subject)} is not installed` : `${who} needs a program that is not installed`,
     "missing-module": `${who} cannot find ${subject ? `the module ${code(subject)}` : "a module"}`,
     "missing-path": subject ? `${code(subject)} is not where the agent expects it` : `${who} cannot find a file`,
+    "wrong-folder": "Paths are not found after an earlier `cd` has moved the shell",
     "wrong-command": subject ? `${code(subject)} is rejected in calls of ${who}` : `${who} is called the wrong way`,
     unquoted: "zsh rejects arguments that are not quoted",
+    backticks: "The shell runs words that the agent put between backticks",
     blocked: mixed ? `A hook denies ${who}` : `A hook keeps denying ${who}`,
     "no-access": `${who} cannot reach a server or a file, or is denied access`,
     timeout: `${who} times out`,
-    "failing-command": `${who} keeps failing the same way`,
+    "failing-command": mixed ? `${who} often fails` : `${who} keeps failing the same way`,
+    conflict: `${who} meets conflicts`,
     check: mixed ? `${who} is often red` : `${who} is red with the same error`,
     slip: mixed
       ? "The agent guesses at paths that do not exist"
@@ -66,6 +69,7 @@ export function describeWay({ kind, failed, worked }: Recovery): string {
     instead: worked && failed ? `${code(worked)} in place of ${code(failed)}` : "Made the call another way",
     quote: worked ? `Quoted the argument: ${code(worked)}` : "Quoted the argument",
     folder: worked ? `Ran it from ${placeOf(worked)}` : "Ran it from another folder",
+    anchor: "Gave the folder or the path in full",
     first: worked ? `Ran ${code(worked)} first` : "Ran another command first",
     edit: "Edited files, and tried again",
     read: "Looked at the files, and tried again",
@@ -76,6 +80,8 @@ export function describeWay({ kind, failed, worked }: Recovery): string {
 
 const JOBS: Record<CheckKind, string> = { test: "Run tests", build: "Build", lint: "Lint", type: "Check types" };
 const QUOTING = "The shell is zsh: quote every argument that holds `*`, `?`, `[` or `(`";
+const ANCHORING =
+  "The shell stays where the last `cd` left it. Start with `cd` to an absolute path, or give absolute paths.";
 
 function lineOfWay({ kind, check, doer, subject }: FailureCause, way: Way): string | undefined {
   const [failed, worked] = [code(way.failed ?? doer), code(way.worked)];
@@ -90,7 +96,7 @@ function lineOfWay({ kind, check, doer, subject }: FailureCause, way: Way): stri
       return `If ${failed} fails, run ${worked} and try again.`;
     default:
       // Without its wrapper the command differs each time, and the wrapper is the point.
-      if (kind === "missing-tool" && subject && way.failed?.endsWith(way.worked!)) return undefined;
+      if (kind === "missing-tool" && subject && way.key === keyOf("without", subject)) return undefined;
       return `${check ? `${JOBS[check]} with` : "Use"} ${worked}, not ${failed}.`;
   }
 }
@@ -99,6 +105,9 @@ function lineOfWay({ kind, check, doer, subject }: FailureCause, way: Way): stri
 function lineOfCause({ cause: { kind, doer, subject }, mixed, strikes }: CauseGroup): string | undefined {
   const always = strikes.every(({ setback }) => setback.doer === doer);
   if (kind === "unquoted") return `${QUOTING}.`;
+  if (kind === "wrong-folder") return ANCHORING;
+  if (kind === "backticks")
+    return "The shell runs backticks in double quotes. Put such text in single quotes or a file.";
   if (!subject || subject.includes("[masked")) return undefined;
   if (kind === "missing-tool") return `${code(subject)} is not installed here. Do not use it.`;
   // Twice can be chance, or done on purpose.
@@ -111,6 +120,16 @@ function lineOfCause({ cause: { kind, doer, subject }, mixed, strikes }: CauseGr
   if (kind === "wrong-command" && always && isCertain)
     return `Do not pass ${code(subject)} to ${code(doer)}: it is rejected here.`;
   return undefined;
+}
+
+/** What to tell an agent that has just failed. Some ways are worth saying now, and not worth a line in a file. */
+export function adviceFor(group: CauseGroup, way: Way): string | undefined {
+  const { error } = group.cause;
+  if (way.kind === "anchor") return ANCHORING;
+  // The errors of other slips say what to do.
+  if (way.kind === "read" && classOf(error).errorClass === "text not found")
+    return "Read that part of the file again, and then edit what is there now.";
+  return isSpeltOut(group, way) ? draftLine(group, way) : undefined;
 }
 
 /** The line for CLAUDE.md or AGENTS.md, if a line would help. */

@@ -1,14 +1,17 @@
 /** Recognises the step that gets past a failure, and says what the agent changed. */
 import type { Command, Step } from "../../facts/facts.ts";
 import { culpritOf } from "./cause.ts";
+import { folderIn, relative } from "./folders.ts";
 import { type FailureCause, keyOf, type Recovery } from "./setback.ts";
-import { headOf, lastName, quotable, shortened, unquoted } from "./wording.ts";
+import { headOf, lastName, programAt, quotable, shortened, unquoted } from "./wording.ts";
 
 /** A failed call, and what the agent has done since. Plain data. */
 export interface FailedCall {
   tool: string;
   path: string | undefined;
   label: string;
+  /** A hash of the arguments of a tool that is no shell. */
+  input: string;
   /** Unset for a tool that is no shell. */
   command: Command | undefined;
   /** Where its line had moved to. */
@@ -23,9 +26,9 @@ const FORCES = /^(?:-f|-D|--force\S*|--admin|--no-verify|--unsafe|--insecure|-k|
 /** Two commands do the same job if they share this much of their words. */
 const ALIKE = 0.5;
 const MOST_CHANGED_WORDS = 6;
+const NOT_STARTED: readonly FailureCause["kind"][] = ["missing-tool", "wrong-command", "missing-module"];
 
-const folderIn = (commands: readonly Command[]): string | undefined =>
-  commands.findLast(({ words }) => words[0] === "cd")?.words[1];
+const inputOf = ({ input }: Step): string => keyOf(JSON.stringify(input));
 
 export function attemptOf(step: Step): FailedCall {
   const command = step.command === undefined ? undefined : culpritOf(step);
@@ -34,6 +37,7 @@ export function attemptOf(step: Step): FailedCall {
     tool: step.name,
     path: step.path,
     label: step.label,
+    input: command ? "" : inputOf(step),
     command,
     folder,
     edited: false,
@@ -61,12 +65,14 @@ function shared(first: readonly string[], second: readonly string[]): number {
 
 /** How surely `later` is another go at `failed`: 0 if it is none. */
 function likeness(failed: Command, later: Command, { kind }: FailureCause): number {
+  const mayBeReplaced = NOT_STARTED.includes(kind);
+  if (!mayBeReplaced && later.words[0] !== failed.words[0]) return 0;
   const share = shared(failed.words, later.words);
   const sameHead = headOf(failed).join() === headOf(later).join();
   if (kind === "check") return sameHead && later.check?.runner === failed.check?.runner ? 1 + share : 0;
   if (failed.words[0] === "cd") return later.words[0] === "cd" ? 1 : 0;
   if (sameHead && (share >= ALIKE || headOf(failed).length > 1 || kind === "unquoted")) return 1 + share;
-  if (kind !== "missing-tool" && kind !== "wrong-command" && kind !== "missing-module") return 0;
+  if (!mayBeReplaced) return 0;
   // Another program can do the job: `python3` for `python`, or `pnpm test` for `npm test`.
   if (failed.check && failed.check.kind === later.check?.kind) return 0.5 + share;
   const isRenamed = later.words[0] !== failed.words[0] && later.words[0]!.includes(failed.words[0]!);
@@ -78,24 +84,46 @@ function likeness(failed: Command, later: Command, { kind }: FailureCause): numb
 const without = (words: readonly string[], others: readonly string[]): string[] =>
   words.filter((word) => !others.includes(word));
 
-/** A folder as the project would name it. */
-function relative(folder: string, cwd: string | undefined): string {
-  if (cwd === undefined || !/^[/~]/.test(folder)) return folder;
-  if (`${folder}/`.startsWith(`${cwd}/`)) return folder.slice(cwd.length + 1) || ".";
-  // A link or a home folder gives the project a second spelling.
-  return lastName(folder) === lastName(cwd) ? "." : folder;
-}
-
 type Change = Omit<Recovery, "step">;
 
 const ANOTHER_WAY: Change = { kind: "instead", key: keyOf("another way") };
+const FROM_THE_ROOT: Change = { kind: "anchor", key: keyOf("anchor") };
+
+/** The words up to the program: its variables, wrappers and launchers. */
+const launchOf = (command: Command): readonly string[] => command.spelling.slice(0, programAt(command) + 1);
+
+/** The words that were dropped and added. Where a program would not start, how it is started is the whole change. */
+function differences(failed: Command, later: Command, kind: FailureCause["kind"]): [string[], string[]] {
+  const between = (from: readonly string[], to: readonly string[]): [string[], string[]] => [
+    without(from, to),
+    without(to, from),
+  ];
+  const inLaunch = between(launchOf(failed), launchOf(later));
+  const isLaunch = NOT_STARTED.includes(kind) && headOf(failed).slice(1).join() === headOf(later).slice(1).join();
+  return isLaunch && inLaunch.flat().length > 0 ? inLaunch : between(failed.spelling, later.spelling);
+}
 
 function respelling(failed: Command, later: Command, { kind, subject }: FailureCause): Change | undefined {
-  const [dropped, added] = [without(failed.spelling, later.spelling), without(later.spelling, failed.spelling)];
+  const [dropped, added] = differences(failed, later, kind);
   if (dropped.length + added.length === 0) return undefined;
   const quoted = added.find((word) => dropped.includes(unquoted(word)));
   if (quoted)
     return { kind: "quote", key: keyOf("quote"), failed: quotable(unquoted(quoted)), worked: quotable(quoted) };
+  // With a missing wrapper go its options, which differ each time.
+  if (
+    kind === "missing-tool" &&
+    dropped.includes(subject!) &&
+    later.words[0] === failed.words[0] &&
+    later.words[0] !== subject
+  ) {
+    const worked = shortened(later, () => false);
+    return {
+      kind: "instead",
+      key: keyOf("without", subject),
+      failed: shortened(failed, (word) => word === subject),
+      worked,
+    };
+  }
   // Operands differ from one time to the next, unless they are the whole change.
   const tells = (word: string): boolean => /^-|^\w+=|^[a-z][\w:-]*$/i.test(word) || word === subject;
   const isSmall = dropped.length + added.length <= 2 && kind === "missing-path";
@@ -124,7 +152,11 @@ function shellChange(
   // A red check that passes on fewer tests is not mended. One that passes under another launcher or variable is.
   const mayDiffer = cause.kind !== "check" || (!attempt.edited && shared(failed.words, later.words) === 1);
   const changed = mayDiffer ? respelling(failed, later, cause) : undefined;
-  if (cause.kind === "unquoted") return changed ?? ANOTHER_WAY;
+  if (cause.kind === "unquoted") return changed?.kind === "quote" ? changed : ANOTHER_WAY;
+  if (cause.kind === "wrong-folder") {
+    const isAnchored = /^[/~]/.test(folder ?? "") || without(later.words, failed.words).some((word) => word[0] === "/");
+    return isAnchored ? FROM_THE_ROOT : ANOTHER_WAY;
+  }
   if (folder !== undefined && folder !== attempt.folder && (cause.kind === "missing-path" || !changed)) {
     const place = relative(folder, cwd);
     if (cause.kind !== "check" || !attempt.edited)
@@ -134,29 +166,30 @@ function shellChange(
   if (attempt.edited) return { kind: "edit", key: keyOf("edit") };
   const remedy = attempt.remedy ?? before.findLast((command) => acts(command) && !command.effect);
   if (cause.kind !== "check" && shared(failed.words, later.words) < ALIKE) return ANOTHER_WAY;
+  if (!remedy && cause.kind !== "check" && shared(failed.words, later.words) < 1) return ANOTHER_WAY;
   if (!remedy) return { kind: "retry", key: keyOf("retry"), failed: own };
   const isShort = remedy.spelling.length <= MOST_CHANGED_WORDS;
   const worked = shortened(remedy, (word) => isShort && (remedy.lane !== "change" || word.startsWith("-")));
-  const forced = !!remedy.risk || remedy.files.some(({ action }) => action === "delete");
+  const forced = !!remedy.risk || !!remedy.effect || remedy.files.some(({ action }) => action === "delete");
   return {
     kind: "first",
-    key: keyOf("first", worked),
+    key: keyOf("first", worked?.replace(/ …$/, "")),
     failed: own,
     worked,
     forced: forced || remedy.spelling.some((word) => FORCES.test(word)) || undefined,
   };
 }
 
-function toolChange({ tool, path, label, read }: FailedCall, { kind }: FailureCause, step: Step): Change | undefined {
-  if (step.name !== tool) return undefined;
+function toolChange({ path, label, input, read }: FailedCall, { kind }: FailureCause, step: Step): Change | undefined {
   if (path === undefined && step.label !== label) return ANOTHER_WAY;
-  if (step.path === path)
-    return read && path ? { kind: "read", key: keyOf("read") } : { kind: "retry", key: keyOf("retry") };
+  if (step.path === path && read && step.lane === "change") return { kind: "read", key: keyOf("read") };
+  if (step.path === path) return inputOf(step) === input ? { kind: "retry", key: keyOf("retry") } : ANOTHER_WAY;
   if (kind !== "missing-path" || path === undefined || step.path === undefined) return undefined;
   const [failed, worked] = [lastName(path), lastName(step.path)];
   const stemOf = (name: string): string => name.replace(/(?<=.)\.\w+$/, "");
   if (stemOf(failed) !== stemOf(worked)) return undefined;
-  const found = step.files[0]?.place === "project" ? step.files[0].path : worked;
+  // Under a new name, the folder is beside the point: it differs between worktrees.
+  const found = failed === worked && step.files[0]?.place === "project" ? step.files[0].path : worked;
   const differs = found !== failed;
   return { kind: "instead", key: keyOf("instead", found), failed, worked: differs ? quotable(found) : undefined };
 }
@@ -168,6 +201,8 @@ export function recoveryBy(
   { attempt, cause }: { attempt: FailedCall; cause: FailureCause },
   cwd: string | undefined,
 ): Recovery | undefined {
+  // Most steps are of another tool, or are no shell line.
+  if (attempt.command ? step.command === undefined : step.name !== attempt.tool) return undefined;
   // Red tests show that a command which would not start now does.
   const failedOtherwise = now ? now.kind !== "check" || cause.kind === "check" : step.result === "failed";
   if (failedOtherwise && !attempt.command) return undefined;

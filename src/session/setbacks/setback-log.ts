@@ -1,6 +1,7 @@
 import type { Step } from "../../facts/facts.ts";
 import { lengthOf, remember, together, type Undo } from "../../trace/checkpoint.ts";
 import { causeOf } from "./cause.ts";
+import { strays } from "./folders.ts";
 import { attemptOf, type FailedCall, noteStep, recoveryBy } from "./recovery.ts";
 import type { Setback, Spent } from "./setback.ts";
 
@@ -26,6 +27,9 @@ interface Progress {
   /** The step that was completed last. */
   step: number;
   time: number | undefined;
+  /** The folder that the session began in, and whether the shell has been left elsewhere. */
+  home: string | undefined;
+  strayed: boolean;
 }
 
 const nothing = (): Spent => ({ steps: 0, seconds: 0, tokens: 0 });
@@ -63,19 +67,23 @@ export class SetbackLog {
     const elapsed = time === undefined ? 0 : Math.round((time - (progress.time ?? time)) / 1000);
     progress.time = time;
     progress.step = step.number;
-    const now = causeOf(step);
+    progress.home ??= cwd;
+    const now = causeOf(step, progress.strayed);
+    progress.strayed = strays(step, progress.home) ?? progress.strayed;
     if (!now && progress.open.length === 0) return;
     const seconds = now?.kind === "refusal" ? 0 : Math.max(0, Math.min(elapsed, LONGEST_STEP_SECONDS));
     const cost = { steps: 1, seconds, tokens: step.tokens ?? 0 };
-    const isSame = ({ cause }: Open): boolean =>
-      cause.key === now?.key || (cause.kind === "check" && cause.family === now?.family);
-    const again = progress.open.find(isSame);
+    const again =
+      now &&
+      progress.open.find(
+        ({ cause }) => cause.key === now.key || (cause.kind === "check" && cause.family === now.family),
+      );
     const before = progress.open.length;
     let recovered = false;
     progress.open = progress.open.filter((open) => {
       // A call that was sent with the failed one is no answer to it.
       if (open === again || open.batch === step.batch) return true;
-      const recovery = recoveryBy(step, now, open, cwd);
+      const recovery = recoveryBy(step, now, open, progress.home);
       if (recovery) {
         recovered = true;
         open.cause.recovery = recovery;
@@ -102,7 +110,8 @@ export class SetbackLog {
   }
 
   #progress(agent: number): Progress {
-    if (!this.#agents.has(agent)) this.#agents.set(agent, { open: [], step: 0, time: undefined });
+    if (!this.#agents.has(agent))
+      this.#agents.set(agent, { open: [], step: 0, time: undefined, home: undefined, strayed: false });
     return this.#agents.get(agent)!;
   }
 }

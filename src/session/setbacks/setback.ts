@@ -5,12 +5,15 @@ export type CauseKind =
   | "missing-tool"
   | "missing-module"
   | "missing-path"
+  | "wrong-folder"
   | "wrong-command"
   | "unquoted"
+  | "backticks"
   | "blocked"
   | "no-access"
   | "timeout"
   | "failing-command"
+  | "conflict"
   | "check"
   | "slip"
   | "refusal"
@@ -35,9 +38,10 @@ export interface FailureCause {
 /**
  * - `instead`: another spelling of the command worked. `quote`: the same words, quoted.
  * - `folder`: the same command, from another folder. `first`: the same command, after another one.
+ * - `anchor`: the same command, with an absolute folder or path.
  * - `edit`, `read`: the same call, after changing or reading files. `retry`: the same call, with nothing done.
  */
-export type RecoveryKind = "instead" | "quote" | "folder" | "first" | "edit" | "read" | "retry";
+export type RecoveryKind = "instead" | "quote" | "folder" | "anchor" | "first" | "edit" | "read" | "retry";
 
 export interface Recovery {
   kind: RecoveryKind;
@@ -47,7 +51,7 @@ export interface Recovery {
   /** From the agent's own calls, shortened. For `folder`, `worked` is the folder. */
   failed?: string | undefined;
   worked?: string | undefined;
-  /** It forces its way, or puts something at risk. It is shown, and never advised. */
+  /** It forces its way, puts something at risk, or acts on the outside world. It is shown, and never advised. */
   forced?: true | undefined;
 }
 

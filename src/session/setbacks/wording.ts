@@ -28,10 +28,14 @@ export function quotable(text: string | undefined): string | undefined {
   return text && text.length <= LONGEST_QUOTE && !/[`\p{C}\p{Zl}\p{Zp}]/u.test(text) ? text : undefined;
 }
 
+/** Where the program stands among the words as they were typed. */
+export const programAt = ({ words, spelling }: Command): number =>
+  spelling.findIndex((word) => lastName(unquoted(word)).replace(/(?<=.)@.*/, "") === words[0]);
+
 /** A command as typed, with only its head and the words that matter: `gh pr diff … --stat`. */
 export function shortened(command: Command, matters: (word: string) => boolean): string | undefined {
   const head = headOf(command);
-  const program = command.spelling.findIndex((word) => lastName(unquoted(word)).replace(/(?<=.)@.*/, "") === head[0]);
+  const program = programAt(command);
   const kept = command.spelling.map((word, at) => {
     const launches =
       at < program && (PLAIN_WORD.test(word) || word[0] === "-" || command.spelling[at - 1]?.[0] === "-");

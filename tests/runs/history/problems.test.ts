@@ -80,6 +80,32 @@ test.each([
     "error",
     null,
   ],
+  [
+    "a shell that was left in another folder",
+    [passes("cd web && ls"), fails("git add web/a.ts", "fatal: pathspec 'web/a.ts' did not match any files")],
+    "fixable",
+    "The shell stays where the last `cd` left it. Start with `cd` to an absolute path, or give absolute paths.",
+  ],
+  [
+    "backticks",
+    [fails('gh pr create --body "Adds `retries`"', "zsh:1: command not found: retries")],
+    "fixable",
+    "The shell runs backticks in double quotes. Put such text in single quotes or a file.",
+  ],
+  ["a pattern that matches nothing", [fails("ls docs/PLAN*", "(eval):1: no matches found: docs/PLAN*")], "slip", null],
+  [
+    "a pattern that was meant for the program",
+    [fails("find . -name *.go", "(eval):1: no matches found: *.go")],
+    "fixable",
+    "The shell is zsh: quote every argument that holds `*`, `?`, `[` or `(`.",
+  ],
+  ["a look at whether a file is there", [fails("ls .env", "ls: .env: No such file or directory")], "slip", null],
+  [
+    "a way that acts on the outside world",
+    [fails("gh pr checks 8", "error: no checks reported"), passes("gh pr merge 8"), passes("gh pr checks 8")],
+    "error",
+    null,
+  ],
   ["a remote", [fails("git pull", "fatal: Could not read from remote repository.")], "fixable", null],
   ["red tests", [red, edit, green], "check", null],
   ["an edit before a read", [{ ...edit, output: "File has not been read yet.", failed: true }, edit], "slip", null],
@@ -131,9 +157,32 @@ test("says whether a problem stopped once it was dealt with", async () => {
   expect(sinceDealtWith(marked.dealtWith)).toBe("3 of 4 sessions before, 0 of 2 since");
 });
 
-test("hints only from earlier sessions, once a way has worked in two", async () => {
+test("hints only from earlier sessions: after one if the error says what is wrong, and else after two", async () => {
   const digests = await digestsOf([...several(4, WRAPPED), claudeSession(4, [WRAPPED[0]])]);
-  expect(replayHints(digests)).toEqual({ failures: 5, hinted: 3, hints: 3, right: 2 });
+  expect(replayHints(digests)).toEqual({ failures: 5, hinted: 4, hints: 4, right: 3 });
+  const seeding = [fails("make seed", "Connection refused"), passes("docker compose up -d db"), passes("make seed")];
+  expect(replayHints(await digestsOf(several(4, seeding)))).toMatchObject({ hints: 2, right: 2 });
+});
+
+test.each([
+  [1, fails("cat -A a", "cat: illegal option -- A"), fails("cat -A b", "error: unexpected argument '-A' found")],
+  [0, fails("gh pr list --x", "unknown flag: --x"), fails("docker ps --x", "unknown flag: --x")],
+  [
+    1,
+    ...["one", "two"].map((name) => fails(`git branch -d ${name}`, `error: the branch '${name}' is not fully merged`)),
+  ],
+  [0, ...[404, 422].map((status) => fails("gh api user", `gh: Failed (HTTP ${status})`))],
+  [
+    1,
+    ...["Grep", "Glob"].map((name) => tool(name, { pattern: "a" }, "ENOENT: no such file, posix_spawn '/a/rg'", true)),
+  ],
+])("two failures make %i problems, case %#", async (count, first, second) => {
+  expect(await problemsIn([claudeSession(0, [first]), claudeSession(1, [second])])).toHaveLength(count);
+});
+
+test("a call with other arguments is not the same call tried again", async () => {
+  const query = [fails("sqlite3 a.db 'select x'", "Error: no such column: x"), passes("sqlite3 a.db 'select y'")];
+  expect((await problemsIn(several(2, query)))[0].worked).toMatchObject([{ text: "Made the call another way" }]);
 });
 
 test("a change of model is called worse only on enough sessions", async () => {
