@@ -26,16 +26,23 @@ export function problemClassOf({ cause: { kind }, mixed }: CauseGroup, line: str
 
 const code = (text: string | undefined): string => `\`${quotable(text) ?? "…"}\``;
 
-const SLIPS: Record<string, string> = {
-  "file not read": "The agent edits files that it has not read",
-  "text not found": "The agent tries to replace text that is not in the file",
-};
+const SLIPS: [error: RegExp, summary: string][] = [
+  [/modified since/, "The agent edits files that have changed since it read them"],
+  [/has not been read/, "The agent edits files that it has not read"],
+  [/exceeds maximum allowed/, "The agent reads files whole that are too large for that"],
+  [/Found \d+ matches/, "The agent tries to replace text that is in the file more than once"],
+];
+
+const lacksText = (error: string): boolean => classOf(error).errorClass === "text not found";
+
+function summaryOfSlip(error: string, who: string): string {
+  if (lacksText(error)) return "The agent tries to replace text that is not in the file";
+  return SLIPS.find(([pattern]) => pattern.test(error))?.[1] ?? `The agent misuses ${who}`;
+}
 
 export function summaryOfCause({ cause, mixed, strikes }: CauseGroup, way: Way | undefined): string {
   const { kind, doer, subject, error } = cause;
   if (kind === "wrong-command" && way?.kind === "instead") return `${code(way.failed)} is the wrong command here`;
-  if (kind === "slip" && error.includes("modified since"))
-    return "The agent edits files that have changed since it read them";
   const others = strikes.filter(({ setback }) => setback.doer !== doer).length > strikes.length / 4;
   const who = others ? `${code(doer)} (among others)` : code(doer);
   const summaries: Record<CauseKind, string> = {
@@ -52,9 +59,7 @@ export function summaryOfCause({ cause, mixed, strikes }: CauseGroup, way: Way |
     "failing-command": mixed ? `${who} often fails` : `${who} keeps failing the same way`,
     conflict: `${who} meets conflicts`,
     check: mixed ? `${who} is often red` : `${who} is red with the same error`,
-    slip: mixed
-      ? "The agent guesses at paths that do not exist"
-      : (SLIPS[classOf(error).errorClass ?? ""] ?? `The agent misuses ${who}`),
+    slip: mixed ? "The agent guesses at paths that do not exist" : summaryOfSlip(error, who),
     refusal: `Calls of ${who} are turned down`,
     rework: mixed ? "You have to come back to work that the agent had finished" : "You come back with the same request",
   };
@@ -124,10 +129,9 @@ function lineOfCause({ cause: { kind, doer, subject }, mixed, strikes }: CauseGr
 
 /** What to tell an agent that has just failed. Some ways are worth saying now, and not worth a line in a file. */
 export function adviceFor(group: CauseGroup, way: Way): string | undefined {
-  const { error } = group.cause;
   if (way.kind === "anchor") return ANCHORING;
   // The errors of other slips say what to do.
-  if (way.kind === "read" && classOf(error).errorClass === "text not found")
+  if (way.kind === "read" && lacksText(group.cause.error))
     return "Read that part of the file again, and then edit what is there now.";
   return isSpeltOut(group, way) ? draftLine(group, way) : undefined;
 }
