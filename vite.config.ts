@@ -1,5 +1,6 @@
 import react from "@vitejs/plugin-react";
 import { defineConfig } from "vitest/config";
+import { privateFields } from "./vite.private-fields.ts";
 
 const BASE = "json input-error clip plural limits recent events errors text source tokens group-by formats/task-event";
 /** Node takes most of a millisecond over each file that it imports, so what is loaded together is one file. */
@@ -15,7 +16,7 @@ export default defineConfig({
   base: "./",
   // `npm start` builds first, and the address that it then prints should not follow a list of every chunk.
   logLevel: "warn",
-  plugins: [react()],
+  plugins: [privateFields(), react()],
   worker: { format: "es" },
   builder: {},
   environments: {

@@ -30,6 +30,11 @@ export class Analysis {
     this.file = new TraceFile(source, (event, span) => this.#take(event, span), options.keep === "text");
   }
 
+  /** Its source may yet take back some of what it has said. */
+  get canRewind(): boolean {
+    return this.#checkpoints.size > 0;
+  }
+
   /** Reads what a growing source has gained. After a truncation or a rewrite, start a new Analysis instead. */
   async catchUp(options?: ReadOptions): Promise<void> {
     await this.file.catchUp(options);

@@ -246,9 +246,14 @@ export class Recorder implements StepListener {
       ...[this.#times, this.#turns, this.#ruleLogger?.log.entries].map(lengthOf),
       () => {
         this.version += 1;
-        for (const { monitor } of this.#watched.slice(1)) monitor.shareRules(this.#watched[0]!.monitor);
+        this.shareRules();
       },
     );
+  }
+
+  /** Monitors that were restored one by one follow the same rules together again. */
+  shareRules(): void {
+    for (const { monitor } of this.#watched.slice(1)) monitor.shareRules(this.#watched[0]!.monitor);
   }
 
   summary(): SessionSummary {

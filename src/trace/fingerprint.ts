@@ -22,7 +22,7 @@ const END_LENGTH = 96;
 const SAMPLES = 64;
 
 /** Two 32-bit multiplicative hashes side by side. One alone would confuse two of 10,000 runs once in a hundred times. */
-class Hash {
+export class Hash {
   low = 0x811c9dc5 | 0;
   high = 0x2545f491;
 

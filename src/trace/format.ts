@@ -7,6 +7,8 @@ export interface Reader {
   read(record: unknown): void;
   /** No more records for now; a live file may still grow. A reader that gathers records emits here. */
   flush?(): void;
+  /** All that it remembers, as data. A log whose reader shows this can be resumed from a snapshot. */
+  memory?: object;
 }
 
 export interface ReaderContext {

@@ -31,6 +31,11 @@ export class Recogniser implements RecordSink {
     this.#sink = sink;
   }
 
+  /** What it and its reader remember, if the reader shows that. */
+  get memories(): object[] | undefined {
+    return this.#reader?.memory && [this.#reader.memory, this.warnings];
+  }
+
   record(value: unknown, line: number, span: ByteRange | undefined): void {
     if (Array.isArray(value) && !(this.format ?? recognise(value))?.recognises(value)) {
       for (const item of value) if (!Array.isArray(item) || recognise(item)) this.record(item, line, undefined);

@@ -54,6 +54,15 @@ export class TraceFile {
     return this.#bytesRead;
   }
 
+  get memories(): object[] | undefined {
+    return this.#recogniser.memories;
+  }
+
+  /** Goes on at a later line of a plain file, once `memories` are as they were there. */
+  skipTo(offset: number): void {
+    this.#bytesRead = offset;
+  }
+
   /** Shows `watcher` each record as it was parsed, once the format is known. */
   watchRecords(watcher: (record: unknown) => void): void {
     this.#recogniser.watcher = watcher;

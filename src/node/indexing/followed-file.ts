@@ -1,26 +1,19 @@
 import { randomBytes } from "node:crypto";
-import type { Masker } from "../../masking/masker.ts";
-import type { Settings } from "../../monitor/settings.ts";
-import type { Judging } from "../../session/opinion-desk.ts";
 import type { Recorder } from "../../session/recorder.ts";
 import { messageOf } from "../../trace/input-error.ts";
 import { isLog } from "../store/logs.ts";
 import type { FileCheckpoint } from "../store/session-store.ts";
-import type { ClaimedLog, DataStore } from "../store/store.ts";
+import type { ClaimedLog } from "../store/store.ts";
 import { StoreUnavailable } from "../store/unavailable.ts";
 import { Held } from "./held.ts";
 import type { WholeReading } from "./jobs.ts";
 import { isUnchanged, type Opened, openFile, openLog } from "./media.ts";
-import { FileReading, type Kinship, maskedReading, PRODUCT } from "./reading.ts";
+import { type FileReading, type Kinship, maskedReading, PRODUCT } from "./reading.ts";
+import { beginReading, type ReadingMeans, snapshotIfDue } from "./resuming.ts";
 import { type FileUpdate, saveGone, saveUpdate } from "./saving.ts";
 
 /** What a file needs from whoever follows it. */
-export interface Keeper {
-  store: DataStore;
-  settings: Settings;
-  settingsHash: string;
-  judging: Judging | undefined;
-  maskerOf(name: string): Masker;
+export interface Keeper extends ReadingMeans {
   /** Brings the file's `kinship` up to date. */
   survey(file: FollowedFile): Promise<void>;
   changed(file: FollowedFile): void;
@@ -128,13 +121,15 @@ export class FollowedFile {
   }
 
   /** Writes what has changed to the store. After a failure, the next call tries again. */
-  save(): Promise<void> {
+  save({ isLast = false } = {}): Promise<void> {
     const saved = this.#saving.then(async () => {
       if (this.#refused) await this.#store(this.#refused);
       await this.#reading?.prepare();
       this.#refused = this.#takeUpdate();
+      const saveSnapshot = this.#reading && snapshotIfDue(this.#keeper.store, this.#reading, this.checkpoint!, isLast);
       if (this.#refused) await this.#store(this.#refused);
       this.#refused = undefined;
+      await saveSnapshot?.();
     });
     this.#saving = Promise.allSettled([saved]);
     return saved;
@@ -143,7 +138,7 @@ export class FollowedFile {
   /** Saves it and frees its Monitors. */
   rest(): Promise<void> {
     return this.#inTurn(async () => {
-      await this.save();
+      await this.save({ isLast: true });
       this.#reading = undefined;
       this.#letGo();
     });
@@ -207,7 +202,7 @@ export class FollowedFile {
   }
 
   async #read(opened: Opened, thorough: boolean, wakes: boolean): Promise<void> {
-    const { settings, settingsHash, maskerOf, survey, judging } = this.#keeper;
+    const { settingsHash, survey } = this.#keeper;
     // Another node may have read a log since it came to rest here.
     if (isLog(this.name) && !this.active) this.checkpoint = await this.#keeper.store.checkpoint(this.name);
     const [before, { stamp }, readAt] = [this.checkpoint, opened, Date.now()];
@@ -221,13 +216,13 @@ export class FollowedFile {
     // While a file is read anew, the wall keeps what it had.
     const kept = grew && !this.isMiscut ? this.#reading : undefined;
     const { head, inherited } = this.kinship;
-    const reading =
-      kept ?? new FileReading(this.name, { settings, masker: maskerOf(this.name), inherited, judging, polite: true });
+    const reading = kept ?? (await beginReading(this.name, opened, before, inherited, this.#keeper));
     await reading.catchUp(opened);
     if (before && !this.active) this.sessions = await this.#storedSessions();
     if (before && (!grew || this.isMiscut)) this.id = newId();
-    const { problem } = reading;
-    this.checkpoint = { ...stamp, ends, product: PRODUCT, settings: settingsHash, readAt, head, inherited, problem };
+    const { problem, opinions } = reading;
+    const judged = { product: PRODUCT, settings: settingsHash, readAt, problem, opinions: opinions?.slice() };
+    this.checkpoint = { ...stamp, ...judged, ends, head, inherited };
     this.problem = problem;
     this.#reading = reading;
     this.#takeSessions(reading, kept !== undefined, grew);

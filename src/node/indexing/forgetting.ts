@@ -53,7 +53,10 @@ export async function forget(
       for (const { file, held, id } of members.slice(at, at + MEMBERS_AT_ONCE)) {
         const isEmptied = emptied.has(file.name);
         await writer.removePart(held.id!);
-        if (isEmptied && isLog(file.name)) await writer.removeLog(file.name);
+        if (isEmptied && isLog(file.name)) {
+          await forgetTraces(writer, file.name);
+          await writer.removeLog(file.name);
+        }
         if (isEmptied && (isLog(file.name) || file.gone)) await writer.removeFile(file.name);
         // A session that is pushed again under the same id is a new one.
         if (forGood && !(isEmptied && isLog(file.name)))
@@ -68,7 +71,6 @@ export async function forget(
 
 /** Ends the removal of sessions: their rows and sums go, and what was removed is overwritten on the disk. */
 export async function wipe(catalogue: Catalogue): Promise<void> {
-  await catalogue.store.write(forgetTraces);
   await catalogue.follower.dropRemoved();
   await catalogue.join();
   await catalogue.store.erase();

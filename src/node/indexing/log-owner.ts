@@ -31,7 +31,7 @@ export interface LogFollower {
   files: ReadonlyMap<string, FollowedFile>;
   /** Undefined if any settings will do. */
   settingsHash: string | undefined;
-  fileNamed(name: string): Promise<FollowedFile> | FollowedFile;
+  fileNamed(name: string): FollowedFile;
   failed(error: unknown): void;
 }
 
@@ -95,7 +95,7 @@ export class LogOwner {
   }
 
   async #readHere(log: ClaimedLog, asked?: AskedAgent | null): Promise<PushVerdict> {
-    const file = await this.#follower.fileNamed(log.name);
+    const file = this.#follower.fileNamed(log.name);
     await file.refresh(log);
     if (file.outage) throw file.outage;
     return asked ? verdictOf(file.recorder(asked.session), asked.agent) : verdictOf();
@@ -136,17 +136,15 @@ export class LogOwner {
     const done: LogState[] = [];
     for (const log of logs) {
       const [file, stamp] = [files.get(log.name), stampOfLog(log)];
-      const isSeen = isUnchanged(stamp, file?.checkpoint);
       if (file?.active) {
-        if (!isSeen) void file.refresh(log);
+        if (!isUnchanged(stamp, file.checkpoint)) void file.refresh(log);
         continue;
       }
       const saved = await this.#store.checkpoint(log.name);
-      const isLive = Date.now() - log.modified < LIVE_MS;
-      if (this.#judgesAlike(saved) && isUnchanged(stamp, saved) && (isSeen || !isLive)) done.push(log);
+      if (this.#judgesAlike(saved) && isUnchanged(stamp, saved)) done.push(log);
       else {
         await this.#readHere(log);
-        if (!isLive) await files.get(log.name)?.rest();
+        if (Date.now() - log.modified > LIVE_MS) await files.get(log.name)?.rest();
       }
     }
     // What a command judged by the defaults is left for a server to judge by its settings.

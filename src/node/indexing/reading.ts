@@ -8,9 +8,9 @@ import { maskedPart } from "../../session/digest.ts";
 import { type EntryChanges, EntryCollector } from "../../session/digest-entries.ts";
 import type { Judging } from "../../session/opinion-desk.ts";
 import type { SessionPart } from "../../session/part.ts";
-import type { Recorder } from "../../session/recorder.ts";
+import type { Recorder, RecorderOptions } from "../../session/recorder.ts";
 import { InputError, messageOf } from "../../trace/input-error.ts";
-import { baseName } from "../../trace/source.ts";
+import { baseName, type KeptOpinion } from "../../trace/source.ts";
 import { folderBeside } from "../input/folder-beside.ts";
 import { errorCode } from "../store/files.ts";
 import { keptOpinions } from "../store/opinions.ts";
@@ -18,6 +18,7 @@ import type { FileCheckpoint } from "../store/session-store.ts";
 import { StoreUnavailable } from "../store/unavailable.ts";
 import type { Opened } from "./media.ts";
 import { repositoryOf } from "./repository.ts";
+import { resumeFrom, takeSnapshot } from "./snapshot.ts";
 
 /** The build names this module by a hash of all that it imports, so any change to the analysis changes this. */
 export const PRODUCT = baseName(import.meta.url);
@@ -29,6 +30,9 @@ export const hashOf = (value: unknown): string =>
 const SLICE_BYTES = 128 * 1024;
 
 const ENTRIES_AT_ONCE = 300;
+/** A log's first line is a short header. */
+const HEAD_BYTES = 16 * 1024;
+const NEWLINE = 10;
 
 /** Whose file it is, and what it copied from another. */
 export type Kinship = Pick<FileCheckpoint, "head" | "inherited">;
@@ -37,6 +41,8 @@ export interface ReadingOptions extends Pick<Kinship, "inherited"> {
   settings: Settings;
   masker: Masker;
   judging?: Judging | undefined;
+  /** The opinions so far, if they are kept here and not in the data folder. */
+  opinions?: KeptOpinion[] | undefined;
   /** The thread has other work, so the reading pauses often. */
   polite: boolean;
 }
@@ -55,11 +61,16 @@ export class FileReading {
   readonly analysis: Analysis;
   /** Why it could not be read to its end. */
   problem: string | undefined;
+  readonly opinions: KeptOpinion[] | undefined;
+  /** How much of it the latest snapshot covers. */
+  snapshotAt = 0;
+  readonly #options: RecorderOptions;
   #opened: Opened | undefined;
+  #isReading = false;
   /** A checksum of the bytes that were read. */
   #sum = { bytes: 0, value: 0 };
 
-  constructor(name: string, { settings, masker, inherited, polite, judging }: ReadingOptions) {
+  constructor(name: string, { settings, masker, inherited, polite, judging, opinions }: ReadingOptions) {
     const read = async (offset: number, length: number): Promise<Uint8Array> => {
       const opened = this.#opened!;
       if (!polite) return opened.read(offset, length);
@@ -71,16 +82,34 @@ export class FileReading {
       return bytes;
     };
     const digest = (): EntryCollector => new EntryCollector(masker);
-    this.analysis = new Analysis(
-      { name, read, inherited, cwd: folderBeside(name), opinions: keptOpinions },
-      { settings, keep: "order", judging, digest },
-    );
+    const kept = opinions ? (id: string) => opinions.filter(({ session }) => session === id) : keptOpinions;
+    if (judging && opinions) judging = { ...judging, keep: (opinion) => opinions.push(opinion) > 0 };
+    this.opinions = opinions;
+    this.#options = { settings, keep: "order", judging, digest };
+    this.analysis = new Analysis({ name, read, inherited, cwd: folderBeside(name), opinions: kept }, this.#options);
+  }
+
+  /** Starts a new reading of a log from a snapshot of its first `size` bytes. */
+  async resume(opened: Opened, size: number, snapshot: Uint8Array): Promise<void> {
+    const head = await opened.read(0, Math.min(size, HEAD_BYTES));
+    const line = head.subarray(0, head.indexOf(NEWLINE) + 1);
+    await this.catchUp({ ...opened, read: async (offset) => line.subarray(offset) });
+    resumeFrom(snapshot, size, this.analysis, this.#options);
+    this.snapshotAt = size;
+  }
+
+  /** The analysis of a log's first `size` bytes, if that is where it stands and it can be resumed. */
+  snapshot(size: number): Uint8Array | undefined {
+    if (this.#isReading || this.problem || this.analysis.file.bytesRead !== size) return undefined;
+    this.snapshotAt = size;
+    return takeSnapshot(this.analysis, this.#options);
   }
 
   /** One bad file never stops the others, so a fault becomes `problem`. */
   async catchUp(opened: Opened): Promise<void> {
     if (this.problem) return;
     this.#opened = opened;
+    this.#isReading = true;
     try {
       await this.analysis.catchUp();
     } catch (error) {
@@ -89,6 +118,8 @@ export class FileReading {
       this.problem = messageOf(error);
       const isBug = !(error instanceof InputError) && !errorCode(error);
       if (isBug) console.error(`driftwatch: ${this.analysis.file.source.name}:`, error);
+    } finally {
+      this.#isReading = false;
     }
   }
 

@@ -1,10 +1,12 @@
 import type { Server } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Follower } from "../indexing/follower.ts";
+import { inSlices } from "../indexing/log-owner.ts";
+import { isLog } from "../store/logs.ts";
 import { StoreUnavailable } from "../store/unavailable.ts";
 
-/** Requests get this long to end, and everything twice as long: Docker waits ten seconds before it kills. */
-const DRAIN_MS = 4000;
+/** How long requests, snapshots and everything may take. Docker waits ten seconds before it kills. */
+const [DRAIN_MS, REST_MS, STOP_MS] = [4000, 2000, 9000];
 const CHECK_MS = 20;
 
 /**
@@ -25,11 +27,14 @@ export function stopCleanly(server: Server, follower: Follower): void {
   async function stop(): Promise<void> {
     if (isStopping) process.exit(1);
     isStopping = true;
-    setTimeout(() => process.exit(1), 2 * DRAIN_MS);
+    setTimeout(() => process.exit(1), STOP_MS);
     server.close();
     for (const until = Date.now() + DRAIN_MS; underWay > 0 && Date.now() < until; ) await sleep(CHECK_MS);
     server.closeAllConnections();
     await follower.save();
+    // A log that rests leaves a snapshot, which only spares work, so time may cut this short.
+    const logs = [...follower.files.values()].filter(({ name, active }) => active && isLog(name));
+    await Promise.race([inSlices(logs, (log) => log.rest().catch((error) => follower.failed(error))), sleep(REST_MS)]);
     process.exit(0);
   }
   for (const signal of ["SIGTERM", "SIGINT"]) process.on(signal, stop);

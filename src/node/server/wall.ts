@@ -173,7 +173,9 @@ export class Wall extends EventEmitter<{ change: [] }> {
       files: [...files].flatMap(([name, file]) => {
         const address = this.#addressOf(file);
         if (address === undefined) return [];
-        const kept = members.flatMap((member) => (member.file.name === name ? keptOpinions(member.id) : []));
+        const kept =
+          file.checkpoint?.opinions ??
+          members.flatMap((member) => (member.file.name === name ? keptOpinions(member.id) : []));
         const inherited = file.checkpoint?.inherited;
         return { name, url: `/api/files/${address}`, inherited, cwd: session.cwd, opinions: kept[0] && kept };
       }),

@@ -11,6 +11,9 @@ export const REVIEW_LOGS = `${LOGS}reviews/`;
 export const HOOK_LOGS = `${LOGS}hooks/`;
 
 export const isLog = (name: string): boolean => name.startsWith(LOGS);
+/** A pipe may bring any bytes. Other logs hold whole lines of UTF-8, which Driftwatch wrote. */
+export const holdsOwnLines = (name: string): boolean =>
+  isLog(name) && !/^store:pushed\/.*(?<!\.trace|\.otlp)\.jsonl$/.test(name);
 export const isHookLog = (name: string): boolean => name.startsWith(HOOK_LOGS) && name.endsWith(".hooks.jsonl");
 
 const FOLDERS = { trace: "pushed", otlp: "pushed", hooks: "hooks", notes: "hooks" };

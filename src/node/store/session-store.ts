@@ -4,7 +4,7 @@ import type { EntryQuery } from "../../live/search-query.ts";
 import type { DigestEntry } from "../../session/digest.ts";
 import type { Head } from "../../session/head.ts";
 import type { SessionPart } from "../../session/part.ts";
-import type { Inherited } from "../../trace/source.ts";
+import type { Inherited, KeptOpinion } from "../../trace/source.ts";
 import type { SessionQuery } from "./catalogue-store.ts";
 
 /** How far a file or log was read, and what it looked like then. */
@@ -24,6 +24,8 @@ export interface FileCheckpoint {
   /** Whose file it is, and what it copied from another. Logs have neither. */
   head?: Head | undefined;
   inherited?: Inherited | undefined;
+  /** The second opinions on a log in a shared database. Others are in the data folder. */
+  opinions?: KeptOpinion[] | undefined;
   /** Why it could not be read to its end. */
   problem?: string | undefined;
   /** The file no longer exists. */

@@ -5,7 +5,7 @@
 
 import { attributesOf, hexId, scopeSpansOf, sessionNamedIn } from "../../trace/formats/otlp-json.ts";
 import { asList, asObject, type Json } from "../../trace/json.ts";
-import { asLines, bytesOf, logName } from "./logs.ts";
+import { asLines, bytesOf, logName, recordsOf } from "./logs.ts";
 import type { DataStore, StoreWriter } from "./store.ts";
 
 /** The kind of the documents that name each trace's log, so that a late span finds it also after a restart. */
@@ -91,16 +91,16 @@ export function fileSpans(
   return store.write(file, "durable", [...traces.keys(), ...sessions]);
 }
 
+const tracesIn = (requests: readonly Json[]): Iterable<string> =>
+  byTrace(requests.flatMap(({ resourceSpans }) => asList(resourceSpans))).traces.keys();
+
 /** Notes that the traces in these export requests belong to a log. */
 export async function rememberTraces(writer: StoreWriter, log: string, requests: readonly Json[]): Promise<void> {
-  for (const id of byTrace(requests.flatMap(({ resourceSpans }) => asList(resourceSpans))).traces.keys()) {
-    if (log !== logName("otlp", id)) await writer.put(TRACES, id, log);
-  }
+  for (const id of tracesIn(requests)) if (log !== logName("otlp", id)) await writer.put(TRACES, id, log);
 }
 
-/** Forgets the traces whose logs have been removed. */
-export async function forgetTraces(writer: StoreWriter): Promise<void> {
-  const logs = new Set((await writer.logs("")).map(({ name }) => name));
-  for (const [id, log] of await writer.list<string>(TRACES))
-    if (!logs.has(log)) await writer.put(TRACES, id, undefined);
+/** Forgets the traces in a log that is about to be removed. */
+export async function forgetTraces(writer: StoreWriter, log: string): Promise<void> {
+  if (!log.endsWith(".otlp.jsonl")) return;
+  for (const id of tracesIn(await recordsOf(writer, log))) await writer.put(TRACES, id, undefined);
 }

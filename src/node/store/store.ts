@@ -27,6 +27,14 @@ export interface LogPush {
   appends: { log: string; header: Uint8Array; bytes: Uint8Array }[];
 }
 
+/** The analysis of a log's first `size` bytes, from which a reading can go on. */
+export interface LogSnapshot {
+  size: number;
+  /** The build and the settings that made it. No other can use it. */
+  maker: string;
+  bytes: Uint8Array;
+}
+
 export type Answerer = (question: unknown) => Promise<unknown>;
 
 /**
@@ -58,6 +66,7 @@ export interface StoreReader extends SessionReader, CatalogueReader {
   log(name: string): Promise<LogState | undefined>;
   /** Those whose names begin with `prefix`. */
   logs(prefix: string): Promise<LogState[]>;
+  snapshot(log: number): Promise<LogSnapshot | undefined>;
   readLog(id: number, offset: number, length: number): Promise<Uint8Array<ArrayBuffer>>;
 
   /** Documents are small JSON values, such as a project's marks, each under a kind and a key. */
@@ -72,10 +81,12 @@ export interface StoreReader extends SessionReader, CatalogueReader {
 export interface StoreWriter extends StoreReader, SessionWriter, CatalogueWriter {
   /** `header` goes first in a log that is new. */
   append(log: string, bytes: Uint8Array, time: number, header?: Uint8Array): Promise<ClaimedLog>;
+  /** Replaces the log's snapshot, if the log still exists. */
+  saveSnapshot(log: number, snapshot: LogSnapshot): Promise<void>;
   removeLog(name: string): Promise<void>;
   /** These logs need no owner, unless they have grown since. */
   releaseLogs(logs: readonly LogState[]): Promise<void>;
-  /** Makes some released logs with ids above `from` wait for an owner, and gives where to go on, if anywhere. */
+  /** Makes some logs with ids above `from` wait for an owner, without snapshots. Gives where to go on, if anywhere. */
   wakeLogs(from: number): Promise<number | undefined>;
   /** Removes some keys of pushes that came before `time`, and says whether there were any. */
   forgetPushKeys(time: number): Promise<boolean>;

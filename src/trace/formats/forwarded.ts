@@ -68,14 +68,16 @@ export const forwardedHeader = (format: string): Json => ({ type: "forwarded", v
 
 function open(emit: Emit, { warn }: ReaderContext): Reader {
   /** For each session that has begun, the checkpoints that it can go back to. */
-  const kept = new Map<string | undefined, readonly number[]>();
+  const memory = { kept: new Map<string | undefined, readonly number[]>() };
   const follows = (event: TraceEvent): boolean => {
-    const before = kept.get(event.session);
+    const before = memory.kept.get(event.session);
     if (event.type === "replay") return event.to === undefined || before?.includes(event.to) === true;
     return event.type !== "checkpoint" || (!!before && event.kept.slice(0, -1).every((at) => before.includes(at)));
   };
   return {
+    memory,
     read(record) {
+      const { kept } = memory;
       if (asObject(record).type === "forwarded") return;
       const event = eventIn(asObject(record));
       if (!event || !follows(event)) return warn("Skipped forwarded events that this version does not understand.");

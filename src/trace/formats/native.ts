@@ -126,7 +126,7 @@ export const native: Format = {
     );
   },
   open(emit) {
-    let lines = 0;
-    return { read: (record) => readLine(asObject(record), `line ${++lines}`, emit) };
+    const memory = { lines: 0 };
+    return { memory, read: (record) => readLine(asObject(record), `line ${++memory.lines}`, emit) };
   },
 };

@@ -48,6 +48,25 @@ export function conforms(create) {
     expect([await textOf("log"), (await store.log("log")).id === log.id]).toEqual(["new", false]);
   });
 
+  test("a log has one snapshot, which goes when it does or is woken", async () => {
+    const snapshot = (size) => ({ size, maker: "me", bytes: Buffer.of(0, size) });
+    const keep = (log, size) => store.write((writer) => writer.saveSnapshot(log, snapshot(size)));
+    const [a, b] = await Promise.all(
+      ["a", "b"].map((log) => store.write((writer) => writer.append(log, bytes("12"), 0))),
+    );
+    for (const [{ id }, size] of [
+      [a, 1],
+      [a, 2],
+      [b, 1],
+    ])
+      await keep(id, size);
+    await store.write((writer) => writer.removeLog("b"));
+    await keep(b.id, 2);
+    expect([await store.snapshot(a.id), await store.snapshot(b.id)]).toEqual([snapshot(2), undefined]);
+    await store.write((writer) => writer.wakeLogs(0));
+    expect(await store.snapshot(a.id)).toBeUndefined();
+  });
+
   const push = (texts, key?, from = store) => {
     const appends = Object.entries(texts).map(([log, text]) => ({ log, header: bytes("^"), bytes: bytes(text) }));
     return from.push({ key: key && { name: key, body: JSON.stringify(texts).slice(0, 99) }, appends });

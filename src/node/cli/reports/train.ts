@@ -12,6 +12,7 @@ import { LABEL_FILES, Labeller, type LabelSheet, readEpisodes, readOutcomes } fr
 import { formatModel, type Training, train } from "../../../training/train.ts";
 import { sourcesOf, tracesAmong } from "../../input/sources.ts";
 import { dataPath, requireText, writeAtomic } from "../../store/files.ts";
+import { databaseUrl, openStore } from "../../store/open.ts";
 import { EXIT } from "../exit.ts";
 import { reportProblem } from "../sessions.ts";
 import { printable } from "../terminal.ts";
@@ -77,8 +78,8 @@ export async function trainOn(paths: string[], flags: TrainFlags): Promise<void>
 
 /** What was marked in the dashboard. Without a store there is nothing, and none is made. */
 async function storedMarks(): Promise<Iterable<RunLabel>> {
-  if (!existsSync(dataPath("store.db"))) return [];
-  const store = await (await import("../../store/open.ts")).openStore();
+  if (databaseUrl() === undefined && !existsSync(dataPath("store.db"))) return [];
+  const store = await openStore();
   return (await store.list<RunLabel>(RUN_LABELS)).values();
 }
 

@@ -68,6 +68,8 @@ const UPGRADES = [
    CREATE INDEX pushes_by_time ON pushes (time);
    CREATE TABLE events (log bigint, start bigint, bytes bytea NOT NULL, PRIMARY KEY (log, start)) PARTITION BY HASH (log);
    ${partitionsOfEvents.join("\n")}
+   CREATE TABLE snapshots (log bigint PRIMARY KEY, size bigint NOT NULL, maker text NOT NULL, bytes bytea NOT NULL);
+   ALTER TABLE snapshots ALTER bytes SET STORAGE EXTERNAL;
    ${HEIR}
    ${PUSH}
 

@@ -37,4 +37,6 @@ export const UPGRADES = [
    CREATE INDEX sessions_by_end ON sessions (scope, updated, first);
    CREATE INDEX sessions_by_start ON sessions (scope, started, last);
    INSERT INTO unjoined (part) SELECT id FROM parts ORDER BY id DESC;`,
+
+  "CREATE TABLE snapshots (log INTEGER PRIMARY KEY, size INTEGER NOT NULL, maker TEXT NOT NULL, bytes BLOB NOT NULL);",
 ];
