@@ -7,7 +7,7 @@ import { changeSessions, useLive } from "./store.ts";
 const SILENCE_MS = 2.5 * HEARTBEAT_MS;
 
 function refused(): void {
-  useLive.setState({ connection: "refused", caller: undefined, unread: 0 });
+  useLive.setState({ connection: "refused", caller: undefined, unread: 0, stored: 0, outages: [] });
   changeSessions([], ({ following }) => following?.by === "server");
 }
 

@@ -38,7 +38,7 @@ test("a reader gives a token, is offered no control, and is told once when it is
   await driftwatch(["token", "revoke", "grace"], { home: server.home });
   await expect(page.getByRole("alert")).toHaveText(/may have been revoked/);
   await expect(page.getByText("Fix the login test")).toHaveCount(0);
-  await page.getByRole("link", { name: "History" }).click();
+  await page.getByRole("link", { name: "History", exact: true }).click();
   await expect(page.getByRole("heading", { level: 1, name: "History" })).toBeVisible();
   await expect(page.getByRole("alert")).toHaveCount(1);
 });
