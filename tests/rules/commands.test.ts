@@ -66,6 +66,16 @@ describe("the rules hook, as installed and with no server", () => {
     expect(send("PreToolUse", "git push").stdout).toContain("deny");
   });
 
+  test("lets no failed command of Copilot CLI, which also loads these settings, unlock a push", async () => {
+    const { send } = await installed();
+    const pushAfter = (text) => {
+      send("PostToolUse", "npm test", { tool_result: { result_type: "success", text_result_for_llm: text } });
+      return send("PreToolUse", "git push").stdout;
+    };
+    expect(pushAfter("\n<shellId: 0 completed with exit code 3>")).toContain("deny");
+    expect(pushAfter("9 passed\n<shellId: 1 completed with exit code 0>")).toBe("");
+  });
+
   test("blocks a call whose outcome could not be recorded", async () => {
     const { send, groupOf, home } = await installed();
     send("PostToolUse", "npm test", PASS);

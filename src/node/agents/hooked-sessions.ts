@@ -61,6 +61,7 @@ export class HookedSessions {
 
   /** `sent` says, once that is known, whether the answer reached the agent's connection. */
   async answer(adapter: AgentAdapter, payload: Json, mode: HookMode, sent: () => Promise<boolean>): Promise<Json> {
+    if (adapter.isGuest?.(payload)) return {};
     const event = await decode(adapter, payload);
     const id = event.session;
     const hooked = this.#sessions.get(id) ?? {
