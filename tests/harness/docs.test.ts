@@ -122,8 +122,10 @@ it("the review loop", async () => {
 it.skipIf(spawnSync("python3", ["--version"]).status !== 0)("LangGraph in Python", async () => {
   const server = await serve();
   onTestFinished(() => server.stop());
-  const program = `${documented("harness", "LangGraph in Python", "python")}
+  const program = `from driftwatch import Client, langgraph_node, route
+watch = langgraph_node(Client(), wait=10)
 from types import SimpleNamespace
+import uuid
 state = {"messages": []}
 def add(type, text, **fields):
     state["messages"].append(SimpleNamespace(type=type, text=text, id=str(uuid.uuid4()), **fields))
@@ -137,14 +139,14 @@ def step():
     return route(state)
 add("human", "Fix the failing test")
 for turn in range(50):
-    add("ai", "", tool_calls=[{"id": str(turn), "name": "bash", "args": {"command": "npm test"}}])
+    add("ai", "", usage_metadata=None, tool_calls=[{"id": str(turn), "name": "bash", "args": {"command": "npm test"}}])
     step()
     add("tool", ${JSON.stringify(FAILURE)}, tool_call_id=str(turn), status="error")
     if step() == "human":
         break
 `;
   const env = { PATH: process.env.PATH, DRIFTWATCH_URL: server.origin, DRIFTWATCH_TOKEN: server.token };
-  const { stdout } = await promisify(execFile)("python3", ["-c", program], { env });
+  const { stdout } = await promisify(execFile)("python3", ["-B", "-c", program], { env, cwd: "examples" });
   expect(stdout).toMatch(/^tools\nagent\n.*advice\nagent\n.*human\n$/s);
   await expect.poll(() => server.sessions()).toMatchObject([{ title: "Fix the failing test", escalated: true }]);
 });
