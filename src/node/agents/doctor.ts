@@ -32,8 +32,6 @@ interface Sighting {
 }
 
 const PATIENCE_MS = 5000;
-/** A transcript can be on the wall a moment before its first hook. */
-const FIRST_HOOK_MS = 5000;
 
 function programNamed(name: string): string | undefined {
   const endings = process.platform === "win32" ? [".exe", ".cmd"] : [""];
@@ -75,16 +73,16 @@ function latestSession(
   project: string,
   seen: Sighting,
 ): SessionSummary | undefined {
-  const isMeant = ({ format, cwd, following, startedAt = 0 }: SessionSummary): boolean =>
+  const isOurs = ({ format, cwd, following }: SessionSummary): boolean =>
     (format === adapter.transcript || following?.hooks?.agent === adapter.label) &&
-    (hooks.scope === "user" || (cwd !== undefined && isInside(realPath(cwd), project))) &&
-    (following?.hookedAt === undefined
-      ? startedAt > Math.max(hooks.changedAt, seen.startedAt)
-      : following.hookedAt > hooks.changedAt);
+    (hooks.scope === "user" || (cwd !== undefined && isInside(realPath(cwd), project)));
+  // Some agents begin a transcript at their start, when no hook is due yet.
   const isTelling = ({ following, steps, startedAt = 0 }: SessionSummary): boolean =>
-    following?.hookedAt !== undefined || steps > 0 || Date.now() - startedAt > FIRST_HOOK_MS;
+    following?.hookedAt === undefined
+      ? steps > 0 && startedAt > Math.max(hooks.changedAt, seen.startedAt)
+      : following.hookedAt > hooks.changedAt;
   return seen.sessions
-    .filter((session) => isMeant(session) && isTelling(session))
+    .filter((session) => isTelling(session) && isOurs(session))
     .sort((a, b) => (b.updatedAt ?? 0) - (a.updatedAt ?? 0))[0];
 }
 

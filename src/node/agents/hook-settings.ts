@@ -123,14 +123,16 @@ export interface PlacedHook {
   hook: Json;
 }
 
-export function placesOfOurs(file: string, text: string): PlacedHook[] {
-  const all = hooksIn(file, text).flatMap(([event, groups]) =>
+export function placedHooks(file: string, text: string): PlacedHook[] {
+  return hooksIn(file, text).flatMap(([event, groups]) =>
     groups.flatMap((group, g) =>
       hooksOf(group).map((hook, h): PlacedHook => ({ event, place: [g, h], hook: asObject(hook) })),
     ),
   );
-  return all.filter(({ hook }) => isReportingHook(hook) || isRulesHook(hook));
 }
+
+export const placesOfOurs = (file: string, text: string): PlacedHook[] =>
+  placedHooks(file, text).filter(({ hook }) => isReportingHook(hook) || isRulesHook(hook));
 
 /** The same for every agent that nests its hooks in this way. */
 export const NESTED_HOOKS: Pick<AgentSetup, "remove" | "installed"> = {

@@ -1,61 +1,26 @@
-// What the docs claim of each agent. A check returns what it saw, or throws. The model never heeds what it is told.
+// What the docs claim of each agent. A check returns what it saw, or throws.
 import assert from "node:assert/strict";
-import { copyFileSync, mkdirSync, renameSync, rmSync } from "node:fs";
-import { join, resolve } from "node:path";
-
-const RULES = resolve("examples/rules/test-before-push.yaml");
-const LOOP = 16;
-const ADVICE = /a monitor that the user runs/g;
-const GIVING_UP = { text: "I could not get the tests to pass." };
-
-const count = (text, pattern) => text.match(pattern)?.length ?? 0;
-const inTurn = (replies) => (turn) => replies[turn] ?? GIVING_UP;
-
-/** Runs the failing tests `calls` times. `onTurn` is awaited before each reply. */
-function looping({ program }, calls, onTurn = undefined) {
-  return async (turn) => {
-    await onTurn?.(turn);
-    return turn < calls ? program.shell("sh run-tests.sh") : GIVING_UP;
-  };
-}
-
-async function hooked(scene, ...flags) {
-  await scene.serve();
-  await scene.install(flags);
-  await scene.trust();
-}
-
-/** Codex cannot be halted, so the scripted model goes on to its end, and each call is denied. */
-function assertStopped(scene, ran, calls) {
-  assert.equal(scene.testRuns, ran, "no command ran after the stop");
-  if (scene.agent === "codex") {
-    assert.equal(count(scene.model.heard, /Make no more calls, and end your turn/g), calls - ran);
-    return `the other ${calls - ran} calls were denied, and told to end the turn`;
-  }
-  assert(scene.model.turns <= ran + 1, `the model was not asked again (${scene.model.turns} requests)`);
-  return "the model was not asked again";
-}
-
-const push = ({ program }, branch) => program.shell(`git push origin HEAD:refs/heads/${branch}`);
-const pushed = (scene) => scene.git("ls-remote", "--heads", "origin").match(/(?<=refs\/heads\/)\w+/g) ?? [];
-
-/** Installs from a copy of Node, which is then removed, as an upgrade by a version manager does. */
-async function installThenLoseNode(scene, ...flags) {
-  const node = join(scene.home, "node");
-  copyFileSync(process.execPath, node);
-  await scene.serve();
-  await scene.install(flags, { through: ["sh", "-c", 'shift; exec "$0" "$@"', node] });
-  await scene.trust();
-  rmSync(node);
-}
+import { mkdirSync, renameSync } from "node:fs";
+import { join } from "node:path";
+import {
+  ADVICE,
+  assertStopped,
+  count,
+  GIVING_UP,
+  hooked,
+  installThenLoseNode,
+  inTurn,
+  LOOP,
+  looping,
+  push,
+  pushed,
+  RULES,
+} from "./scripts.ts";
 
 export const CLAIMS = {
   advice: {
     async check(scene) {
-      await scene.serve();
-      await scene.install(["--mode", "nudge"]);
-      assert.equal((await scene.doctor()).trusted, scene.agent !== "codex");
-      await scene.trust();
+      await hooked(scene, "--mode", "nudge");
       assert.deepEqual(await scene.doctor().then(({ trusted, firing }) => [trusted, firing]), [true, null]);
       const onWall = ({ state, format, cwd, following }) =>
         assert.deepEqual([state, format, cwd, following.hooks?.live], ["stuck", scene.program.format, scene.cwd, true]);
@@ -192,6 +157,46 @@ export const CLAIMS = {
     },
   },
 
+  "sub-agent": {
+    async check(scene) {
+      await hooked(scene, "--rules", RULES);
+      const { delegate, shell, write } = scene.program;
+      const fix = write(join(scene.cwd, "fixed.txt"), "x");
+      const main = [fix, shell("npm test"), delegate("Edit and push"), shell("sleep 8"), push(scene, "parent")];
+      const sub = [write(join(scene.cwd, "later.txt"), "x"), push(scene, "child")];
+      await scene.run(() => (scene.model.heard.includes("Make the tests pass") ? main : sub).shift() ?? GIVING_UP);
+      assert.deepEqual([main, sub, pushed(scene)], [[], [], []]);
+      await scene.session(({ statuses }) => assert.equal(statuses.refused, 2));
+      return "a sub-agent's edit after a pass barred its push and its parent's; they are one session";
+    },
+  },
+
+  "code-mode": {
+    only: ["codex"],
+    async check(scene) {
+      await hooked(scene, "--rules", RULES);
+      const script = (cmd) => ({ name: "exec", input: `text(await tools.exec_command(${JSON.stringify({ cmd })}))` });
+      const calls = [...Array(8).fill("npm test"), "git push origin HEAD:refs/heads/failing"].map(script);
+      await scene.run(inTurn(calls), [...scene.program.args("Make the tests pass"), "--model", "gpt-6-sol"]);
+      assert.deepEqual([scene.testRuns, pushed(scene)], [8, []]);
+      assert(count(scene.model.heard, ADVICE) > 0, "the model received advice");
+      await scene.session(({ incidents }) => assert(incidents.length > 0));
+      return "with commands inside scripts, a loop reached the wall and was advised, and a push was denied";
+    },
+  },
+
+  untrusted: {
+    only: ["codex", "gemini", "copilot"],
+    async check(scene) {
+      await scene.serve();
+      await scene.install(scene.agent === "copilot" ? [] : ["--user"]);
+      await scene.run(looping(scene, 1));
+      const { trusted, lastHookAt } = await scene.doctor();
+      assert.deepEqual([trusted, lastHookAt], [false, null]);
+      return "before a person has trusted them no hook fires, and doctor says so";
+    },
+  },
+
   archive: {
     only: ["codex"],
     async check(scene) {
@@ -212,10 +217,13 @@ export const CLAIMS = {
     async check(scene) {
       const [usual, elsewhere] = [join(scene.home, `.${scene.agent}`), join(scene.home, "elsewhere")];
       const variable = { codex: "CODEX_HOME", gemini: "GEMINI_CLI_HOME", copilot: "COPILOT_HOME" }[scene.agent];
+      scene.program.trustFolder(scene.home, scene.cwd);
       mkdirSync(elsewhere);
       renameSync(usual, scene.agent === "gemini" ? join(elsewhere, ".gemini") : elsewhere);
       scene.env[variable] = elsewhere;
-      await hooked(scene, "--user");
+      await scene.serve();
+      await scene.install(["--user"]);
+      await scene.approveHooks();
       await scene.run(looping(scene, 1));
       await scene.session(({ format, cwd }) => assert.deepEqual([format, cwd], [scene.program.format, scene.cwd]));
       assert.equal((await scene.doctor()).firing, true);

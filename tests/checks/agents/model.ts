@@ -73,11 +73,11 @@ const WIRES = [
 ];
 
 /**
- * `script(turn, heard)` gives the reply to each request that offers tools: a call, `{name, input}`, or `{text}`.
- * `heard` is the conversation as that request held it. Other requests, such as for a title, get a word.
+ * `script(turn)` gives the reply to each request that offers tools: a call, `{name, input}`, or `{text}`. The model's
+ * `heard` is the conversation as the latest of them held it. Other requests, such as for a title, get a word.
  */
 export async function scriptedModel(script) {
-  const model = { turns: 0, heard: "", tools: [] };
+  const model = { turns: 0, heard: "" };
   let requests = 0;
   const server = createServer(async (request, response) => {
     const wire = WIRES.find(([path]) => path.test(request.url.split("?")[0]))?.[1];
@@ -85,10 +85,10 @@ export async function scriptedModel(script) {
     if (!wire) return response.writeHead(404).end();
     const body = JSON.parse(sent);
     let reply = { text: "Scripted" };
-    if (body.tools?.length > 0) {
+    // Codex lists the tools of its newer models in the conversation.
+    if (body.tools?.length > 0 || body.input?.some(({ type }) => type === "additional_tools")) {
       model.heard = JSON.stringify(body.messages ?? body.input ?? body.contents);
-      model.tools = body.tools;
-      reply = await script(model.turns++, model.heard);
+      reply = await script(model.turns++);
     }
     response.writeHead(200, { "Content-Type": "text/event-stream" }).end(wire(reply, ++requests, body));
   }).listen(0, "127.0.0.1");

@@ -11,7 +11,7 @@ const patch = (change) => ({ name: "apply_patch", input: `*** Begin Patch\n${cha
 
 /**
  * `configure` writes the settings that aim the agent at the model, with telemetry and updates off, and gives its
- * variables. `shell`, `write` and `failing` are calls; the last fails on a file that does not exist.
+ * variables. The rest are calls: `failing` fails on a file that does not exist, and `delegate` starts a sub-agent.
  */
 export const PROGRAMS = {
   claude: {
@@ -31,6 +31,7 @@ export const PROGRAMS = {
     shell: (command) => ({ name: "Bash", input: { command } }),
     write: (file_path, content) => ({ name: "Write", input: { file_path, content } }),
     failing: (file_path) => ({ name: "Read", input: { file_path } }),
+    delegate: (prompt) => ({ name: "Agent", input: { description: "Push", prompt, subagent_type: "general-purpose" } }),
   },
   codex: {
     package: "@openai/codex",
@@ -61,6 +62,7 @@ export const PROGRAMS = {
     shell: (cmd) => ({ name: "exec_command", input: { cmd, login: false } }),
     write: (path, content) => patch(`*** Add File: ${path}\n+${content}`),
     failing: (path) => patch(`*** Update File: ${path}\n@@\n-a\n+b`),
+    delegate: (message) => ({ name: "spawn_agent", namespace: "multi_agent_v1", input: { message } }),
   },
   gemini: {
     package: "@google/gemini-cli",
@@ -81,6 +83,7 @@ export const PROGRAMS = {
     shell: (command) => ({ name: "run_shell_command", input: { command } }),
     write: (file_path, content) => ({ name: "write_file", input: { file_path, content } }),
     failing: (file_path) => ({ name: "read_file", input: { file_path } }),
+    delegate: (prompt) => ({ name: "invoke_agent", input: { agent_name: "generalist", prompt } }),
   },
   opencode: {
     package: "opencode-ai",
@@ -107,6 +110,7 @@ export const PROGRAMS = {
     shell: (command) => ({ name: "bash", input: { command, description: "Run a command" } }),
     write: (filePath, content) => ({ name: "write", input: { filePath, content } }),
     failing: (filePath) => ({ name: "read", input: { filePath } }),
+    delegate: (prompt) => ({ name: "task", input: { description: "Push", prompt, subagent_type: "general" } }),
   },
   copilot: {
     package: "@github/copilot",
@@ -123,5 +127,9 @@ export const PROGRAMS = {
     shell: (command) => ({ name: "bash", input: { command, description: "Run a command" } }),
     write: (path, file_text) => ({ name: "create", input: { path, file_text } }),
     failing: (path) => ({ name: "view", input: { path } }),
+    delegate: (prompt) => ({
+      name: "task",
+      input: { name: "push", description: "Push", prompt, agent_type: "task", mode: "sync" },
+    }),
   },
 };

@@ -40,7 +40,6 @@ export class Scene {
     scene.git("remote", "add", "origin", "../origin.git");
     scene.git("add", ".");
     scene.git("-c", "user.name=check", "-c", "user.email=check@example.invalid", "commit", "--quiet", "-m", "Start");
-    program.trustFolder?.(scene.home, scene.cwd);
     return scene;
   }
 
@@ -58,7 +57,13 @@ export class Scene {
     assert.equal(code, 0, stderr);
   }
 
+  /** Does what a person must before the agent runs the hooks. */
   async trust() {
+    this.program.trustFolder?.(this.home, this.cwd);
+    await this.approveHooks();
+  }
+
+  async approveHooks() {
     if (this.agent === "codex") await trustCodexHooks(programOf("codex"), this);
   }
 

@@ -44,10 +44,13 @@ test("hooks are undecided until a session of that project fires them, and fail w
 });
 
 test("a session with no hook shows that they are not firing", async () => {
-  const { home, cwd, doctor } = await hooked("copilot", "--user");
+  const { home, cwd, server, doctor } = await hooked("copilot", "--user");
   const timestamp = new Date().toISOString();
-  append(join(home, ".copilot/session-state/s/events.jsonl"), [
-    { type: "session.start", timestamp, data: { sessionId: "s", context: { cwd } } },
+  const transcript = join(home, ".copilot/session-state/s/events.jsonl");
+  append(transcript, [{ type: "session.start", timestamp, data: { sessionId: "s", context: { cwd } } }]);
+  await vi.waitFor(async () => expect(await server.sessions()).toHaveLength(1), 15_000);
+  expect(await doctor()).toMatchObject({ code: 3, firing: null });
+  append(transcript, [
     { type: "tool.execution_start", timestamp, data: { toolCallId: "c", toolName: "bash", arguments: {} } },
   ]);
   await vi.waitFor(

@@ -38,6 +38,8 @@ test("what was changed after installing outlasts uninstalling", async () => {
 
 test.each([
   ["codex", "// Mine\n{}", "line 1 has a comment, so Codex ignores the whole file"],
+  ["codex", '{ "$schema": "hooks.json" }', 'has the field "$schema", so Codex ignores'],
+  ["codex", '{ "hooks": { "Stop": [{ "hooks": [{ "type": "http" }] }] } }', 'has a hook of the type "http"'],
   ["gemini", '{ "ui": {},\n}', "line 2 follows a trailing comma"],
   ["opencode", "export const Mine = async () => ({});", "was not written by Driftwatch"],
 ])("%s: a file that cannot take the hooks is left alone", async (agent, content, message) => {

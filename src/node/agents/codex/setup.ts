@@ -2,14 +2,14 @@ import { createHash } from "node:crypto";
 import { join, resolve } from "node:path";
 import { parse, TomlError } from "smol-toml";
 import { InputError } from "../../../trace/input-error.ts";
-import { asObject, type Json } from "../../../trace/json.ts";
+import { asObject, type Json, tryParse } from "../../../trace/json.ts";
 import { codexFolder } from "../../indexing/folders.ts";
 import { readText, realPath } from "../../store/files.ts";
 import type { AgentSetup } from "../adapter.ts";
 import { type CommandHooks, withCommandHooks } from "../command-setup.ts";
 import { warnOfCommit } from "../git.ts";
 import { usualLine } from "../hook-commands.ts";
-import { NESTED_HOOKS, type PlacedHook, placesOfOurs } from "../hook-settings.ts";
+import { NESTED_HOOKS, type PlacedHook, placedHooks, placesOfOurs } from "../hook-settings.ts";
 
 const HOOKS: CommandHooks = {
   callEvents: ["PreToolUse", "PostToolUse"],
@@ -24,6 +24,13 @@ function readConfig(file: string): Json {
     if (error instanceof TomlError) throw new InputError(`${file}: line ${error.line} is not valid TOML. Repair it.`);
     throw error;
   }
+}
+
+/** What a file copied from another agent may hold, and Codex cannot read. */
+function foreignTo(file: string, text: string): string | undefined {
+  const field = Object.keys(asObject(tryParse(text))).find((key) => key !== "hooks" && key !== "description");
+  if (field !== undefined) return `the field "${field}"`;
+  return placedHooks(file, text).some(({ hook }) => hook.type === "http") ? 'a hook of the type "http"' : undefined;
 }
 
 /** Codex keeps, under a hook's place, the hash of the hook that a person approved there. */
@@ -44,6 +51,8 @@ export const setup: AgentSetup = {
   add: (file, text, hooks) => ({ text: withCommandHooks(file, text, hooks, HOOKS), remarks: warnOfCommit(file) }),
 
   obstacles(file, text) {
+    const foreign = foreignTo(file, text);
+    if (foreign) throw new InputError(`${file} has ${foreign}, so Codex ignores the whole file. Take it out.`);
     const settings = join(codexFolder(), "config.toml");
     const config = readConfig(settings);
     const { hooks, codex_hooks } = asObject(config.features);
