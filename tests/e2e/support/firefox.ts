@@ -18,7 +18,7 @@ export async function openInFirefox(url) {
   const profile = scratch();
   const lines = Object.entries(PREFERENCES).map(([name, value]) => `user_pref("${name}", ${value});`);
   writeFileSync(join(profile, "user.js"), lines.join("\n"));
-  const flags = ["--headless", "--profile", profile, "--remote-debugging-port", "0", "--width", "1280"];
+  const flags = ["--headless", "--profile", profile, "--remote-debugging-port", "0", "--window-size", "1280,900"];
   const child = spawn(FIREFOX, flags, {
     env: { PATH: process.env.PATH, HOME: scratch() },
     stdio: ["ignore", "ignore", "pipe"],
