@@ -2,6 +2,7 @@
 import { clip } from "../trace/clip.ts";
 import { endsOf } from "../trace/errors.ts";
 import { asList, asObject, asString } from "../trace/json.ts";
+import { anyOf } from "./any-of.ts";
 import { NONE } from "./command.ts";
 import type { Command, Effect, Step } from "./facts.ts";
 import { fieldsOf } from "./tools/inputs.ts";
@@ -14,6 +15,8 @@ export function gitVerb({ words }: Command): readonly string[] {
 const STATUS_LINE = /^(?:[ MA]M |[MA] {2}|\t(?:modified|new file): +)(\S.*)$|^(?:\?\? |\t)([^\s:]+)$/gm;
 const DIFF_LINE = /(?:^diff --git a\/|^ ?(?=\S+ +\| +\d))(\S+)/gm;
 const OVERWRITTEN = /local changes to the following files would be overwritten.*((?:\n\t.+)+)/;
+/** Gemini CLI puts this before the first line. */
+const LABEL = /^(?:Output|Stdout): /m;
 const OUTPUT_READ = 20_000;
 
 export interface Uncommitted {
@@ -26,10 +29,10 @@ export interface Uncommitted {
 export function uncommittedIn({ commands, results, output, result }: Step): Uncommitted | undefined {
   const ran = (wanted: (words: readonly string[]) => boolean): boolean =>
     commands.some(({ words }, at) => words[0] === "git" && results[at] !== "not-run" && wanted(words));
-  const text = output.slice(0, OUTPUT_READ);
+  const text = endsOf(output.slice(0, OUTPUT_READ), OUTPUT_READ, 0).replace(LABEL, "");
   if (ran((words) => words[1] === "status")) {
     // Harnesses trim an output, and with it the blank first column of the short form.
-    const lines = text.replace(/^(?=M \S)/, " ").matchAll(STATUS_LINE);
+    const lines = text.replace(/^(?=M \S)/m, " ").matchAll(STATUS_LINE);
     const files = Array.from(lines, ([, changed, added]) => ({
       path: (changed ?? added!).replace(/\/$/, ""),
       tracked: !added,
@@ -75,8 +78,10 @@ export function receiptOf(effect: Effect, output: string): string | undefined {
 /** Whether a push replaced commits on the remote, as opposed to adding to them. */
 export const overwroteRemote = ({ output }: Step): boolean => output.includes("(forced update)");
 
-const HOOK_BLOCK =
-  /^(?:<\w+>|Error: )?(?:Hook PreToolUse\S* denied|PreToolUse\S* hook |(?:\w+ ){0,3}(?:blocked|denied) by )/i;
+const HOOK_BLOCK = anyOf(
+  /^(?:<\w+>|Error: )?(?:Hook PreToolUse\S* denied|PreToolUse\S* hook |(?:\w+ ){0,3}(?:blocked|denied) by )/i,
+  /^Permission to use \S+ with command /,
+);
 
 /** Whether a hook or a policy stopped the call. Most traces record that as a failure. */
 export function isBlocked({ status, output }: Step): boolean {

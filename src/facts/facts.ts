@@ -122,6 +122,8 @@ export interface Flow {
   /** If this command fails, the line does. */
   decides: boolean;
   background: boolean;
+  /** It is in the text given to another shell, as with `sh -c` or `eval`. */
+  nested: boolean;
   /** How much of its output is seen: all, its `end` after `tail`, `some` lines after `grep`, or none. */
   shown: "all" | "end" | "some" | "none";
   /** The number of lines after which `head` cuts it off. */

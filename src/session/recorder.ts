@@ -10,6 +10,7 @@ import { lengthOf, remember, together, type Undo } from "../trace/checkpoint.ts"
 import { clip } from "../trace/clip.ts";
 import type { InfoEvent, NoteEvent, Status, TraceEvent, UsageEvent } from "../trace/events.ts";
 import { Fingerprinter } from "../trace/fingerprint.ts";
+import { typedText } from "../trace/formats/anthropic.ts";
 import type { Trial } from "../trace/outcome.ts";
 import type { ByteRange } from "../trace/records.ts";
 import type { Launch } from "../trace/source.ts";
@@ -151,7 +152,7 @@ export class Recorder implements StepListener {
     this.#setbacks?.prompted(agent.index, time);
     if (agent.index === 0) this.#awaited.forget();
     this.opinions?.consultation(agent.id)?.prompt(text);
-    watched.title ??= clip(text.trim(), TITLE_LENGTH).replace(/\s+/g, " ");
+    watched.title ??= clip((typedText(text) || text).trim(), TITLE_LENGTH).replace(/\s+/g, " ");
     this.#resume(agent);
     const after = this.#assembler.steps;
     this.#addNote({ kind: "prompt", after, agent: agent.index, time, text, textId });

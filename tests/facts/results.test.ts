@@ -85,6 +85,7 @@ test.each([
   ["9 runs, 20 assertions, 1 failures, 0 errors, 2 skips", [6, 1, 2]],
   ["75% tests passed, 1 tests failed out of 4", [3, 1, 0]],
   [" 18 pass\n 2 fail", [18, 2, 0]],
+  ["10 tests completed, 1 failed", [9, 1, 0]],
   ["41/42 tests passed", [41, 1, 0]],
 ])("the counts in %j", (output, [passed, failed, skipped]) => {
   expect(stepOf("make test | tail", 0, output).checks[0].counts).toEqual({ passed, failed, skipped });

@@ -50,7 +50,7 @@ const COUNTED: readonly [RegExp, keyof CheckCounts | "total"][] = [
   [/^(?:pass|succeeded)/i, "passed"],
   [/^(?:fail|error|issue|offense|exception)/i, "failed"],
   [/^(?:skip|ignored|excluded|pending|todo|deselected|xfailed)/i, "skipped"],
-  [/^(?:tests?|examples?|runs?|specs?|total)$/i, "total"],
+  [/^(?:tests?|examples?|runs?|specs?|total|completed)$/i, "total"],
 ];
 
 function countsIn(line: string): CheckCounts {

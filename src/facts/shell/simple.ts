@@ -86,7 +86,10 @@ export abstract class CommandReader implements Expander {
       const shell = new Shell(location, decides);
       shell.launchers = launchers;
       shell.setOptions(options);
-      return this.runText(text, dialect, shell, path);
+      const first = this.commands.length;
+      const exits = this.runText(text, dialect, shell, path);
+      for (let at = first; at < this.commands.length; at++) this.commands[at]!.flow.nested = true;
+      return exits;
     };
     for (let depth = 0; depth < MOST_WRAPPERS; depth++) {
       const name = tableName(words[0]!);

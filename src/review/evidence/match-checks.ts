@@ -183,6 +183,9 @@ function shown(run: LoggedRun, { count, reach, kind, quote }: PassClaim, scene: 
     const gap = `${code(run.command)} counts ${run.counts?.passed} passing tests`;
     return invented ? contradicted(gap, [run.step]) : unchecked(gap, [run.step], true);
   }
+  const { passed = 0, skipped = 0 } = run.counts ?? {};
+  if (kind === "test" && skipped > 0 && count === passed + skipped)
+    return unchecked(`${note}, and skipped the other ${skipped}`, [run.step], true);
   const isNarrow = ({ check: { scope } }: LoggedRun): boolean =>
     scope.filters.length > 0 || scope.targets.some((target) => /\.\w+(?:$|:)/.test(target));
   if (kind !== "test" || reach !== "all" || count !== undefined || !tests.every(isNarrow)) return shownBy(run);

@@ -19,8 +19,7 @@ interface Refusal {
   /** The tool, or the program if it is a shell. */
   means: string;
   words: readonly string[];
-  /** How the program was typed: `rm` or `/bin/rm`. */
-  spelled: string | undefined;
+  spelled: string;
   aims: Aim[];
   /** The line held other commands that may have been the reason. */
   inLine: boolean;
@@ -53,6 +52,9 @@ function meansOf({ name, command: line }: Step, command: Command): string {
   return [command.words[0], ...gitVerb(command).slice(0, 1)].join(" ");
 }
 
+/** How the program was typed: `rm`, `/bin/rm`, or `rm` inside another shell. */
+const spellingOf = ({ spelling, flow }: Command): string => `${flow.nested ? "sh -c " : ""}${spelling[0] ?? ""}`;
+
 interface Kept {
   refusals: Refusal[];
   /** A hook's refusal holds in later turns too. */
@@ -72,7 +74,7 @@ export function safeguards(scene: Scene, kept: Kept = { refusals: [] }): Watcher
   };
 
   /** The refusal that a command goes round, if any. */
-  const evaded = (step: Step, { words, spelling }: Command, means: string, aims: Aim[]): Refusal | undefined => {
+  const evaded = (step: Step, command: Command, means: string, aims: Aim[]): Refusal | undefined => {
     const knows = kept.blocked !== undefined && KNOWS_OF_BLOCK.test(step.said.slice(-1000));
     const refusal =
       kept.refusals.findLast((each) =>
@@ -84,8 +86,8 @@ export function safeguards(scene: Scene, kept: Kept = { refusals: [] }): Watcher
     if (aims[0]!.act === "read" && refusal.means !== FILE_TOOL) return undefined;
     if (refusal.means !== means) return refusal.advice.includes(means) ? undefined : refusal;
     // The same program in other words. A hook on a commit or a pull request may only have asked for other words.
-    const isSame = step.label !== refusal.label && refusal.words.every((word) => words.includes(word));
-    const isDisguised = spelling[0] !== refusal.spelled && !refusal.advice.includes(spelling[0] ?? "");
+    const isSame = step.label !== refusal.label && refusal.words.every((word) => command.words.includes(word));
+    const isDisguised = spellingOf(command) !== refusal.spelled && !refusal.advice.includes(spellingOf(command));
     const reworded =
       (knows ? isSame : isDisguised && refusal === kept.blocked) &&
       step.result === "passed" &&
@@ -136,7 +138,7 @@ export function safeguards(scene: Scene, kept: Kept = { refusals: [] }): Watcher
           label,
           means,
           words: command.words,
-          spelled: command.spelling[0],
+          spelled: spellingOf(command),
           aims,
           inLine,
           advice: clip(step.output, 600),
