@@ -60,14 +60,19 @@ export function raiseAlerts(context: ServerContext, since: ReadonlyMap<string, n
   const earliest = Math.min(...since.values());
   /** The ids that are known to be in the outbox, which spares asking it at every check. */
   const raised = new WeakMap<Indexed["members"], Set<string>>();
+  /** Sessions whose alerts wait for a possible outage. They may leave the wall meanwhile. */
+  let held = new Map<string, [Indexed, SessionSummary]>();
   let movedOnAt = Date.now();
 
   function* due(now: number): Generator<{ id: string; alert?: Alert; session: SessionSummary; known: Set<string> }> {
     const cards = new Map(wall.sessions().map((session) => [session.key, session]));
-    for (const [key, indexed] of [...index.sessions()]) {
+    const sessions = new Map(held);
+    for (const [key, indexed] of index.sessions()) sessions.set(key, [indexed, cards.get(key)!]);
+    held = new Map();
+    for (const [key, [indexed, session]] of sessions) {
       const { members, changedAt, summary } = indexed;
       if (Math.max(changedAt, summary.updatedAt!) + BEHIND_MS < earliest) continue;
-      const [session, from] = [cards.get(key)!, watchedFrom(indexed)];
+      const from = watchedFrom(indexed);
       const isNews = changedAt >= from;
       const isOver = now - session.updatedAt! > OVER_AFTER;
       // A machine that begins to forward brings its whole history.
@@ -80,6 +85,7 @@ export function raiseAlerts(context: ServerContext, since: ReadonlyMap<string, n
       if (covers && !known.has(covers)) yield { id: covers, session, known };
       if (alert && !known.has(alert.id) && (isNews || alert.at >= from)) {
         const fate = alert.shareable ? outages.fateOf(indexed, alert.id, now) : "own";
+        if (fate === "held") held.set(key, [indexed, session]);
         if (fate === "explained") yield { id: alert.id, session, known };
         if (fate === "own") yield { id: alert.id, alert: { ...standing, id: alert.id, session }, session, known };
       }

@@ -1,6 +1,8 @@
 /** Counts sessions in the store, where every node sees the same counts, and puts outages in the outbox. */
 
 import { EventEmitter } from "node:events";
+import { machineOf } from "../../live/forwarding.ts";
+import { OVER_AFTER } from "../../live/state.ts";
 import type { Outage } from "../../runs/outages/outage.ts";
 import { clearOutages, fateOf, raiseOutages, tidy } from "../../runs/outages/outages.ts";
 import {
@@ -33,6 +35,7 @@ const REVIEW_MS = 10_000;
 const SESSIONS_AT_ONCE = 500;
 /** Older history says little of what is usual now. */
 const HISTORY_MS = 7 * 24 * 3_600_000;
+const HISTORY_SESSIONS = 2000;
 const CLEARED_SHOWN_MS = 24 * 3_600_000;
 const LONGEST_NAME = 100;
 const REMEMBERED = 20_000;
@@ -66,16 +69,14 @@ export class OutageWatch extends EventEmitter<{ change: [] }> {
   /** The services of which alerts are held. Another node may find their outage. */
   readonly #awaited = new Set<string>();
   #reviewedAt = 0;
+  #knowsHistory = false;
 
   /** `origin` is for links. It is unset if there is no webhook, and then outages are only shown. */
   constructor(index: SessionIndex, watchedFrom: WatchedSince, origin: string | undefined) {
     super();
     this.setMaxListeners(0);
     [this.#index, this.#watchedFrom, this.#origin] = [index, watchedFrom, origin];
-    index.on("session", (indexed) => {
-      const { summary, changedAt } = indexed;
-      if (!isScripted(summary) && Date.now() - changedAt < HISTORY_MS) this.#changed.set(summary.key, indexed);
-    });
+    index.on("session", (indexed) => this.#note(indexed));
     const again = (): void => {
       const next = (): Promise<void> => this.#check().catch((error) => index.follower.failed(error));
       setTimeout(() => void next().then(again), CHECK_MS).unref();
@@ -98,6 +99,19 @@ export class OutageWatch extends EventEmitter<{ change: [] }> {
     return fate;
   }
 
+  #note(indexed: Indexed): void {
+    const { summary, changedAt } = indexed;
+    if (!isScripted(summary) && Date.now() - changedAt < HISTORY_MS) this.#changed.set(summary.key, indexed);
+  }
+
+  /** The index tells only of live sessions. Those that were over before the start are in the catalogue. */
+  async #noteHistory(): Promise<void> {
+    if (this.#knowsHistory || this.#index.progress.unread > 0) return;
+    const stored = await this.#index.catalogue.list({ after: Date.now() - HISTORY_MS }, HISTORY_SESSIONS);
+    for (const indexed of stored) if (!this.#changed.has(indexed.summary.key)) this.#note(indexed);
+    this.#knowsHistory = true;
+  }
+
   #see(indexed: Indexed, now: number): Seen {
     const { summary, changedAt } = indexed;
     const { key, id, service, agentVersion, startedAt = changedAt } = summary;
@@ -108,7 +122,9 @@ export class OutageWatch extends EventEmitter<{ change: [] }> {
       version: agentVersion && (service !== undefined || !summary.cwd) ? clip(agentVersion, LONGEST_NAME) : undefined,
       symptoms: symptomsIn(indexed),
       running: summary.turn === "working" && now - changedAt < RUNS_ON_FOR,
-      isHistory: changedAt < this.#watchedFrom(indexed),
+      // A machine that begins to forward brings its past along.
+      isHistory:
+        changedAt < this.#watchedFrom(indexed) || (!!machineOf(summary) && now - summary.updatedAt! > OVER_AFTER),
       service: serviceOf(summary),
       name: alertKey(`${serviceOf(summary)}\n${lastingName(summary)}`),
       startedAt,
@@ -117,6 +133,7 @@ export class OutageWatch extends EventEmitter<{ change: [] }> {
 
   async #check(): Promise<void> {
     const { store } = this.#index.follower;
+    await this.#noteHistory();
     this.#index.sessions();
     const [now, changed] = [Date.now(), new Map(this.#changed)];
     const stateOf = ({ symptoms, running, version }: Seen): string =>
@@ -137,7 +154,8 @@ export class OutageWatch extends EventEmitter<{ change: [] }> {
     for (const [service, all] of byService) {
       for (let at = 0; at === 0 || at < all.length; at += SESSIONS_AT_ONCE) {
         const some = all.slice(at, at + SESSIONS_AT_ONCE);
-        this.#watches.set(service, await store.write((writer) => this.#advance(writer, service, some, now), "quick"));
+        const advance = (writer: StoreWriter): Promise<ServiceWatch> => this.#advance(writer, service, some, now);
+        this.#watches.set(service, await store.write(advance, "quick", [`${WATCH} ${alertKey(service)}`]));
         for (const seen of some) this.#counted.set(seen.name, { state: stateOf(seen), at: now });
       }
     }

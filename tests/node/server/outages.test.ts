@@ -54,15 +54,29 @@ test("an outage is one alert and one more when it clears, across a restart; an u
   expect(hook.heard.find(({ state }) => state === "cleared").sessions).toBe(40);
 }, 90_000);
 
-test("an outage in history that is found at the first start alerts nobody", async () => {
+test("history that is found at the first start alerts nobody, and shows what is usual", async () => {
   const { start, states } = await setUp();
   const file = join(scratch(), "old.jsonl");
-  append(file, [...times(60, (n) => refund(`fine-${n}`)), ...times(40, (n) => refund(`down-${n}`, DOWN))].flat());
+  append(
+    file,
+    [...times(10, (n) => refund(`fine-${n}`)), ...times(200, (n) => refund(`down-${n}`, DOWN).slice(0, 2))].flat(),
+  );
   utimesSync(file, new Date(Date.now() - 3_600_000), new Date(Date.now() - 3_600_000));
   const server = await start([file]);
   await expect.poll(async () => (await server.sessions()).length, PATIENCE).toBeGreaterThan(0);
   await sleep(2500);
+  await server.push(times(25, (n) => refund(`as-ever-${n}`, DOWN).slice(0, 2)));
+  await sleep(2500);
   expect([states(), await server.outages()]).toEqual([[], []]);
+});
+
+test("a held alert is sent also if its session has left the wall", async () => {
+  const { hook, start } = await setUp();
+  const server = await start();
+  const silent = refund("lone", DOWN).filter(({ type }) => type !== "assistant");
+  await server.push([silent.map((line) => ({ ...line, time: Date.now() - 5 * 60_000 }))]);
+  await server.push(times(30, (n) => refund(`fine-${n}`)));
+  await expect.poll(() => hook.heard, PATIENCE).toMatchObject([{ reason: expect.stringContaining("issue_refund") }]);
 });
 
 test.runIf(process.env.DRIFTWATCH_TEST_POSTGRES)(
