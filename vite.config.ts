@@ -48,14 +48,18 @@ export default defineConfig({
         },
       },
     },
-    // Agents start this twice for each call, and Node starts CommonJS sooner than a module.
+    // Agents start these twice for each call, and Node starts CommonJS sooner than a module.
     relay: {
       consumer: "server",
+      resolve: { noExternal: ["unbash"] },
       build: {
         outDir: "dist/relay",
         target: "node20",
         copyPublicDir: false,
-        rolldownOptions: { input: "src/node/relay.ts", output: { format: "cjs", entryFileNames: "relay.cjs" } },
+        rolldownOptions: {
+          input: { relay: "src/node/relay.ts", rules: "src/node/rules-entry.ts" },
+          output: { format: "cjs", entryFileNames: "[name].cjs", chunkFileNames: "[name]-[hash].cjs" },
+        },
       },
     },
   },

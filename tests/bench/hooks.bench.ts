@@ -2,11 +2,11 @@ import { spawnSync } from "node:child_process";
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { CLI } from "../support/cli.ts";
 import { serve } from "../support/server.ts";
 import { race } from "./measure.ts";
 
 const RELAY = fileURLToPath(new URL("../../dist/relay/relay.cjs", import.meta.url));
+const RULES_HOOK = fileURLToPath(new URL("../../dist/relay/rules.cjs", import.meta.url));
 const RULES = fileURLToPath(new URL("../../examples/rules/test-before-push.yaml", import.meta.url));
 
 export default async function ({ report, full }) {
@@ -32,6 +32,6 @@ export default async function ({ report, full }) {
   await measure({ "the command hook": hook(/^{}$/, ...relay) }, 1.5);
   await server.stop();
   await measure({ "the command hook, with the server down": hook(/^$/, ...relay) }, 1.5);
-  await measure({ "the rules hook": hook(/deny/, CLI, "rules", "hook", RULES) });
+  await measure({ "the rules hook": hook(/deny/, RULES_HOOK, "--tools", "*", "--agent", "claude", RULES) });
   rmSync(server.home, { recursive: true });
 }

@@ -42,4 +42,5 @@ const lineOf = ({ url, command, args, bash }: Json): string =>
   [url, command, bash, ...asList(args)].map(asText).join(" ").replaceAll("'", "");
 
 export const isReportingHook = (hook: Json): boolean => lineOf(hook).includes(`${HOOK_PATH}/`);
-export const isRulesHook = (hook: Json): boolean => lineOf(hook).includes(" rules hook --tools ");
+/** Release 0.1.0 installed the command `rules hook`. */
+export const isRulesHook = (hook: Json): boolean => /(?:rules\.cjs| rules hook) --tools /.test(lineOf(hook));

@@ -54,7 +54,7 @@ const node = (script: string): string[] => [process.execPath, packagePath(`dist/
 async function rulesHook(adapter: AgentAdapter, file: string): Promise<WantedHooks["rules"]> {
   const rules = await readRules(file);
   const matcher = adapter.toolMatcher?.(rules) ?? "*";
-  const command = [...node("node/cli.js"), "rules", "hook", "--tools", matcher, "--agent", adapter.name, resolve(file)];
+  const command = [...node("relay/rules.cjs"), "--tools", matcher, "--agent", adapter.name, resolve(file)];
   return { matcher, command };
 }
 

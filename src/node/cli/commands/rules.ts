@@ -12,7 +12,9 @@ export function define(command: Command): void {
     .action(check);
   command
     .command("hook")
-    .description("Answer one hook event from standard input. `driftwatch hooks install --rules FILE` sets this up")
+    .description(
+      "Answer one hook event from standard input, as the hook of `driftwatch hooks install --rules FILE` does",
+    )
     .argument("<file>", "rules in YAML or JSON")
     .option("--agent <name>", "the agent whose event it is", "claude")
     .option("--tools <matcher>", "the tools that the hook was installed for")
