@@ -1,7 +1,9 @@
 /** Keeps a follower up to date for as long as the server runs. */
 
 import { existsSync } from "node:fs";
+import { setImmediate as breathe } from "node:timers/promises";
 import { messageOf } from "../../trace/input-error.ts";
+import { coalesced } from "../indexing/coalesced.ts";
 import { isDatabase, type Root } from "../indexing/folders.ts";
 import type { FollowedFile } from "../indexing/followed-file.ts";
 import type { Follower } from "../indexing/follower.ts";
@@ -20,6 +22,8 @@ const MOST_ACTIVE = 500;
 const UNDER_WAY_MS = 2 * 60_000;
 const MOST_UNDER_WAY = 10_000;
 const SWEEP_MS = 2000;
+/** Masking what hundreds of sessions have gained, all in one go, would hold up every push. */
+const SAVES_PER_BREATH = 3;
 /** A larger file that appears all at once was copied there, and is read in the background. */
 const LARGEST_NEW_BYTES = 1_000_000;
 /** Saving, checking and waking a file take time in proportion to it, so a large one waits longer between them. */
@@ -61,7 +65,7 @@ function followRoot(root: Root, follower: Follower): void {
 }
 
 /** Saves active files and lets them rest. Recent files are also looked at, for file systems that lose events. */
-function sweeper(follower: Follower): () => void {
+function sweeper(follower: Follower): () => Promise<void> {
   const last = new WeakMap<FollowedFile, { savedAt: number; checkedAt: number; checked: unknown }>();
   const tend = async (file: FollowedFile, rank: number): Promise<void> => {
     const [{ size, readAt, touched, product }, now] = [file.checkpoint!, Date.now()];
@@ -86,7 +90,7 @@ function sweeper(follower: Follower): () => void {
       await file.save();
     }
   };
-  return () => {
+  return async () => {
     for (const database of follower.databases.keys()) lookInto(database, follower);
     const files = [...follower.files.values()];
     const active = files.filter((file) => file.active).sort((a, b) => b.checkpoint!.readAt - a.checkpoint!.readAt);
@@ -99,13 +103,17 @@ function sweeper(follower: Follower): () => void {
       if (stamp && !file.active) follower.consider(file.name, stamp);
       else void file.refresh();
     }
-    for (const [rank, file] of active.entries()) tend(file, rank).catch((error) => follower.failed(error));
+    let saving = 0;
+    for (const [rank, file] of active.entries()) {
+      if (!file.isSaved && ++saving % SAVES_PER_BREATH === 0) await breathe();
+      if (file.active) tend(file, rank).catch((error) => follower.failed(error));
+    }
   };
 }
 
 /** Resolves once the roots have been searched. What was found is then being read. */
 export async function keepWatching(follower: Follower): Promise<void> {
-  setInterval(sweeper(follower), SWEEP_MS).unref();
+  setInterval(coalesced(sweeper(follower)), SWEEP_MS).unref();
   for (const root of follower.options.roots) followRoot(root, follower);
   await follower.scan();
 }
