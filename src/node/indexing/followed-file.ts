@@ -221,8 +221,21 @@ export class FollowedFile {
     if (before && !this.active) this.sessions = await this.#storedSessions();
     if (before && (!grew || this.isMiscut)) this.id = newId();
     const { problem, opinions } = reading;
-    const judged = { product: PRODUCT, settings: settingsHash, readAt, problem, opinions: opinions?.slice() };
-    this.checkpoint = { ...stamp, ...judged, ends, head, inherited };
+    const { size, modified, touched, inode } = stamp;
+    this.checkpoint = {
+      size,
+      modified,
+      touched,
+      inode,
+      ends,
+      product: PRODUCT,
+      settings: settingsHash,
+      readAt,
+      head,
+      inherited,
+      problem,
+      opinions: opinions?.slice(),
+    };
     this.problem = problem;
     this.#reading = reading;
     this.#takeSessions(reading, kept !== undefined, grew);

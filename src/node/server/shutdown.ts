@@ -5,9 +5,16 @@ import { inSlices } from "../indexing/log-owner.ts";
 import { isLog } from "../store/logs.ts";
 import { StoreUnavailable } from "../store/unavailable.ts";
 
-/** How long requests, snapshots and everything may take. Docker waits ten seconds before it kills. */
-const [DRAIN_MS, REST_MS, STOP_MS] = [4000, 2000, 9000];
+/** Requests may take this long to end, and saving as long again. Docker waits ten seconds before it kills. */
+const PATIENCE_MS = 4000;
 const CHECK_MS = 20;
+
+/** All this only spares work: whatever is not saved is read again. A log that rests leaves a snapshot. */
+async function putAway(follower: Follower): Promise<void> {
+  await follower.save();
+  const logs = [...follower.files.values()].filter(({ name, active }) => active && isLog(name));
+  await inSlices(logs, (log) => log.rest().catch((error) => follower.failed(error)));
+}
 
 /**
  * On SIGTERM or SIGINT the server takes no more requests, ends those that it has, saves its sessions and leaves its
@@ -27,14 +34,10 @@ export function stopCleanly(server: Server, follower: Follower): void {
   async function stop(): Promise<void> {
     if (isStopping) process.exit(1);
     isStopping = true;
-    setTimeout(() => process.exit(1), STOP_MS);
     server.close();
-    for (const until = Date.now() + DRAIN_MS; underWay > 0 && Date.now() < until; ) await sleep(CHECK_MS);
+    for (const until = Date.now() + PATIENCE_MS; underWay > 0 && Date.now() < until; ) await sleep(CHECK_MS);
     server.closeAllConnections();
-    await follower.save();
-    // A log that rests leaves a snapshot, which only spares work, so time may cut this short.
-    const logs = [...follower.files.values()].filter(({ name, active }) => active && isLog(name));
-    await Promise.race([inSlices(logs, (log) => log.rest().catch((error) => follower.failed(error))), sleep(REST_MS)]);
+    await Promise.race([putAway(follower), sleep(PATIENCE_MS)]);
     process.exit(0);
   }
   for (const signal of ["SIGTERM", "SIGINT"]) process.on(signal, stop);

@@ -1,6 +1,6 @@
 /** Named tokens. The store holds only their hashes. */
 
-import { createHash, randomBytes } from "node:crypto";
+import { hash, randomBytes } from "node:crypto";
 import { OWNER, type TokenRole } from "../../live/roles.ts";
 import { InputError } from "../../trace/input-error.ts";
 import type { DataStore, StoreReader } from "./store.ts";
@@ -25,7 +25,7 @@ export interface NamedToken {
 export const isNamedToken = (token: string): boolean => token.startsWith(PREFIX);
 
 /** A token is 192 random bits, so it needs no salt and no slow hash. */
-export const hashOfToken = (token: string): string => createHash("sha256").update(token).digest("hex");
+export const hashOfToken = (token: string): string => hash("sha256", token);
 
 export async function listTokens(store: StoreReader): Promise<NamedToken[]> {
   return [...(await store.list<NamedToken>(TOKENS)).values()];

@@ -3,8 +3,10 @@ import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { answered, intoDoubt, TASK, verdict } from "../../judge/support.ts";
 import { failing, fine, jsonl, prompt, times } from "../../support/agents.ts";
 import { driftwatch, scratch } from "../../support/cli.ts";
+import { modelServer } from "../../support/model-server.ts";
 import { startPostgres, withoutPostgres } from "../../support/postgres.ts";
 import { run } from "../../support/run.ts";
 import { serve } from "../../support/server.ts";
@@ -19,11 +21,11 @@ describe.skipIf(withoutPostgres)("on PostgreSQL", () => {
     return postgres.remove;
   }, 60_000);
 
-  async function cluster(count, args = []) {
+  async function cluster(count, args = [], more = {}) {
     const url = await postgres.database();
     const env = { DRIFTWATCH_DATABASE: url.replace("test@", "test:hunter2@"), DRIFTWATCH_TOKEN: "t".repeat(40) };
     const start = async () => {
-      const node = await serve(args, { env });
+      const node = await serve(args, { env: { ...env, ...more } });
       onTestFinished(async () => {
         await node.stop("SIGKILL");
         rmSync(node.home, { recursive: true });
@@ -39,7 +41,7 @@ describe.skipIf(withoutPostgres)("on PostgreSQL", () => {
   test("killing nodes and the database under load loses and doubles no step, and changes no assessment", async () => {
     const { nodes, start } = await cluster(3);
     const steps = run("(read, search, edit, test fail, edit, test ok, read, test fail ×7, build) ×400");
-    let [isOver, retries, answered] = [false, 0, 0];
+    let [isOver, retries, acknowledged] = [false, 0, 0];
     const agent = async (at) => {
       const session = { id: `session-${at}`, sent: [], answers: [] };
       for (let n = 0; !isOver; n++) {
@@ -61,7 +63,7 @@ describe.skipIf(withoutPostgres)("on PostgreSQL", () => {
           }
         }
         session.sent.push(line);
-        answered += 1;
+        acknowledged += 1;
       }
       return session;
     };
@@ -70,8 +72,8 @@ describe.skipIf(withoutPostgres)("on PostgreSQL", () => {
         .poll(
           (
             (from) => () =>
-              answered - from
-          )(answered),
+              acknowledged - from
+          )(acknowledged),
           PATIENT,
         )
         .toBeGreaterThan(200);
@@ -163,6 +165,20 @@ describe.skipIf(withoutPostgres)("on PostgreSQL", () => {
     await expect.poll(() => webhook.heard.length, PATIENT).toBe(1);
     await sleep(1500);
     expect(webhook.heard).toHaveLength(1);
+  });
+
+  test("a second opinion that one node took is observed by the node that takes over", async () => {
+    const model = await modelServer(() => verdict(0.05));
+    onTestFinished(model.close);
+    const { nodes } = await cluster(2, ["--judge"], model.env.openai);
+    const steps = intoDoubt();
+    await push(nodes[0], [prompt(TASK), ...steps], "1");
+    await answered(model);
+    const judged = await (await push(nodes[1], [failing()], "2")).json();
+    await nodes[0].stop();
+    const opinions = async () => (await nodes[1].sessions())[0].following.files[0].opinions;
+    await expect.poll(opinions, PATIENT).toMatchObject([{ step: steps.length + 1, stuck: 0.05 }]);
+    expect(await (await push(nodes[1], [failing()], "2")).json()).toEqual(judged);
   });
 
   test("a node that is frozen loses its sessions, and one that is told to stop saves them and exits 0", async () => {

@@ -10,6 +10,7 @@ import { decodeText } from "../../../trace/text.ts";
 import { inSlices } from "../../indexing/log-owner.ts";
 import { type PushVerdict, verdictOf } from "../../indexing/push-verdict.ts";
 import { asLines, logName } from "../../store/logs.ts";
+import type { LogPush } from "../../store/store.ts";
 import type { ServerEnv } from "../access.ts";
 import type { ServerContext } from "../context.ts";
 import { admit, readPush, refuseDeep } from "../limits.ts";
@@ -35,28 +36,27 @@ function parseLines(text: string): Json[] {
   return lines;
 }
 
+/** Gives each line its session and time, and each session's lines to its log. */
+function appendsOf(lines: Json[], defaultSession: string): LogPush["appends"] {
+  const time = Date.now();
+  for (const line of lines)
+    Object.assign(line, { time: line.time ?? time, session: idOf(line.session) || defaultSession });
+  return [...groupBy(lines, (line) => line.session as string)].map(([session, records]) => {
+    // The first line settles a log's format, whatever follows it.
+    const header = asLines([{ type: "session", version: 1, session }]);
+    return { log: logName("trace", session), header, bytes: asLines(records) };
+  });
+}
+
 const digest = (data: string | Buffer): string => hash("sha256", data, "base64url").slice(0, 22);
+const KEY_REUSED = "This Idempotency-Key came before with another body. Nothing was stored.";
 
 export function eventRoutes({ store, index: { follower }, pushRate, tolerance }: ServerContext): Hono<ServerEnv> {
   return new Hono<ServerEnv>().post("/api/events", async (c) => {
     pushRate.requests.take();
     const body = await readPush(c.env.incoming);
     const lines = parseLines(decodeText(body));
-    const time = Date.now();
-    for (const line of lines) {
-      Object.assign(line, {
-        time: line.time ?? time,
-        session: idOf(line.session) || c.req.query("session") || DEFAULT_SESSION,
-      });
-    }
-    const appends = Array.from(
-      groupBy(lines, (line) => line.session as string),
-      ([session, records]) => {
-        // The first line settles a log's format, whatever follows it.
-        const header = asLines([{ type: "session", version: 1, session }]);
-        return { log: logName("trace", session), header, bytes: asLines(records) };
-      },
-    );
+    const appends = appendsOf(lines, c.req.query("session") || DEFAULT_SESSION);
     const unknown = appends.filter(({ log }) => !follower.files.has(log));
     if (unknown.length > 0) {
       admit(pushRate, (await Promise.all(unknown.map(({ log }) => store.log(log)))).filter((log) => !log).length);
@@ -64,18 +64,12 @@ export function eventRoutes({ store, index: { follower }, pushRate, tolerance }:
 
     const last = lines.at(-1)!;
     const asked = { session: last.session as string, agent: idOf(last.agent) || undefined };
-    const name = logName("trace", asked.session);
+    const name = appends.length === 1 ? appends[0]!.log : logName("trace", asked.session);
     // A key holds within a session, so that clients which count from 1 do not meet.
     const given = c.env.incoming.headers["idempotency-key"];
-    const logs = await store.push({
-      key: given ? { name: digest(`${name} ${given}`), body: digest(body) } : undefined,
-      appends,
-    });
-    if (!logs) {
-      throw new HTTPException(422, {
-        message: "This Idempotency-Key came before with another body. Nothing was stored.",
-      });
-    }
+    const key = given ? { name: digest(`${name} ${given}`), body: digest(body) } : undefined;
+    const logs = await store.push({ key, appends });
+    if (!logs) throw new HTTPException(422, { message: KEY_REUSED });
     const own = logs.find((log) => log.name === name);
     await inSlices(
       logs.filter((log) => log !== own),

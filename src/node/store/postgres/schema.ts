@@ -103,6 +103,10 @@ const UPGRADES = [
 
 /** Nodes that start together take turns, and all but the first find nothing to do. */
 export async function upgrade(sql: Client): Promise<void> {
+  const [encoding] = (await sql.row<[string]>("SHOW server_encoding"))!;
+  if (encoding !== "UTF8") {
+    throw new InputError(`The database's encoding is ${encoding}. Make one with: createdb -E UTF8 -T template0 NAME`);
+  }
   await sql.script(`BEGIN; SELECT pg_advisory_xact_lock(${LOCKS.upgrade}, 0)`);
   // `IF NOT EXISTS` would ask for the right to create even what exists.
   if (!(await sql.row("SELECT 1 FROM pg_namespace WHERE nspname = 'driftwatch'"))) {
