@@ -11,10 +11,10 @@ const CONNECT_MS = 5000;
 
 /**
  * A host that vanishes sends no word, so PostgreSQL probes its connections and limits their transactions: a dead
- * node's locks are then gone within a minute.
+ * node's locks are then gone within half a minute.
  */
 export const SETTINGS = `
-  SET search_path = driftwatch; SET jit = off; SET idle_in_transaction_session_timeout = '60s';
+  SET search_path = driftwatch; SET jit = off; SET idle_in_transaction_session_timeout = '15s';
   SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3`;
 
 /** By SQLSTATE: the connection failed, the server is short of something, is stopping, or has become a standby. */
