@@ -1,6 +1,6 @@
 // With --full: a million stored sessions, which take 5 GB in each database. Without: 50,000.
 // DRIFTWATCH_TEST_POSTGRES=1 repeats it on PostgreSQL, and ONLY=postgres runs that alone.
-import { rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import pg from "pg";
 import { Client, configOf } from "../../src/node/store/postgres/client.ts";
@@ -15,7 +15,7 @@ import { ORIGINALS, originals, seed } from "./seed.ts";
 const daysAgo = (days) => new Date(Date.now() - days * 86_400_000).setHours(0, 0, 0, 0);
 const search = (q) => [`search ${q}`, `/api/search?${new URLSearchParams({ q })}`];
 
-export const REQUESTS = [
+const REQUESTS = [
   ["History", "/api/history"],
   ["History of 30 days", `/api/history?since=${daysAgo(30)}`],
   ["History of a project", "/api/history?project=project7"],
@@ -28,13 +28,21 @@ export const REQUESTS = [
   search("team8 project:project7"),
 ];
 
+/** Milliseconds that a process's main thread and its children have spent on a core. Only Linux tells. */
+function effortOf(pid) {
+  if (pid === undefined) return 0;
+  const read = (name) => readFileSync(`/proc/${pid}/task/${pid}/${name}`, "utf8");
+  const children = read("children").split(" ").filter(Boolean);
+  return children.reduce((sum, child) => sum + effortOf(child), Number.parseInt(read("schedstat"), 10) / 1e6);
+}
+
 async function firstMessage(server) {
   const stream = (await server.fetch("/api/stream")).body.pipeThrough(new TextDecoderStream()).getReader();
   for (let seen = ""; !seen.includes('"keys":'); ) seen = seen.slice(-9) + (await stream.read()).value;
   await stream.cancel();
 }
 
-async function measure(report, count, { name, args, home, connect }) {
+async function measure(report, count, { name, args, home, connect, pid }) {
   let server = await serve(args, { home });
   const json = async (path) => {
     const response = await server.fetch(path);
@@ -53,9 +61,15 @@ async function measure(report, count, { name, args, home, connect }) {
     const stored = (await json("/api/history")).sessions.toLocaleString("en");
     report({ name: `${stored} sessions on ${name}: from launch to the wall`, value: start, unit: "ms" });
     for (const [what, path] of [["the wall"], ...REQUESTS]) {
-      const waits = [];
+      const effort = () => effortOf(server.child.pid) + effortOf(pid);
+      const [waits, before] = [[], effort()];
       for (let round = 0; round < 5; round++) waits.push(await time(() => (path ? json(path) : firstMessage(server))));
-      report({ name: `  ${what}`, value: median(waits), unit: "ms", atMost: 1000 });
+      report({
+        name: `  ${what} (CPU ${Math.round((effort() - before) / 5)} ms)`,
+        value: median(waits),
+        unit: "ms",
+        atMost: 1000,
+      });
     }
     const memory = /^process_resident_memory_bytes (.*)/m.exec(await (await server.fetch("/metrics")).text())[1];
     report({ name: "  the server's memory", value: memory / 1e6, unit: "MB", atMost: 400 });
@@ -87,9 +101,13 @@ async function onPostgres(report, count, home) {
     await client.query("VACUUM ANALYZE");
     await client.end();
   };
-  await measure(report, count, { name: "PostgreSQL", args: ["--database", url], home, connect }).finally(
-    postgres.remove,
-  );
+  await measure(report, count, {
+    name: "PostgreSQL",
+    args: ["--database", url],
+    home,
+    connect,
+    pid: postgres.pid(),
+  }).finally(postgres.remove);
 }
 
 export default async function ({ report, full }) {
