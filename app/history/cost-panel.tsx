@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { amountOf, compact, dollars, unpricedNote } from "../../src/runs/history/figures.ts";
 import type { HistoryReport } from "../../src/runs/history/history.ts";
+import { NO_MODEL } from "../../src/runs/history/session-row.ts";
 import type { Slice } from "../../src/runs/history/spending.ts";
 import { Button, Panel } from "../ui/index.ts";
 import { withGaps } from "./calendar.ts";
@@ -44,10 +45,14 @@ export function CostPanel({ history }: { history: HistoryReport }): ReactNode {
   const days = withGaps(spending.day, 1, MOST_DAYS);
   const highest = Math.max(0, ...days.map(([, slice]) => (slice ? sizeOf(slice) : 0)));
   const unpriced = unpricedNote(history);
+  const mayPrice = history.unpricedModels.some((model) => model !== NO_MODEL);
+  // One slice is the whole, which is worth showing only for its name.
+  const saysSomething = (by: keyof typeof TITLES): boolean =>
+    spending[by].length > 1 || (by !== "subAgents" && spending[by][0]?.name !== NO_MODEL);
   return (
     <Panel
       title="Cost"
-      about={`An estimate at API prices. ${unpriced ? `${unpriced} You can give your own prices.` : "A subscription is billed otherwise."}`}
+      about={`An estimate at API prices. ${unpriced ? `${unpriced}${mayPrice ? " You can give your own prices." : ""}` : "A subscription is billed otherwise."}`}
       empty={spending.day.length === 0 && "These traces state no tokens or cost."}
     >
       {days.length > 1 && highest > 0 && (
@@ -78,7 +83,7 @@ export function CostPanel({ history }: { history: HistoryReport }): ReactNode {
         </div>
       )}
       <div className={styles.columns}>
-        {BREAKDOWNS.map((by) => (
+        {BREAKDOWNS.filter(saysSomething).map((by) => (
           <Breakdown key={by} by={by} slices={spending[by]} sizeOf={sizeOf} />
         ))}
       </div>

@@ -127,7 +127,7 @@ export function ProblemRow({
           </span>
         </button>
         <span className={styles.badges}>
-          {fix && !dealtWith && <Badge tone="info">Line</Badge>}
+          {fix && !dealtWith && <Badge tone="info">Has a line</Badge>}
           {dealtWith ? (
             <Badge tone={dealtWith.since.hit > 0 ? "bad" : "good"}>
               {dealtWith.since.hit > 0 ? "Came back" : "Dealt with"}

@@ -46,7 +46,7 @@ export function ProblemsPanel({ problems, note, ...scope }: PanelProps): ReactNo
       {shown.length > count && (
         <div className={styles.more}>
           <Button small variant="ghost" onClick={() => setCount(count + MORE)}>
-            Show more of the other {shown.length - count}
+            {shown.length - count} more
           </Button>
         </div>
       )}

@@ -4,9 +4,8 @@ import { dollars } from "../../src/runs/history/figures.ts";
 import type { HistoryReport } from "../../src/runs/history/history.ts";
 import { type HistoryFilter, MOST_COUNTED, PAGE_ROWS, type SessionPage } from "../../src/runs/history/listing.ts";
 import { isToFix, markOf, type RecurringProblem } from "../../src/runs/history/problems.ts";
-import type { SessionRow } from "../../src/runs/history/session-row.ts";
+import { NO_MODEL, type SessionRow } from "../../src/runs/history/session-row.ts";
 import { MEASURE_WORDS, type TrendMeasure } from "../../src/runs/history/trends.ts";
-import { groupBy } from "../../src/trace/group-by.ts";
 import { go } from "../stores/place.ts";
 import { Badge, Button, formatCount, Notice, Panel, plural, Row, Table } from "../ui/index.ts";
 import { changed, useFields } from "./address.ts";
@@ -47,35 +46,54 @@ function pageOfProblem({ list, problems }: HistoryReport, name: string, from = 0
   return { rows, count: steps.length, next: from + PAGE_ROWS < steps.length ? from + PAGE_ROWS : undefined };
 }
 
-const DAY = new Intl.DateTimeFormat(undefined, { weekday: "short", year: "numeric", month: "short", day: "numeric" });
+const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
 const TIME = new Intl.DateTimeFormat(undefined, { hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
 
-function Days({ rows }: Page): ReactNode {
-  const days = groupBy(rows, ({ startedAt }) => (startedAt === undefined ? "No date" : DAY.format(startedAt)));
-  return [...days].map(([day, sessions]) => (
-    <tbody key={day}>
-      <tr className={styles.day}>
-        <th scope="rowgroup" colSpan={7}>
-          {day}
-        </th>
-      </tr>
-      {sessions.map((session: Page["rows"][0]) => (
-        <tr key={session.key} className={styles.session}>
-          <td>{session.startedAt === undefined ? "–" : TIME.format(session.startedAt)}</td>
-          <td>
-            <SessionLink session={session} step={session.step} />
-          </td>
-          <td title={session.project}>{session.project}</td>
-          <td title={session.model}>{session.model}</td>
-          <td>
-            <Badge tone={session.verdict.tone}>{session.verdict.word}</Badge>
-          </td>
-          <td data-numeric>{formatCount(session.steps)}</td>
-          <td data-numeric>{session.cost === null ? "–" : dollars(session.cost)}</td>
+/** A column that no session of the page fills is left out. */
+function Rows({ rows }: Page): ReactNode {
+  const days = rows.map(({ startedAt }) => (startedAt === undefined ? "No date" : DAY.format(startedAt)));
+  const [hasModels, hasCosts] = [rows.some(({ model }) => model !== NO_MODEL), rows.some(({ cost }) => cost !== null)];
+  return (
+    <Table label="Sessions">
+      <thead>
+        <tr className={styles.session}>
+          <th colSpan={2}>Began</th>
+          <th>Session</th>
+          <th>Project</th>
+          {hasModels && <th className={styles.model}>Model</th>}
+          <th>Verdict</th>
+          <th data-numeric>Steps</th>
+          {hasCosts && <th data-numeric>Cost</th>}
         </tr>
-      ))}
-    </tbody>
-  ));
+      </thead>
+      <tbody>
+        {rows.map((session: Page["rows"][0], at) => (
+          <tr key={session.key} className={styles.session} data-same-day={days[at] === days[at - 1] || undefined}>
+            <td className={styles.day}>{days[at]}</td>
+            <td className={styles.time}>{session.startedAt !== undefined && TIME.format(session.startedAt)}</td>
+            <td className={styles.title}>
+              <SessionLink session={session} step={session.step} />
+            </td>
+            <td className={styles.project} title={session.project}>
+              {session.project}
+            </td>
+            {hasModels && (
+              <td className={styles.model} title={session.model}>
+                {session.model}
+              </td>
+            )}
+            <td>
+              <Badge tone={session.verdict.tone}>{session.verdict.word}</Badge>
+            </td>
+            <td className={styles.steps} data-numeric>
+              {formatCount(session.steps)}
+            </td>
+            {hasCosts && <td data-numeric>{session.cost === null ? "–" : dollars(session.cost)}</td>}
+          </tr>
+        ))}
+      </tbody>
+    </Table>
+  );
 }
 
 function List({ page, problem, error }: { page: Page | undefined; problem?: string; error?: string }): ReactNode {
@@ -97,27 +115,14 @@ function List({ page, problem, error }: { page: Page | undefined; problem?: stri
       <Panel
         flush
         title="Sessions"
-        about={count ? `${count}, the latest first.` : "Looking…"}
+        about={count ? `${count}${page.count > 1 ? ", the latest first" : ""}.` : "Looking…"}
         actions={chips.map(([words, remove]) => (
           <Button key={words} small icon={X} label={`Remove the filter: ${words}`} onClick={remove}>
             {words}
           </Button>
         ))}
       >
-        {page && page.rows.length > 0 && (
-          <Table label="Sessions">
-            <thead>
-              <tr className={styles.session}>
-                {["Began", "Session", "Project", "Model", "Verdict", "Steps", "Cost"].map((word, at) => (
-                  <th key={word} data-numeric={at > 4 || undefined}>
-                    {word}
-                  </th>
-                ))}
-              </tr>
-            </thead>
-            <Days {...page} />
-          </Table>
-        )}
+        {page && page.rows.length > 0 && <Rows {...page} />}
       </Panel>
       <Row>
         {from && <Button onClick={turn({})}>Latest</Button>}

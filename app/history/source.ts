@@ -22,8 +22,9 @@ type Queries = typeof import("../../workers/queries/history.ts");
 export type Origin = "server" | "files";
 
 const MARKS_KEY = "driftwatch-dealt-with";
-/** While sessions keep changing, History is worked out again this often. */
+/** While sessions keep changing, History is worked out again this often, and for no more than a tenth of the time. */
 const REFRESH_MS = 3000;
+const PAUSE_PER_COST = 10;
 
 /** The sessions that were opened from files. Samples are scripted, and are nobody's history. */
 export function openKeys({ opened, followed } = useSessions.getState()): string[] {
@@ -74,16 +75,17 @@ function useFresh<Data>(asked: string, load: () => Promise<Data>): [Answer<Data>
   const refresh = useRef(() => {});
   // biome-ignore lint/correctness/useExhaustiveDependencies: `asked` names all that `load` depends on
   useEffect(() => {
-    let [turn, stale, busy] = [0, false, false];
+    let [turn, stale, restsUntil] = [0, false, 0];
     refresh.current = async () => {
       const own = ++turn;
-      [stale, busy] = [false, true];
+      const start = Date.now();
+      [stale, restsUntil] = [false, Number.POSITIVE_INFINITY];
       const next = await load().then(
         (data) => ({ data }),
         (error: unknown) => ({ error: messageOf(error) }),
       );
       if (own !== turn) return;
-      busy = false;
+      restsUntil = Date.now() + Math.min(PAUSE_PER_COST * (Date.now() - start), PAUSE_PER_COST * REFRESH_MS);
       if ("data" in next) latest.set(asked, next.data);
       setAnswer(({ data }) => ({ data, ...next }));
     };
@@ -95,7 +97,10 @@ function useFresh<Data>(asked: string, load: () => Promise<Data>): [Answer<Data>
       useSessions.subscribe(expire),
       useLive.subscribe((now, before) => now.stored !== before.stored && expire()),
     ];
-    const timer = setInterval(() => stale && !busy && !document.hidden && refresh.current(), REFRESH_MS);
+    const timer = setInterval(
+      () => stale && Date.now() > restsUntil && !document.hidden && refresh.current(),
+      REFRESH_MS,
+    );
     return () => {
       turn++;
       for (const stop of stops) stop();

@@ -3,6 +3,7 @@ import { plural } from "../../trace/plural.ts";
 import type { HistoryReport } from "./history.ts";
 import type { Bill } from "./prices.ts";
 import type { RecurringProblem } from "./problems.ts";
+import { NO_MODEL } from "./session-row.ts";
 
 const withCommas = (whole: number): string => String(Math.round(whole)).replace(/\B(?=(?:\d{3})+$)/g, ",");
 
@@ -37,6 +38,8 @@ export function spentOnProblem({ spent: { steps, seconds, tokens, cost } }: Recu
 
 export function unpricedNote({ bill, unpricedModels }: HistoryReport): string | undefined {
   if (bill.unpriced === 0) return undefined;
+  if (unpricedModels.join() === NO_MODEL)
+    return `${compact(bill.unpriced)} tokens have no price, since their traces name no model.`;
   const models = unpricedModels.slice(0, 3).join(", ") + (unpricedModels.length > 3 ? ", …" : "");
   return `${compact(bill.unpriced)} tokens have no known price. Their model: ${models}.`;
 }
