@@ -23,8 +23,8 @@ export default defineConfig({
     client: { build: { outDir: "dist/page", assetsInlineLimit: 0, reportCompressedSize: false } },
     node: {
       consumer: "server",
-      // Most commands load these, and bundling spares Node finding and scanning their files.
-      resolve: { noExternal: ["commander", "unbash"] },
+      // Most commands or the server load these, and bundling spares Node finding and scanning their files.
+      resolve: { noExternal: ["commander", "unbash", "hono", "@hono/node-server"] },
       build: {
         outDir: "dist/node",
         target: "node20",

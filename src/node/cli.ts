@@ -43,9 +43,12 @@ const program = new Command("driftwatch")
   .exitOverride();
 
 // Only the command that was asked for is loaded: hooks and the task driver start hundreds of times a session.
-const asked = `./cli/commands/${process.argv[2]}.ts`;
+const args = process.argv.slice(2);
+const listsAll = args.some((arg) => ["help", "--help", "-h"].includes(arg));
+const named = `./cli/commands/${args[0]}.ts`;
+const asked = named in commands ? named : listsAll ? undefined : "./cli/commands/serve.ts";
 for (const [file, load] of Object.entries(commands)) {
-  if (asked in commands && file !== asked) continue;
+  if (file !== (asked ?? file)) continue;
   const name = file.slice("./cli/commands/".length, -".ts".length);
   (await load()).define(program.command(name, { isDefault: name === "serve" }));
 }

@@ -1,11 +1,12 @@
 import { randomBytes } from "node:crypto";
+import { maskedPart } from "../../session/digest.ts";
 import type { Recorder } from "../../session/recorder.ts";
 import { messageOf } from "../../trace/input-error.ts";
 import { isLog } from "../store/logs.ts";
 import type { FileCheckpoint } from "../store/session-store.ts";
 import type { ClaimedLog } from "../store/store.ts";
 import { StoreUnavailable } from "../store/unavailable.ts";
-import { Held } from "./held.ts";
+import { Held, heldIn } from "./held.ts";
 import type { WholeReading } from "./jobs.ts";
 import { isUnchanged, type Opened, openFile, openLog } from "./media.ts";
 import { type FileReading, type Kinship, maskedReading, PRODUCT } from "./reading.ts";
@@ -17,6 +18,8 @@ export interface Keeper extends ReadingMeans {
   /** Brings the file's `kinship` up to date. */
   survey(file: FollowedFile): Promise<void>;
   changed(file: FollowedFile): void;
+  /** It has gone, and held no session. */
+  discard(file: FollowedFile): void;
 }
 
 /** The first part tells this run's addresses from those of the run before. */
@@ -105,7 +108,7 @@ export class FollowedFile {
         if (!checkpoint) return;
         const grew = before !== undefined && checkpoint.inode === before.inode && checkpoint.size > before.size;
         const activity = { changedAt: checkpoint.modified, grew };
-        const known = before && (await this.#storedSessions());
+        const known = before && (await heldIn(this.#keeper.store, this.name));
         const held = sessions.map(({ part }) => new Held(part, activity, known?.get(part.summary.id)));
         this.sessions = new Map(held.map((each) => [each.part.summary.id, each]));
         const changed = held.map(({ part, changedAt, grew }, at) => {
@@ -139,6 +142,11 @@ export class FollowedFile {
   rest(): Promise<void> {
     return this.#inTurn(async () => {
       await this.save({ isLast: true });
+      // The wall shows these until the store has caught up, and without a transcript nothing could mask them.
+      for (const [id, held] of this.gone ? this.sessions : []) {
+        const masker = this.recorder(id)?.entries?.masker;
+        if (masker) this.sessions.set(id, new Held(maskedPart(held.part, masker), held, held));
+      }
       this.#reading = undefined;
       this.#letGo();
     });
@@ -149,8 +157,9 @@ export class FollowedFile {
     return this.#inTurn(async () => {
       await this.save();
       if (!this.gone || !this.checkpoint || this.checkpoint.gone) return;
-      await saveGone(this.#keeper.store, this.name);
+      const isKept = await saveGone(this.#keeper.store, this.name);
       this.checkpoint = { ...this.checkpoint, gone: true };
+      if (!isKept) this.#keeper.discard(this);
     });
   }
 
@@ -218,7 +227,7 @@ export class FollowedFile {
     const { head, inherited } = this.kinship;
     const reading = kept ?? (await beginReading(this.name, opened, before, inherited, this.#keeper));
     await reading.catchUp(opened);
-    if (before && !this.active) this.sessions = await this.#storedSessions();
+    if (before && !this.active) this.sessions = await heldIn(this.#keeper.store, this.name);
     if (before && (!grew || this.isMiscut)) this.id = newId();
     const { problem, opinions } = reading;
     const { size, modified, touched, inode } = stamp;
@@ -272,14 +281,6 @@ export class FollowedFile {
   async #store(update: FileUpdate): Promise<void> {
     const ids = await saveUpdate(this.#keeper.store, update);
     for (const [session, held] of this.sessions) held.id = ids.get(session);
-  }
-
-  async #storedSessions(): Promise<Map<string, Held>> {
-    const { store } = this.#keeper;
-    const parts = await store.parts([...(await store.partIds(this.name)).values()]);
-    return new Map(
-      parts.map((stored) => [stored.part.summary.id, Object.assign(new Held(stored.part, stored), { id: stored.id })]),
-    );
   }
 
   /** Tells of its sessions for the last time. Those that are not in the store have been forgotten. */

@@ -78,6 +78,7 @@ export class Follower extends EventEmitter<{ change: [FollowedFile]; progress: [
         this.#readAgain((await surveyFiles([file], this.files.values(), jobs)).filter((other) => other !== file));
       },
       changed: (file) => this.#changed(file),
+      discard: (file) => file.isAtRest && this.files.delete(file.name),
     };
     this.logs = new LogOwner({
       ...{ store, files: this.files, settingsHash: options.settings && this.settingsHash },

@@ -1,6 +1,7 @@
 import type { SessionPart } from "../../session/part.ts";
 import type { Recorder } from "../../session/recorder.ts";
 import type { StoredPart } from "../store/session-store.ts";
+import type { StoreReader } from "../store/store.ts";
 import { partOf } from "./reading.ts";
 
 type Activity = Pick<StoredPart, "changedAt" | "grew">;
@@ -42,4 +43,12 @@ export class Held {
     this.#origin.summary.repository ??= this.#repository;
     return this.#origin;
   }
+}
+
+/** A file's sessions as the store has them. */
+export async function heldIn(store: StoreReader, file: string): Promise<Map<string, Held>> {
+  const parts = await store.parts([...(await store.partIds(file)).values()]);
+  return new Map(
+    parts.map((stored) => [stored.part.summary.id, Object.assign(new Held(stored.part, stored), { id: stored.id })]),
+  );
 }

@@ -82,12 +82,13 @@ export async function saveUpdate(store: DataStore, update: FileUpdate): Promise<
   return store.partIds(update.name);
 }
 
-/** Marks a file as gone, or removes it if it held no session. */
-export function saveGone(store: DataStore, name: string): Promise<void> {
+/** Marks a file as gone, or removes it if it held no session. Says whether it was kept. */
+export function saveGone(store: DataStore, name: string): Promise<boolean> {
   return store.write(async (writer) => {
     const [checkpoint, ids] = [await writer.checkpoint(name), await writer.partIds(name)];
-    if (!checkpoint || ids.size === 0) return writer.removeFile(name);
+    if (!checkpoint || ids.size === 0) return writer.removeFile(name).then(() => false);
     await writer.saveCheckpoint(name, { ...checkpoint, gone: true }, [...ids.keys()]);
     await writer.rejoin([...ids.values()]);
+    return true;
   }, "derived");
 }
