@@ -134,19 +134,20 @@ export class LogOwner {
   async #settle(logs: LogState[]): Promise<void> {
     const { files, settingsHash } = this.#follower;
     const done: LogState[] = [];
-    for (const log of logs) {
-      const [file, stamp] = [files.get(log.name), stampOfLog(log)];
-      if (file?.active) {
-        if (!isUnchanged(stamp, file.checkpoint)) void file.refresh(log);
-        continue;
-      }
+    const resting = logs.filter((log) => {
+      const file = files.get(log.name);
+      if (file?.active && !isUnchanged(stampOfLog(log), file.checkpoint)) void file.refresh(log);
+      return !file?.active;
+    });
+    // Logs that are read together are saved in one transaction.
+    await inSlices(resting, async (log) => {
       const saved = await this.#store.checkpoint(log.name);
-      if (this.#judgesAlike(saved) && isUnchanged(stamp, saved)) done.push(log);
+      if (this.#judgesAlike(saved) && isUnchanged(stampOfLog(log), saved)) done.push(log);
       else {
         await this.#readHere(log);
         if (Date.now() - log.modified > LIVE_MS) await files.get(log.name)?.rest();
       }
-    }
+    });
     // What a command judged by the defaults is left for a server to judge by its settings.
     if (done.length > 0 && settingsHash !== undefined)
       await this.#store.write((writer) => writer.releaseLogs(done), "derived");
