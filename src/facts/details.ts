@@ -29,7 +29,7 @@ export interface Uncommitted {
 export function uncommittedIn({ commands, results, output, result }: Step): Uncommitted | undefined {
   const ran = (wanted: (words: readonly string[]) => boolean): boolean =>
     commands.some(({ words }, at) => words[0] === "git" && results[at] !== "not-run" && wanted(words));
-  const text = endsOf(output.slice(0, OUTPUT_READ), OUTPUT_READ, 0).replace(LABEL, "");
+  const text = endsOf(output, OUTPUT_READ, 0).replace(LABEL, "");
   if (ran((words) => words[1] === "status")) {
     // Harnesses trim an output, and with it the blank first column of the short form.
     const lines = text.replace(/^(?=M \S)/m, " ").matchAll(STATUS_LINE);

@@ -35,10 +35,9 @@ function laneOf({ lane, commands }: CallFacts, { files, checks, result }: Result
   )
     return "check";
   const isIdle =
-    lane === "change" &&
-    result === "passed" &&
-    commands.every((command) => command.lane !== "check" && (command.lane !== "change" || command.files.length > 0));
-  return isIdle ? "other" : lane;
+    lane === "change" && commands.every((command) => command.lane !== "change" || command.files.length > 0);
+  if (isIdle && result !== "not-run" && commands.some(({ lane, check }) => lane === "change" && check)) return "check";
+  return isIdle && result === "passed" && commands.every((command) => command.lane !== "check") ? "other" : lane;
 }
 
 export function toStep(

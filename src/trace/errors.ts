@@ -9,8 +9,16 @@ const CANDIDATES = 10;
 
 /** The start and the end of an output. One that is wrapped in JSON gets its line breaks back. */
 export function endsOf(output: string, head: number, tail: number): string {
-  const ends = output.length > head + tail ? `${output.slice(0, head)}\n${output.slice(-tail)}` : output;
+  const ends = output.length > head + tail ? wholeLines(output, head, output.length - tail) : output;
   return output.startsWith("{") ? ends.replace(/\\n|"(?:output|stdout|stderr)": ?"/g, "\n") : ends;
+}
+
+/** Leaves out the middle, and moves each cut to the edge of its line, if that is near. */
+function wholeLines(output: string, from: number, to: number): string {
+  const [after, before] = [output.slice(from, from + LINE_LENGTH), output.slice(Math.max(0, to - LINE_LENGTH), to)];
+  const end = from + Math.max(0, after.indexOf("\n"));
+  const start = to - (before.includes("\n") ? before.length - before.lastIndexOf("\n") - 1 : 0);
+  return start <= end + 1 ? output : `${output.slice(0, end)}\n${output.slice(start)}`;
 }
 
 /** A quick search for lines worth a closer look. */
@@ -27,7 +35,7 @@ const ERROR_LINE = new RegExp(
     /^(?:<\w*error>|\W{0,3}(?:[Ee]rror|ERROR|[Ff]atal|FATAL|panic)(?:\[\w+\])?(?:"?: ?(?!null|false|0|""|\s)|:$|\]| in | \w+ing ))/,
     /^(?:FAIL(?:ED|URE)?\b|--- FAIL|npm (?:ERR!|error)|BUILD FAIL|make(?:\[\d+\])?: \*\*\*|[Ff]ailed (?:to|in) |Segmentation fault|curl: \(\d+\) |Usage: \S+ <)/,
     /^(?:=+ |Tests?:? +|Test Files +)(?:\d+ \w+, )*[1-9]\d* (?:failed|errors?)\b|^thread '.*' panicked/,
-    /^(?:[\w./-]+: |\(exit code \d+\) ).*(?:not found|[Nn]o such file|[Pp]ermission denied|[Ss]yntax error|annot |fatal: |No module named)/,
+    /^(?:(?:open |l?stat )?[\w./-]+: |\(exit code \d+\) ).*(?:not found|[Nn]o such file|[Pp]ermission denied|[Ss]yntax error|annot |fatal: |No module named)/,
     /^[\w.-]+: .*(?:\(HTTP [45]\d\d\)$|(?:invalid|illegal) option)|^(?:✗ )?[A-Z]\w+ (?:failed|error): \S|^level=(?:error|fatal) /,
     /^(?:\(eval\)|zsh)(?::\w+)?:\d+: |^[Uu]nknown (?:flag|command|option|JSON field)\b|^"?exception_info"?: .*timed out/,
     /^(?:File|Directory|Path) \S+ not found|^(?:\w+ ){0,3}timed out\b|^[\w.]+\.error: |^Your proposed edit has introduced|^Please always provide EXACTLY/i,

@@ -72,6 +72,18 @@ test.each([
   ["cat -A a.ts | head", 0, "cat: illegal option -- A\nusage: cat [file]", "failed", ["failed", "passed"]],
   ["eslint . | grep -P x | sort", 0, "grep: invalid option -- P", "failed", ["unknown", "failed", "passed"]],
   ["f=$(mktemp); ls > $f; wc -l $f", 0, "3", "passed", ["passed", "passed", "passed"]],
+  ["ls done 2>/dev/null || echo none", 0, "a.md", "passed", ["passed", "not-run"]],
+  ["pytest >/dev/null && echo green; ls", 0, "a.py", "failed", ["failed", "not-run", "passed"]],
+  ["pytest >/dev/null && echo green; ls", 0, "[output truncated]", "unknown", ["unknown", "unknown", "passed"]],
+  [
+    "cat a | head; ls b | head",
+    0,
+    "cat: a: No such file or directory\nls: b: No such file or directory",
+    "failed",
+    ["failed", "passed", "failed", "passed"],
+  ],
+  ["grep -r token src | head", 0, "", "no-match", ["no-match", "passed"]],
+  ["grep -q token a.ts", 0, "", "passed", ["passed"]],
   ["cat errors.md", 0, "TypeError: a is not a function", "passed", ["passed"]],
 ])("%j, with exit code %i and %j, is %s", (command, code, output, result, results) => {
   expect(stepOf(command, code, output)).toMatchObject({ result, results });
@@ -100,6 +112,14 @@ test.each([
   expect(stepOf("node a.js", 1, `starting\n${output}`)).toMatchObject({ error: output, errorClass });
 });
 
+test("an error line is whole wherever the ends of a long output are cut", () => {
+  const error = "src/cart.ts(4,1): error TS4104: The type 'readonly Item[]' cannot be assigned to 'Item[]'.";
+  const filler = (length) => "at work\n".repeat(length / 8);
+  for (const output of [`${filler(360)}${error}\n${filler(4000)}`, `${filler(4000)}${error}\n${filler(760)}`]) {
+    expect(stepOf("node check.js", 1, output)).toMatchObject({ error, errorClass: "TS4104" });
+  }
+});
+
 test("a long answer to a failed call gives the first line that speaks of trouble", () => {
   const output = `${"build\tpass\t41s\n".repeat(40)}browser\tfail\t3m\n`;
   expect(stepOf("gh pr checks 12", 1, output).error).toBe("browser\tfail\t3m");
@@ -109,6 +129,7 @@ test.each([
   ["bin/test", "test", []],
   ["doppler run --project shop --config ci -- pytest tests/a.py", "test", ["tests/a.py"]],
   ["npx biome lint src", "lint", ["src"]],
+  ["pnpm with-env pnpm build", "build", []],
   ["ruff check app", "lint", ["app"]],
   ["bun run tsc:check", "type", []],
 ])("%j is a %s of %j", (command, kind, targets) => {
@@ -142,6 +163,11 @@ test("a commit hook's checks are the step's", () => {
 test("a pull that brings nothing is no change", () => {
   expect(stepOf("git pull", 0, "Already up to date.")).toMatchObject({ lane: "other", files: [] });
   expect(stepOf("git pull", 0, "Fast-forward\n a.ts | 2 +-")).toMatchObject({ lane: "change", files: [{ path: "." }] });
+});
+
+test("a fixer that fixed nothing has only checked", () => {
+  const laneFor = (output) => stepOf("biome check --write a.ts", 0, `Checked 1 file in 5ms. ${output}`).lane;
+  expect([laneFor("No fixes applied."), laneFor("Fixed 1 file.")]).toEqual(["check", "change"]);
 });
 
 test("a job that goes on is pending, and the wait for it relays its result", () => {

@@ -143,7 +143,7 @@ function packagesOf({ words, launchers }: Command): string[] {
 const DEFAULT_TASKS: Record<string, string[]> = { make: ["all"], rake: ["test"] };
 /** Names for a whole task, as opposed to a variant of it. */
 const WHOLE_TASK =
-  /^(?:tests?|t|specs?|lint|build|compile|type-?check|check|types|tsc|ci|all|run|full|verify|coverage|cov|fix|)$/i;
+  /^(?:tests?|t|specs?|lint|build|compile|type-?check|check|types|tsc|ci|all|run|full|verify|validate|coverage|cov|fix|)$/i;
 
 function describeTasks(
   command: Command,

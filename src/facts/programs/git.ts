@@ -86,7 +86,8 @@ export const GIT_PROGRAMS: readonly Program[] = [
     lane: "look",
     examples: ["git rebase --show-current-patch"],
   },
-  { names: "git apply", when: / --(?:check|stat|cached)/, lane: "look", examples: ["git apply --check a.patch"] },
+  { names: "git apply", when: / --(?:check|stat)/, lane: "look", examples: ["git apply --check a.patch"] },
+  { names: "git apply", when: / --cached/, examples: ["git apply --cached a.patch"] },
   {
     names: "git reset",
     when: / --hard/,

@@ -29,6 +29,20 @@ export function findEchoes(commands: readonly Command[], text: string): number[]
   });
 }
 
+const SHORTENED = /truncated|omitted|\[cut |persisted-output/i;
+
+/** The conditional `echo`s whose text is missing from an output that is whole. */
+export function silentEchoes(commands: readonly Command[], text: string, echoes: readonly number[]): number[] {
+  const silent = commands.flatMap((command, index) => {
+    const { given, shown, cutAfter, background } = command.flow;
+    const isSeen =
+      echoes[index]! < 0 && given !== undefined && shown === "all" && cutAfter === undefined && !background;
+    const echo = isSeen ? echoOf(command) : undefined;
+    return echo !== undefined && !echo.includes("\\") && !text.includes(echo) ? index : [];
+  });
+  return silent.length > 0 && SHORTENED.test(text) ? [] : silent;
+}
+
 /** Git's errors do not say which of its commands they come from. */
 const GIT_COMPLAINTS: readonly (readonly [error: RegExp, verbs: RegExp])[] = [
   [/pathspec|paths are ignored|index\.lock/, /^(?:add|rm|mv|checkout|restore|commit)$/],

@@ -22,6 +22,7 @@ const LEFT_RUNNING =
 const BLANK =
   /^(?:\W|(?:returncode|exit.code)\W{1,3}\d+\b|output|no |content|Bash completed with )*(?:Shell cwd was reset to .*)?$/i;
 const LONGEST_BLANK = 200;
+const isBlank = (output: string): boolean => output.length < LONGEST_BLANK && BLANK.test(output);
 /** Commands past this many are taken together, which bounds the cost of sharing out the output. */
 const MOST_COMMANDS = 500;
 
@@ -32,17 +33,18 @@ const ANY_FILE: FileUse = { path: ".", action: "edit", place: "project" };
 const speaks = ({ check, manner, effect }: Command): boolean =>
   check !== undefined || manner === "opaque" || manner === "polls" || effect !== undefined;
 
-const NOTHING_TO_DO = /^(?:Already up.to.date|Current branch \S+ is up to date)/m;
+const NOTHING_TO_DO = /^(?:Already up.to.date|Already on |Current branch \S+ is up to date)/m;
 const SHORT_ANSWER = 1000;
 
 /** A command that found its file missing, or had nothing to do. */
-function leftAlone({ words, files }: Command, result: Result, output: string): boolean {
+function leftAlone({ words, files, check }: Command, result: Result, output: string): boolean {
   if (files.length === 0) return true;
   if (result === "no-match") return words[0] === "cat";
+  if (check && output.includes("No fixes applied") && !/Fixed \d/.test(output)) return true;
   if (words[0] !== "git" || output.length > SHORT_ANSWER) return false;
   return (
     (words[1] === "stash" ? /^No local/m : NOTHING_TO_DO).test(output) &&
-    /^(?:pull|merge|rebase|stash)$/.test(words[1]!)
+    /^(?:pull|merge|rebase|stash|checkout|switch)$/.test(words[1]!)
   );
 }
 
@@ -105,6 +107,7 @@ export function describeResult(
           ? "zero"
           : "unstated",
     text,
+    isWhole: text === output && !isRunning && status !== "unknown",
     error,
     signs,
   };
@@ -113,6 +116,11 @@ export function describeResult(
   if (status === "unknown")
     results.forEach((result, index) => {
       if (result === "passed") results[index] = "unknown";
+    });
+  // Some harnesses give a search that found nothing no exit code.
+  if (isBlank(output))
+    commands.forEach((command, index) => {
+      if (results[index] === "passed" && isSeenSearch(command)) results[index] = "no-match";
     });
   const checks: Check[] = relayed ? relayedChecks(answer.signs, !isRunning) : [];
   const files: FileUse[] = [];
@@ -135,8 +143,10 @@ const BY_WEIGHT: readonly Result[] = ["unknown", "passed", "ran-nothing"];
 const isWeighty = ({ lane, manner }: Command): boolean => lane === "change" || (lane !== "look" && manner !== "sure");
 /** A line can exit with an error code and have nothing wrong. */
 const HARMLESS: readonly Result[] = ["no-match", "pending", "ran-nothing"];
-const isSearch = ([program = "", verb]: readonly string[]): boolean =>
-  /grep$|^(?:rg|ag)$/.test(program) || verb === "grep";
+const isSeenSearch = ({ words, flow }: Command): boolean =>
+  (/grep$|^(?:rg|ag)$/.test(words[0] ?? "") || words[1] === "grep") &&
+  flow.shown !== "none" &&
+  !words.some((word) => /^-[a-zA-Z]*q|^--quiet/.test(word));
 
 function overall(
   commands: readonly Command[],
@@ -158,6 +168,5 @@ function overall(
   if (exit === "running" || results.includes("pending")) return "pending";
   if (weighty.length > 0) return BY_WEIGHT.find((result) => weighty.includes(result)) ?? "passed";
   if (checks.some(({ result }) => result === "ran-nothing")) return "ran-nothing";
-  const isBlank = output.length < LONGEST_BLANK && BLANK.test(output);
-  return isBlank && commands.some(({ words }) => isSearch(words)) ? "no-match" : "passed";
+  return isBlank(output) && results.includes("no-match") ? "no-match" : "passed";
 }

@@ -1,7 +1,7 @@
 /** How each command of a call ended: by the exit code where that speaks for it, and otherwise by the output. */
 import { errorLine } from "../../trace/errors.ts";
 import type { Command, Premise, Result } from "../facts.ts";
-import { attribute, echoOf, findEchoes, names } from "./attribute.ts";
+import { attribute, echoOf, findEchoes, names, silentEchoes } from "./attribute.ts";
 import { type Sign, sumUp } from "./report.ts";
 
 /** What came back from a call. */
@@ -10,6 +10,8 @@ export interface CallAnswer {
   exit: "zero" | "nonzero" | "unstated" | "running";
   /** The part of the output that is read. */
   text: string;
+  /** That is all of the output, and the process has ended. */
+  isWhole: boolean;
   error: string | undefined;
   signs: readonly Sign[];
   /** Another command of the line broke, so silence proves nothing. */
@@ -46,7 +48,21 @@ export function resultsOf(commands: readonly Command[], answer: CallAnswer): Lin
   commands.forEach((command, index) => {
     if (echoes[index]! >= 0 || owned[index]!.some(({ about }) => about === (command.check?.kind ?? command.effect)))
       ran(index);
+    if (echoes[index]! >= 0) zero[index] = true;
     if (echoes[index]! >= 0) readEchoedCode(commands, index, answer.text.slice(echoes[index]), zero);
+  });
+  const silent = commands.length > 1 && answer.isWhole ? silentEchoes(commands, answer.text, echoes) : [];
+  for (const index of silent) {
+    // It did not run, so of its conditions the only one that is in doubt did not hold.
+    const open = premisesOf(commands[index]!).filter(
+      ({ command, passed }) => zero[command] !== passed && commands[command]!.manner !== "sure",
+    );
+    const doubted = open.length === 1 && open[0]!.passed ? commands[open[0]!.command]! : undefined;
+    // Other programs often fail harmlessly, as in a loop that waits for a server.
+    if (doubted?.check || doubted?.manner === "asks") zero[open[0]!.command] ??= false;
+  }
+  commands.forEach((command, index) => {
+    if (complainsOf(command, answer)) zero[index] ??= false;
   });
   if (answer.exit === "nonzero") {
     const culprit = culpritOf(commands, answer, owned, zero);
@@ -65,9 +81,9 @@ export function resultsOf(commands: readonly Command[], answer: CallAnswer): Lin
   const results: Result[] = [];
   commands.forEach((command, index) => {
     const conditions = premisesOf(command);
-    const skipped = conditions.some(
-      ({ command: earlier, passed }) => zero[earlier] === !passed || results[earlier] === "not-run",
-    );
+    const skipped =
+      silent.includes(index) ||
+      conditions.some(({ command: earlier, passed }) => zero[earlier] === !passed || results[earlier] === "not-run");
     // After a failure that no command owns, or behind `||`, silence may mean that a command never ran.
     const doubtful = conditions.some(
       ({ command: earlier, passed }) => zero[earlier] === undefined && (!passed || results[earlier] !== "passed"),
@@ -80,6 +96,15 @@ export function resultsOf(commands: readonly Command[], answer: CallAnswer): Lin
     results.push(result);
   });
   return { results, owned };
+}
+
+/** Whether the output has an error of this program about one of its operands. Several commands may each have one. */
+function complainsOf(command: Command, { text, error }: CallAnswer): boolean {
+  const operand = command.words.at(-1)!;
+  if (error === undefined || command.words.length === 1 || !text.includes(operand)) return false;
+  const at = text.indexOf(operand);
+  const line = text.slice(text.lastIndexOf("\n", at) + 1, text.indexOf("\n", at) >>> 0);
+  return names(line, command) && errorLine(line) !== undefined;
 }
 
 /** The part of the answer that a command can have printed: what lies between the lines known to be others'. */

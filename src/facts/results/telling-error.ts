@@ -11,9 +11,9 @@ export function tellingError(error: string | undefined, signs: readonly Sign[], 
   return failures.find(({ sums }) => !sums)?.line ?? error ?? failures[0]?.line ?? complaintIn(output);
 }
 
-/** For a failure in words that no table knows. A short answer is the complaint, and so is an opening like "gh: …". */
+/** For a failure in words that no table knows: an opening like "gh: …", a line about trouble, or a short answer. */
 function complaintIn(output: string): string | undefined {
   const first = FIRST_WORDS.exec(output.slice(0, LONGEST_COMPLAINT))?.[1]?.trim();
-  if (output.length <= LONGEST_COMPLAINT || /^[\w-]+: /.test(first ?? "")) return first;
-  return TROUBLED_LINE.exec(readPart(output))?.[0].trim();
+  if (/^[\w-]+: /.test(first ?? "")) return first;
+  return TROUBLED_LINE.exec(readPart(output))?.[0].trim() ?? (output.length <= LONGEST_COMPLAINT ? first : undefined);
 }

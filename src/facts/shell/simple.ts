@@ -14,6 +14,7 @@ import { type Dialect, unwrap } from "./wrappers.ts";
 const MOST_WRAPPERS = 12;
 /** And substitutions this deep, since each level is parsed anew. */
 const MOST_SUBSTITUTIONS = 5;
+const RUNS_PACKAGES = new Set(["npm", "npx", "pnpm", "yarn", "bun", "bunx", "node", "tsx"]);
 const SHELLS = new Set(["sh", "bash", "zsh", "dash", "ksh"]);
 
 /** Reads simple commands: their words, wrappers and redirections. What joins them is the subclass's job. */
@@ -164,6 +165,9 @@ function launchedProgram(name: string, words: readonly string[]): string[] | und
   if (name === "pnpm" || name === "yarn" || name === "bun") {
     at = skipOptions(words, 1, GLOBAL_OPTIONS.get(name)!.valued);
     if (words[at] === "run") at++;
+    // A task that sets up an environment takes a command: `pnpm with-env pnpm build`.
+    if (RUNS_PACKAGES.has(words[at + 1]!) && !isKnownProgram(words[at]!, "installed") && /env/.test(words[at]!))
+      return words.slice(at + 1);
   }
   return at > 0 && at < words.length && isKnownProgram(words[at]!, "installed") ? words.slice(at) : undefined;
 }
