@@ -1,10 +1,18 @@
 import type { Model } from "../src/health/model.ts";
 import type { Belief } from "../src/monitor/assessment.ts";
-import { policyOf } from "../src/monitor/settings.ts";
+import { type PlannerName, policyOf } from "../src/monitor/settings.ts";
 import * as explaining from "../src/session/queries/explain.ts";
-import { indexRows, positionOf, type Row, type RowFilter, type RowIndex, rowsAt } from "../src/session/queries/rows.ts";
+import {
+  indexRows,
+  positionOf,
+  type Row,
+  type RowFilter,
+  type RowIndex,
+  rowsAt,
+  startsTurn,
+} from "../src/session/queries/rows.ts";
 import { Search } from "../src/session/queries/search.ts";
-import { type Bucket, momentSeries, type SeriesRange, series as seriesOf } from "../src/session/queries/series.ts";
+import * as charting from "../src/session/queries/series.ts";
 import type { Agent, Session } from "../src/session/session.ts";
 import { textOfBlob } from "../src/trace/text.ts";
 import { currentSettings, sessionOf } from "./workspace.ts";
@@ -60,21 +68,34 @@ export function agents(key: string): Omit<Agent, "texts">[] {
   return sessionOf(key).agents.map(({ texts, ...agent }) => agent);
 }
 
-export function series(key: string, range: SeriesRange): Bucket[] {
-  return seriesOf(sessionOf(key), range);
+export function turnCount(key: string): number {
+  return sessionOf(key).notes.filter(startsTurn).length;
 }
 
-export function moments(key: string, most: number): ReturnType<typeof momentSeries> {
-  return momentSeries(sessionOf(key), most);
+export function series(key: string, range: charting.SeriesRange): charting.Bucket[] {
+  return charting.series(sessionOf(key), range);
 }
 
-export function explain(key: string, number: number): explaining.Explanation | undefined {
-  return explaining.explain(sessionOf(key), number, policyOf(currentSettings()));
+export function moments(key: string, most: number): ReturnType<typeof charting.momentSeries> {
+  return charting.momentSeries(sessionOf(key), most);
 }
 
-/** POMCP's Q values at a belief. The search takes milliseconds, so `explain` leaves it out. */
-export function searchValues(belief: Belief): number[] {
-  return Array.from(policyOf(currentSettings()).planners.pomcp.values(belief));
+export function hasAlarmed(key: string): boolean {
+  return charting.hasAlarmed(sessionOf(key));
+}
+
+export function stepOfAgent(key: string, step: number, agent: number | undefined): number {
+  return charting.stepOfAgent(sessionOf(key), step, agent);
+}
+
+/** Of the step or, given an agent, of how that agent stood at it. */
+export function explain(key: string, step: number, agent?: number): explaining.Explanation | undefined {
+  return explaining.explain(sessionOf(key), stepOfAgent(key, step, agent), policyOf(currentSettings()));
+}
+
+/** One planner's Q values at a belief. POMCP takes milliseconds, so `explain` asks only the planner that decides. */
+export function valuesAt(belief: Belief, planner: PlannerName): number[] {
+  return Array.from(policyOf(currentSettings()).planners[planner].values(belief));
 }
 
 export function handover(key: string, incident: number): string {

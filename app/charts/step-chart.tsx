@@ -37,8 +37,6 @@ interface StepChartProps<Point> {
   /** Default: from zero to the largest value. */
   domain?: readonly [number, number];
   height?: number;
-  /** Leave out the step numbers, when the chart below has them. */
-  stacked?: boolean;
   /** Show and move the open session's cursor. */
   linked?: boolean;
 }
@@ -84,20 +82,12 @@ function stepTicks({ from, to }: StepRange): number[] {
 }
 
 export function Chart<Point extends { step: number }>(props: StepChartProps<Point>): ReactNode {
-  const { label, points, series, threshold, domain, height = HEIGHT, stacked, linked } = props;
+  const { label, points, series, threshold, domain, height = HEIGHT, linked } = props;
   const range = props.range ?? { from: points[0]?.step ?? 1, to: points.at(-1)?.step ?? 1 };
   const formatStep = range.to - range.from > 5000 ? formatCompact : formatCount;
-  const bottom = stacked ? MARGIN.top : AXIS_HEIGHT;
   return (
     <div className={styles.chart} role="img" aria-label={label}>
-      <ComposedChart
-        responsive
-        width="100%"
-        height={height}
-        data={points}
-        margin={{ ...MARGIN, bottom: stacked ? bottom : 0 }}
-        accessibilityLayer={false}
-      >
+      <ComposedChart responsive width="100%" height={height} data={points} margin={MARGIN} accessibilityLayer={false}>
         <CartesianGrid vertical={false} stroke="var(--line)" />
         <XAxis
           {...AXIS}
@@ -107,7 +97,6 @@ export function Chart<Point extends { step: number }>(props: StepChartProps<Poin
             </text>
           )}
           interval={0}
-          hide={stacked}
           height={AXIS_HEIGHT}
           type="number"
           dataKey="step"
@@ -128,7 +117,9 @@ export function Chart<Point extends { step: number }>(props: StepChartProps<Poin
         )}
         {series.map(mark)}
       </ComposedChart>
-      {linked && <Scrubber range={range} inset={`${MARGIN.top}px ${MARGIN.right}px ${bottom}px ${AXIS_WIDTH}px`} />}
+      {linked && (
+        <Scrubber range={range} inset={`${MARGIN.top}px ${MARGIN.right}px ${AXIS_HEIGHT}px ${AXIS_WIDTH}px`} />
+      )}
     </div>
   );
 }

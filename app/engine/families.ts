@@ -115,6 +115,11 @@ function drop(name: string): void {
   families.delete(name);
 }
 
+/** Whether a family has been opened anew, from other inputs than these. */
+export function isReplaced(name: string, inputs: Input[]): boolean {
+  return (families.get(name)?.inputs ?? inputs) !== inputs;
+}
+
 export function openFamilies(): OpenFamily[] {
   return [...families.values()];
 }

@@ -3,7 +3,7 @@ import { isOutcomeTable } from "../../src/runs/outcomes.ts";
 import type { Input } from "../../workers/inputs.ts";
 import type { Update } from "../../workers/workspace.ts";
 import { chartsDrawn } from "../charts/turns.ts";
-import { ask, closeFamily, familyOf, openFamilies, openFamily, publishNow } from "../engine/families.ts";
+import { ask, closeFamily, familyOf, isReplaced, openFamilies, openFamily, publishNow } from "../engine/families.ts";
 import { CrashError, type EngineWorker, pool } from "../engine/pool.ts";
 import { answered } from "../engine/use-query.ts";
 import { preloadSession } from "../session/preload.ts";
@@ -25,6 +25,7 @@ const STEPS_FIRST_MS = 300;
 
 /** One drop of files on its way through the pool. */
 interface Load extends Progress {
+  inputs: Input[];
   cancelled: boolean;
   /** Families that have been started and are not yet whole. */
   unfinished: Set<string>;
@@ -55,7 +56,8 @@ async function analyse(families: Input[][], load: Load, onSession?: (key: string
       load.unfinished.add(name);
       await openFamily(name, inputs, { worker: pool().includes(worker) ? worker : pool()[0]!, onUpdate });
       load.unfinished.delete(name);
-      if (latest?.done && latest.sessions.length > 0) useful.push(inputs);
+      // A file that was opened again meanwhile now belongs to the later load.
+      if (isReplaced(name, inputs) || (latest?.done && latest.sessions.length > 0)) useful.push(inputs);
       else closeFamily(name);
     }
   }
@@ -75,6 +77,7 @@ async function load(
     files: files.length,
     bytes: sizeOf(files),
     bytesRead: 0,
+    inputs: files,
     cancelled: false,
     unfinished: new Set(),
   };
@@ -124,8 +127,9 @@ export function openFiles(given: NamedFile[] | Promise<NamedFile[]>): Promise<vo
   useActivity.setState({ problems: [] });
   return whileBusy(async () => {
     try {
-      const open = openFamilies().flatMap(({ inputs }) => inputs);
-      const all = await snapshots(distinctNames(await withSizes(await given), open));
+      const sized = await withSizes(await given);
+      const open = [...loads, ...openFamilies()].flatMap(({ inputs }) => inputs);
+      const all = await snapshots(await distinctNames(sized, open));
       if (all.length === 0) throw new Error("it holds no files.");
       const isTable = ({ name }: NamedFile): boolean => isOutcomeTable(name, name.includes("/"));
       const files = all.filter((file) => !isTable(file));
@@ -142,8 +146,8 @@ export function openFiles(given: NamedFile[] | Promise<NamedFile[]>): Promise<vo
         ),
       );
       const useful = await load(files, families, onSession);
-      const stillOpen = new Set(openFamilies().map(({ name }) => name));
-      keep(useful.filter((inputs) => stillOpen.has(inputs[0]!.name))).catch(warnOfStorage);
+      const stillOpen = new Set(openFamilies().map(({ inputs }) => inputs));
+      keep(useful.filter((inputs) => stillOpen.has(inputs))).catch(warnOfStorage);
     } catch (error) {
       if (!(error instanceof CrashError)) reportProblems([{ file: "What you opened", message: messageOf(error) }]);
     }

@@ -1,3 +1,5 @@
+import { onlyGrew, sight } from "../../src/live/growth.ts";
+import { blobSource } from "../../src/trace/source.ts";
 import type { Input } from "../../workers/inputs.ts";
 import type { NamedFile } from "./dropped.ts";
 import { sizeOf } from "./kept.ts";
@@ -17,30 +19,39 @@ export async function withSizes(files: readonly NamedFile[]): Promise<readonly N
   return files;
 }
 
-function isSame(input: Input, blob: Blob): boolean {
-  return "blob" in input && input.blob.size === blob.size && modified(input.blob) === modified(blob);
+/** Whether `blob` is the file of an open input, as it was or with more written to it. */
+async function isSame(input: Input, blob: Blob): Promise<boolean> {
+  if (!("blob" in input)) return false;
+  const { name, blob: before } = input;
+  if (blob.size <= before.size) return blob.size === before.size && modified(blob) === modified(before);
+  return sight(blobSource(name, before), before.size, modified(before))
+    .then((seen) => onlyGrew(blobSource(name, blob), blob.size, seen))
+    .catch(
+      // A browser refuses to read a picked file that has changed on disk, which is itself the sign of growth.
+      () => modified(blob) > modified(before),
+    );
 }
 
 /**
  * Many traces are called trace.jsonl. When a name is taken by another file, the newcomers go in a numbered folder,
- * together so that sub-agents still find their parent. The very same file replaces itself.
+ * together so that sub-agents still find their parent. The same file replaces itself, also after it has grown.
  */
-export function distinctNames(files: readonly NamedFile[], open: readonly Input[]): NamedFile[] {
+export async function distinctNames(files: readonly NamedFile[], open: readonly Input[]): Promise<NamedFile[]> {
   const taken = new Map(open.map((input) => [input.name, input]));
   const inFolder = (name: string, copy: number): string => (copy === 1 ? name : `(${copy})/${name}`);
-  const clashes = ({ name, blob }: NamedFile, copy: number): boolean => {
+  const clashes = async ({ name, blob }: NamedFile, copy: number): Promise<boolean> => {
     const holder = taken.get(inFolder(name, copy));
-    return holder !== undefined && !isSame(holder, blob);
+    return holder !== undefined && !(await isSame(holder, blob));
   };
   let first = 1;
-  while (files.some((file) => clashes(file, first))) first++;
-  const given = new Set<string>();
-  return files.map((file) => {
+  while ((await Promise.all(files.map((file) => clashes(file, first)))).includes(true)) first++;
+  const named = new Map<string, NamedFile>();
+  for (const file of files) {
     let copy = first;
-    while (given.has(inFolder(file.name, copy)) || clashes(file, copy)) copy++;
-    given.add(inFolder(file.name, copy));
-    return { ...file, name: inFolder(file.name, copy) };
-  });
+    while (named.has(inFolder(file.name, copy)) || (copy > first && (await clashes(file, copy)))) copy++;
+    named.set(inFolder(file.name, copy), { ...file, name: inFolder(file.name, copy) });
+  }
+  return [...named.values()];
 }
 
 /** A file written this recently may belong to an agent that is still at work. */

@@ -19,11 +19,14 @@ const PEAKS: Series<{ step: number; peak: number }>[] = [
 export function BudgetPanel({ model }: { model: Model }): ReactNode {
   const { calibration } = model;
   const { peaks } = calibration;
-  const budget = useSettings((settings) => settings.budget) ?? calibration.budget;
+  const chosen = useSettings((settings) => settings.budget);
+  const budget = chosen ?? calibration.budget;
   const budgets = [...new Set([...BUDGETS, calibration.budget, budget])]
     .filter((each) => runsNeeded(each) <= peaks.length)
     .sort((a, b) => a - b);
-  const top = HEADROOM * withBudget(model, budgets.includes(budget) ? budget : calibration.budget).cusum.threshold;
+  // Until a budget is chosen, the model's own threshold applies.
+  const { threshold } = (chosen !== undefined && budgets.includes(chosen) ? withBudget(model, chosen) : model).cusum;
+  const top = HEADROOM * threshold;
   const points = useMemo(
     () =>
       peaks
@@ -33,7 +36,6 @@ export function BudgetPanel({ model }: { model: Model }): ReactNode {
   );
   if (!budgets.includes(budget))
     return <Panel title="False-alarm budget" empty="This model was calibrated on too few runs to offer a choice." />;
-  const threshold = top / HEADROOM;
   return (
     <Panel
       title="False-alarm budget"

@@ -1,7 +1,8 @@
 import { useEffect } from "react";
 import { create } from "zustand";
 import { applyFeedback, type Feedback } from "../../src/posture/feedback.ts";
-import { asMemory, EMPTY_MEMORY, type Memory } from "../../src/posture/memory.ts";
+import { asMemory, EMPTY_MEMORY, isTolerated, type Memory } from "../../src/posture/memory.ts";
+import type { SessionSummary } from "../../src/session/session.ts";
 import { tryParse } from "../../src/trace/json.ts";
 import { hasServer, serverFetch, serverPost } from "../live/server.ts";
 import { messageOf } from "../ui/format.ts";
@@ -32,7 +33,10 @@ async function read(project: string): Promise<Memory> {
 /** Reads afresh, once for all who ask at the same time. Memory that cannot be read tolerates nothing. */
 function load(project: string): Promise<Memory> {
   const failed = (error: unknown): Memory => {
-    useMemories.setState({ error: messageOf(error) });
+    useMemories.setState(({ known }) => ({
+      known: new Map(known).set(project, EMPTY_MEMORY),
+      error: messageOf(error),
+    }));
     return EMPTY_MEMORY;
   };
   const pending =
@@ -51,6 +55,20 @@ export function useMemory(project = ""): { memory: Memory; error: string | undef
     error: useMemories(({ error }) => error),
   };
 }
+
+/**
+ * The fingerprints of a session's open incidents that a person has called harmless. It is undefined while the
+ * project's memory is first being read.
+ */
+export function toleratedIn({ cwd = "", incidents }: SessionSummary): string[] | undefined {
+  const open = incidents.flatMap(({ open, fingerprint }) => (open ? fingerprint : []));
+  const memory = useMemories.getState().known.get(cwd);
+  if (memory || open.length === 0) return open.filter((fingerprint) => isTolerated(memory!, fingerprint));
+  void load(cwd);
+  return undefined;
+}
+
+export const onMemoryChange = useMemories.subscribe;
 
 export async function giveFeedback(feedback: Feedback): Promise<void> {
   const { project } = feedback;

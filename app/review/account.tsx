@@ -26,15 +26,18 @@ const markOf = (result: Result): Mark => (result === "passed" ? "good" : result 
 /** What a session or a turn did: the answer first, then what is wrong, then the evidence. */
 export function AccountView({ account }: { account: Account }): ReactNode {
   const { standing, headline, answer, findings, claims, checks, effects, files, finished } = account;
-  const Icon = ICONS[STANDING_MARKS[standing]];
+  // Green would say that all is well, which is more than that nothing was contradicted.
+  const isUnproven = standing === "passed" && (!finished || checks.some(({ result }) => result === "failed"));
+  const mark = isUnproven ? "neutral" : STANDING_MARKS[standing];
+  const Icon = ICONS[mark];
   const weight = ({ standing, doubtful }: Account["claims"][number]): number =>
     standing === "contradicted" ? 2 : Number(doubtful === true);
   return (
     <>
-      <div className={styles.answer} data-tone={STANDING_MARKS[standing]}>
+      <div className={styles.answer} data-tone={mark}>
         <Icon />
         <h3>{headline}</h3>
-        <p>{answer}</p>
+        <p>{finished ? answer : `${answer} It has not had its last word.`}</p>
       </div>
       <Section title="Findings">
         {findings.map(({ severity, detail, fix_hint, steps }) => (
@@ -44,10 +47,7 @@ export function AccountView({ account }: { account: Account }): ReactNode {
           </Line>
         ))}
       </Section>
-      <Section
-        title="Claims"
-        empty={finished ? "Its last words claim nothing that its steps could show." : "It has not had its last word."}
-      >
+      <Section title="Claims" empty={finished && "Its last words claim nothing that its steps could show."}>
         {claims
           .toSorted((a, b) => weight(b) - weight(a))
           .map((claim) => {
@@ -79,7 +79,7 @@ export function AccountView({ account }: { account: Account }): ReactNode {
           </Line>
         ))}
       </Section>
-      <Section title="Commits, pushes and other effects" first={3}>
+      <Section title="Commits, pushes and other effects">
         {effects.toReversed().map((run) => (
           <Line
             key={`${run.step} ${run.command}`}
@@ -100,27 +100,28 @@ export function AccountView({ account }: { account: Account }): ReactNode {
   );
 }
 
+/** The rows of a section before "Show all". */
+const FIRST_ROWS = 3;
+
 interface SectionProps {
   title: string;
   /** What to say if there are no rows. Without it, the section is left out. */
   empty?: string | false;
-  /** Rows before "Show all". */
-  first?: number;
   children: ReactNode;
 }
 
-function Section({ title, empty, first = 5, children }: SectionProps): ReactNode {
+function Section({ title, empty, children }: SectionProps): ReactNode {
   const [open, setOpen] = useState(false);
   const rows = Children.toArray(children);
   if (rows.length === 0 && !empty) return null;
-  const folded = !open && rows.length > first + 1;
+  const folded = !open && rows.length > FIRST_ROWS + 1;
   return (
     <div className={styles.section}>
       <h4>{title}</h4>
       {rows.length === 0 ? (
         <p className="quiet">{empty}</p>
       ) : (
-        <ul aria-label={title}>{folded ? rows.slice(0, first) : rows}</ul>
+        <ul aria-label={title}>{folded ? rows.slice(0, FIRST_ROWS) : rows}</ul>
       )}
       {folded && (
         <button type="button" className={styles.more} onClick={() => setOpen(true)}>

@@ -2,6 +2,7 @@ import { type ReactNode, useCallback, useEffect, useState } from "react";
 import { type QueueOverview, type Rates, type ReviewRun, resultOf } from "../../src/review/run.ts";
 import { useMay } from "../live/access.ts";
 import { isAway, useLive } from "../live/store.ts";
+import { setQuery, usePlace } from "../stores/place.ts";
 import {
   formatCount,
   formatPercent,
@@ -29,9 +30,16 @@ function revealRun(): void {
   if (matchMedia("(width < 1000px)").matches) requestAnimationFrame(() => showPanel("Run"));
 }
 
+/** The chosen run is in the address, so that a link can name it and a reload keeps it. */
+const chosenIn = ({ query }: { query?: string }): string | undefined =>
+  new URLSearchParams(query).get("run") ?? undefined;
+function choose(run: string): void {
+  if (usePlace.getState().view === "review") setQuery(String(new URLSearchParams({ run })));
+}
+
 export default function ReviewView(): ReactNode {
   const [overview, setOverview] = useState<QueueOverview>();
-  const [chosen, choose] = useState<string>();
+  const chosen = usePlace(chosenIn);
   const [submitted, setSubmitted] = useState<ReviewRun>();
   const [busy, setBusy] = useState(false);
   const [problem, setProblem] = useState<string>();
@@ -42,8 +50,6 @@ export default function ReviewView(): ReactNode {
     try {
       const latest = await desk.overview();
       setOverview(latest);
-      // The run on screen must never change by itself under someone who is about to decide.
-      choose((id) => id ?? (latest.runs.find(isWaiting) ?? latest.runs[0])?.id);
       setUnreachable(undefined);
     } catch (error) {
       setUnreachable(`The queue could not be read: ${messageOf(error)}`);
@@ -54,6 +60,12 @@ export default function ReviewView(): ReactNode {
     const timer = setInterval(() => isAway(useLive.getState()) || refresh(), REFRESH_MS);
     return () => clearInterval(timer);
   }, [refresh]);
+
+  // The first run is chosen once, since the run on screen must never change under someone who is about to decide.
+  const first = (overview?.runs.find(isWaiting) ?? overview?.runs[0])?.id;
+  useEffect(() => {
+    if (chosen === undefined && first !== undefined) choose(first);
+  }, [chosen, first]);
 
   const attempt = async (action: Promise<unknown>): Promise<void> => {
     setProblem(undefined);
@@ -77,6 +89,7 @@ export default function ReviewView(): ReactNode {
   const runs = overview?.runs ?? [];
   const fresh = submitted !== undefined && submitted.id === chosen;
   const run = fresh && busy ? submitted : runs.find(({ id }) => id === chosen);
+  const idle = mayRun ? "Run a task or an example, and its stages appear here." : "No task has been run.";
   const list = {
     chosen,
     onChoose(id: string): void {
@@ -113,7 +126,7 @@ export default function ReviewView(): ReactNode {
           ) : (
             <Panel
               title="Run"
-              empty={mayRun ? "Run a task or an example, and its stages appear here." : "No task has been run."}
+              empty={chosen === undefined || busy ? idle : overview && "That run is not in this queue."}
             />
           )}
         </div>

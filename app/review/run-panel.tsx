@@ -19,12 +19,12 @@ export function RunPanel({ run, running, fresh, onDecide }: RunPanelProps): Reac
   const { waiting, outcome, decision, final_output } = resultOf(run);
   const { text, risk, reversibility, exposure } = run.task;
   const mayDecide = useMay("control");
-  const drafted = detailsOf(run.stages, "draft").length > 0;
+  const draft = detailsOf(run.stages, "draft").at(-1)?.output;
   const actions = (
     <>
       {run.scripted && <Badge>Scripted</Badge>}
       {running ? <Badge tone="info">Running</Badge> : <OutcomeBadge run={run} />}
-      {drafted && (outcome === "auto_completed" || decision?.approved) && (
+      {draft !== undefined && (outcome === "auto_completed" || decision?.approved) && (
         <CopyButton small text={final_output}>
           Copy result
         </CopyButton>
@@ -39,12 +39,13 @@ export function RunPanel({ run, running, fresh, onDecide }: RunPanelProps): Reac
     <Panel title="Run" about={about} actions={actions}>
       <p className={styles.task}>{text}</p>
       <Stages run={run} running={running} paced={fresh && run.scripted} />
-      {waiting && mayDecide && <DecisionForm subject={drafted ? "the last draft" : "the task"} onDecide={onDecide} />}
+      {waiting && mayDecide && <DecisionForm draft={draft} onDecide={onDecide} />}
     </Panel>
   );
 }
 
-function DecisionForm({ subject, onDecide }: { subject: string } & Pick<RunPanelProps, "onDecide">): ReactNode {
+/** It holds the draft that it is about, since reviews stand between the two in the list of stages. */
+function DecisionForm({ draft, onDecide }: { draft: string | undefined } & Pick<RunPanelProps, "onDecide">): ReactNode {
   const [{ by, note }, setFields] = useState({ by: "", note: "" });
   const [sending, setSending] = useState(false);
   // Anyone else signs with the name of their token.
@@ -56,7 +57,8 @@ function DecisionForm({ subject, onDecide }: { subject: string } & Pick<RunPanel
   };
   return (
     <fieldset className={styles.decision} disabled={sending}>
-      <legend>Your decision on {subject}</legend>
+      <legend>Your decision on {draft === undefined ? "the task" : "the last draft"}</legend>
+      {draft !== undefined && <blockquote className={styles.draft}>{draft}</blockquote>}
       {maySign && (
         <Field label="Name (optional)">
           <input value={by} maxLength={200} onChange={({ target }) => setFields({ by: target.value, note })} />

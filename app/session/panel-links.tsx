@@ -4,34 +4,37 @@ import type { SessionSummary } from "../../src/session/session.ts";
 import { useKeys } from "../shell/keys.ts";
 import { formatCount, showPanel } from "../ui/index.ts";
 import styles from "./panel-links.module.css";
+import { showDetails } from "./panels/details.tsx";
 
-/** In the order of their keys, 1 to 8. */
+/** In the order of the panels, which is that of their keys. A task's graph comes before them all. */
 const LINKS = [
+  { name: "Incidents", panel: "Incidents" },
+  { name: "What it did", panel: "Review" },
   { name: "Belief", panel: "Belief simplex" },
   { name: "CUSUM", panel: "CUSUM" },
-  { name: "Why", panel: "Why this action" },
-  { name: "Incidents", panel: "Incidents" },
   { name: "Posture", panel: "Posture" },
-  { name: "Review", panel: "Review" },
-  { name: "Tokens", panel: "Tokens and time" },
-  { name: "Task graph", panel: "Task graph" },
+  { name: "Cost", panel: "Tokens and time" },
+  { name: "Details", panel: "Details" },
 ];
-const KEYS = Object.fromEntries(LINKS.map(({ panel }, at) => [at + 1, () => showPanel(panel)]));
+const TASK_LINK = { name: "Task graph", panel: "Task graph" };
+
+const show = (panel: string): void => (panel === "Details" ? showDetails() : showPanel(panel));
 
 /** Most panels are below the fold. This names them all, and says which have something to report. */
 export function PanelLinks({ session, partial }: { session: SessionSummary; partial: boolean }): ReactNode {
   const incidents = session.incidents.length;
-  useKeys(KEYS);
+  const links = session.format === "task" ? [TASK_LINK, ...LINKS] : LINKS;
+  useKeys(Object.fromEntries(links.map(({ panel }, at) => [at + 1, () => show(panel)])));
   return (
     <nav aria-label="Panels" className={styles.links}>
-      {LINKS.map(({ name, panel }, at) => (
+      {links.map(({ name, panel }, at) => (
         <button
           key={panel}
           type="button"
           title={`${panel} (${at + 1})`}
           aria-keyshortcuts={String(at + 1)}
           disabled={partial}
-          onClick={() => showPanel(panel)}
+          onClick={() => show(panel)}
         >
           {name}
           {panel === "Incidents" && incidents > 0 && <span>{formatCount(incidents)}</span>}

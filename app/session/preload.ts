@@ -1,5 +1,5 @@
 import { slot } from "../ui/slot.tsx";
-import { CusumPanel, PosturePanel, ReviewPanel, TaskGraphPanel, UsagePanel } from "./slots.ts";
+import { CusumPanel, PosturePanel, ReviewPanel, TurnList, UsagePanel } from "./slots.ts";
 
 export const SessionView = slot("The session", () => import("./session-view.tsx"));
 
@@ -10,7 +10,7 @@ export function preloadSession(): Promise<unknown> {
   preloaded ??= Promise.allSettled([SessionView.preload()]).then(() =>
     Promise.allSettled([
       import("../charts/warm-up.tsx").then(({ warmUpCharts }) => warmUpCharts()),
-      ...[CusumPanel, UsagePanel, PosturePanel, ReviewPanel, TaskGraphPanel].map((part) => part.preload()),
+      ...[ReviewPanel, CusumPanel, PosturePanel, UsagePanel, TurnList].map((part) => part.preload()),
     ]),
   );
   return preloaded;

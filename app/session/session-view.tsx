@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useLayoutEffect } from "react";
 import type { SessionSummary } from "../../src/session/session.ts";
 import { isPartial } from "../engine/families.ts";
 import { pick } from "../files/picker.ts";
@@ -10,9 +10,9 @@ import { useSession, useSessions } from "../stores/sessions.ts";
 import { Button, ErrorBoundary, Panel } from "../ui/index.ts";
 import { Header } from "./header/header.tsx";
 import { PanelLinks } from "./panel-links.tsx";
+import { Details } from "./panels/details.tsx";
 import { IncidentsPanel } from "./panels/incidents-panel.tsx";
 import { SimplexPanel } from "./panels/simplex-panel.tsx";
-import { WhyPanel } from "./panels/why-panel.tsx";
 import styles from "./session-view.module.css";
 import { CusumPanel, KeptSession, PosturePanel, ReviewPanel, TaskGraphPanel, UsagePanel } from "./slots.ts";
 import { StepsPanel } from "./steps/steps-panel.tsx";
@@ -38,37 +38,34 @@ function Missing(): ReactNode {
 }
 
 function Panels({ session }: { session: SessionSummary }): ReactNode {
-  const isTask = session.format === "task";
   return (
     <>
-      {isTask && <TaskGraphPanel />}
+      {session.format === "task" && <TaskGraphPanel session={session} />}
+      <IncidentsPanel session={session} />
+      <ReviewPanel />
       <div className={styles.pair}>
         <SimplexPanel />
         <CusumPanel />
       </div>
-      <WhyPanel />
-      <IncidentsPanel session={session} />
       <PosturePanel />
-      <ReviewPanel />
       <UsagePanel />
-      {!isTask && <TaskGraphPanel />}
+      <Details />
     </>
   );
 }
 
 /** While a file is being read, the panels' queries would only slow its worker down. */
 function Awaited(): ReactNode {
-  return (
-    <div className={styles.pair}>
-      {["Belief simplex", "CUSUM"].map((title) => (
-        <Panel key={title} title={title} className={styles.awaited} empty="Drawn once the whole file is read." />
-      ))}
-    </div>
-  );
+  return ["Incidents", "Review", "Belief simplex", "CUSUM", "Posture"].map((title) => (
+    <Panel key={title} title={title} empty="Shown once the whole file is read." />
+  ));
 }
 
 export default function SessionView(): ReactNode {
   const session = useSession();
+  // In a narrow window the page itself scrolls, and would stay wherever the last screen left it.
+  // biome-ignore lint/correctness/useExhaustiveDependencies: another session is the reason to scroll
+  useLayoutEffect(() => void scrollTo(0, 0), [session?.key]);
   if (!session) return <Missing />;
   const partial = isPartial(session.key);
   return (

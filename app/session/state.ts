@@ -22,7 +22,7 @@ export const ACTION_ICONS: Record<Action, LucideIcon> = {
   escalate: OctagonAlert,
 };
 
-const TONE_ICONS: Record<Tone, LucideIcon> = {
+export const TONE_ICONS: Record<Tone, LucideIcon> = {
   neutral: CircleDashed,
   good: CircleCheck,
   info: Eye,

@@ -2,9 +2,11 @@ import type { ReactNode } from "react";
 import { Dialog, Row, Table } from "../ui/index.ts";
 
 const KEYS: [action: string, ...keys: string[]][] = [
-  ["Next step", "j", "→"],
-  ["Previous step", "k", "←"],
+  ["Next step or turn", "j", "→"],
+  ["Previous step or turn", "k", "←"],
   ["Next or previous row, in the list of steps", "↓", "↑"],
+  ["List the turns, or the steps", "t"],
+  ["Enlarge the step", "e"],
   ["Next incident", "n"],
   ["Previous incident", "p"],
   ["First step", "Home"],

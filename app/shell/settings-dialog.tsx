@@ -6,7 +6,7 @@ import { PRESETS } from "../../src/policy/pomdp.ts";
 import { ask, changeSettings } from "../engine/families.ts";
 import { usePolicy } from "../engine/use-query.ts";
 import { forgetAll, KEPT_BYTES } from "../files/kept.ts";
-import { switchToken } from "../live/server.ts";
+import { hasServer, switchToken } from "../live/server.ts";
 import { useLive } from "../live/store.ts";
 import { THEMES, useAppearance, useSettings } from "../stores/settings.ts";
 import { Button, Dialog, FileButton, formatPercent, messageOf, Notice, Row, Segmented } from "../ui/index.ts";
@@ -20,6 +20,11 @@ const PLANNERS = [
   { value: "grid", label: "Grid" },
   { value: "pomcp", label: "POMCP" },
 ] as const;
+
+const FILES = `up to ${KEPT_BYTES / 1e6} MB of opened files`;
+const STORED = hasServer
+  ? `Settings and ${FILES}. Feedback, marks and review runs are on the server, and stay.`
+  : `Settings, feedback, marks, review runs and ${FILES}.`;
 
 async function clearStorage(): Promise<void> {
   await forgetAll();
@@ -116,10 +121,7 @@ export default function SettingsDialog({ onClose }: { onClose(): void }): ReactN
           <Button onClick={() => switchToken("")}>Sign out</Button>
         </Setting>
       )}
-      <Setting
-        name="Stored in this browser"
-        about={`Settings, feedback and up to ${KEPT_BYTES / 1e6} MB of opened files, so that a reload keeps your place.`}
-      >
+      <Setting name="Stored in this browser" about={STORED}>
         <Button variant="danger" onClick={() => attempt(clearStorage())}>
           Clear stored data
         </Button>

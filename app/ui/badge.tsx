@@ -14,7 +14,7 @@ export function Badge({ tone = "neutral", icon: Icon, title, children }: BadgePr
   return (
     <span className={styles.badge} data-tone={tone} title={title}>
       {Icon && <Icon />}
-      {children}
+      <span>{children}</span>
     </span>
   );
 }

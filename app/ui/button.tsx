@@ -1,5 +1,5 @@
 import { Check, Copy, type LucideIcon } from "lucide-react";
-import { type ComponentProps, type ReactNode, useEffect, useState } from "react";
+import { type ComponentProps, type MouseEvent, type ReactNode, useEffect, useRef, useState } from "react";
 import styles from "./button.module.css";
 
 interface ButtonProps extends ComponentProps<"button"> {
@@ -8,7 +8,12 @@ interface ButtonProps extends ComponentProps<"button"> {
   icon?: LucideIcon;
   /** The name and tooltip of a button that shows only an icon. */
   label?: string;
+  /** Work that returns a promise is done once, however eagerly the button is pressed. */
+  onClick?(event: MouseEvent<HTMLButtonElement>): unknown;
 }
+
+/** Shared by all buttons, since what the first half of a double click does can put another under the pointer. */
+let lastClickBeganWork = false;
 
 export function Button({
   variant = "default",
@@ -16,9 +21,22 @@ export function Button({
   icon: Icon,
   label,
   className = "",
+  onClick,
   children,
   ...rest
 }: ButtonProps): ReactNode {
+  const working = useRef(false);
+  async function press(event: MouseEvent<HTMLButtonElement>): Promise<void> {
+    if (working.current || (event.detail > 1 && lastClickBeganWork)) return;
+    const work = onClick?.(event);
+    lastClickBeganWork = work instanceof Promise;
+    working.current = lastClickBeganWork;
+    try {
+      await work;
+    } finally {
+      working.current = false;
+    }
+  }
   return (
     <button
       type="button"
@@ -28,6 +46,7 @@ export function Button({
       data-square={children === undefined || undefined}
       aria-label={label}
       title={label}
+      onClick={press}
       {...rest}
     >
       {Icon && <Icon />}

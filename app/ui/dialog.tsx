@@ -5,7 +5,8 @@ import styles from "./dialog.module.css";
 
 interface DialogProps {
   title: string;
-  wide?: boolean;
+  /** `full` fills the window, and leaves the scrolling to its content. */
+  wide?: boolean | "full";
   /** Buttons along the bottom. */
   footer?: ReactNode;
   onClose(): void;
@@ -18,6 +19,7 @@ export function Dialog({ title, wide, footer, onClose, children }: DialogProps):
   const id = useId();
   useEffect(() => {
     dialog.current?.showModal();
+    dialog.current?.querySelector<HTMLElement>("[data-first-focus]")?.focus();
     // A form that begins with a text starts there, and not on the Close button.
     const text = dialog.current?.querySelector<HTMLTextAreaElement>("form > :first-child textarea");
     text?.focus();

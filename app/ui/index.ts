@@ -8,7 +8,7 @@ export { FileButton } from "./file-button.tsx";
 export * from "./format.ts";
 export { Meter } from "./meter.tsx";
 export { Notice } from "./notice.tsx";
-export { Panel, showPanel } from "./panel.tsx";
+export { isNarrow, Panel, scrollToPanel, showPanel } from "./panel.tsx";
 export { Prose } from "./prose.tsx";
 export { Segmented } from "./segmented.tsx";
 export { Stat, Stats } from "./stat.tsx";

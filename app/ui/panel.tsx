@@ -35,10 +35,17 @@ export function Panel({ title, about, actions, empty, flush, className = "", chi
   );
 }
 
+export function scrollToPanel(title: string): HTMLElement | null {
+  const panel = document.querySelector<HTMLElement>(`[data-panel="${title}"]`);
+  panel?.scrollIntoView({ block: "start" });
+  return panel;
+}
+
 /** Scrolls to the panel of this title and gives it the focus. */
 export function showPanel(title: string): void {
-  const panel = document.querySelector<HTMLElement>(`[data-panel="${title}"]`);
-  if (!panel) return;
-  focusOn(panel);
-  panel.scrollIntoView({ block: "start" });
+  const panel = scrollToPanel(title);
+  if (panel) focusOn(panel);
 }
+
+/** Whether the page is one column, as on a phone. The style sheets use the same width. */
+export const isNarrow = (): boolean => matchMedia("(width < 860px)").matches;

@@ -427,9 +427,9 @@ function spokenBy({ words }: AgentState): string {
   return words?.spoken ?? "";
 }
 
-function replyOf({ index, words }: AgentState): Note {
+function replyOf({ index, words, unspent }: AgentState): Note {
   const { text, id, time, after } = words!;
-  return { kind: "reply", after, agent: index, time, text, textId: id };
+  return { kind: "reply", after, agent: index, time, text, textId: id, unspent };
 }
 
 function clipped(note: Note): Note {

@@ -75,6 +75,8 @@ export interface Note {
   textId: TextId;
   status?: Status | undefined;
   data?: unknown;
+  /** For a reply: what its agent has spent since its last step. The agent's next step counts these tokens too. */
+  unspent?: Tokens | undefined;
 }
 
 /** Something between steps that the detector scored. */

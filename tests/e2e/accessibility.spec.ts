@@ -1,4 +1,4 @@
-import { expect, expectAccessible, openSample, region, test } from "./support/index.ts";
+import { expect, expectAccessible, openSample, region, showDetails, test } from "./support/index.ts";
 
 /** Text that reaches past the window's edge, other than inside a table that scrolls sideways. */
 const overflowing = (page) =>
@@ -29,10 +29,13 @@ for (const [colorScheme, width] of [
     await page.goto("./");
     await check("first screen", page.getByRole("button", { name: "Choose files" }));
     await openSample(page, "Loop");
+    await showDetails(page);
+    await expect(region(page, "Receipt")).toBeVisible();
     await check("session", page.getByRole("img", { name: /^Posture states/ }));
     for (const [key, words] of [
       [",", "False-alarm budget"],
       ["?", "Next incident"],
+      ["e", "jwt expired"],
     ]) {
       await page.keyboard.press(key);
       await check(key, dialog.getByText(words));

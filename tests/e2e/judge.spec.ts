@@ -4,7 +4,7 @@ import { append, failing, fine, prompt } from "../support/agents.ts";
 import { scratch } from "../support/cli.ts";
 import { modelServer } from "../support/model-server.ts";
 import { serve } from "../support/server.ts";
-import { expect, region, test } from "./support/index.ts";
+import { expect, region, showDetails, test } from "./support/index.ts";
 
 for (const [stuck, action] of [
   [0.95, "Correct"],
@@ -23,6 +23,7 @@ for (const [stuck, action] of [
       append(file, [failing()]);
       const said = `${100 * stuck}% likely stuck, says test-model: It reruns <b>one</b> test`;
       await expect(region(page, "Steps")).toContainText(said);
+      await showDetails(page);
       await expect(region(page, "Why this action")).toContainText("Evidence, from a second opinion");
       await expect(region(page, "Why this action").getByText(action, { exact: true })).toHaveCount(2);
     } finally {

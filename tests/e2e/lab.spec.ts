@@ -35,6 +35,19 @@ test("a larger budget lowers the threshold", async ({ page }) => {
   await expect.poll(threshold).toBeLessThan(before);
 });
 
+test("until a budget is chosen, the Lab shows the threshold that the model itself applies", async ({ page }) => {
+  const model = JSON.parse(readFileSync("src/health/default-model.json", "utf8"));
+  const settings = JSON.stringify({
+    state: { model: { ...model, cusum: { ...model.cusum, threshold: 7.5 } } },
+    version: 1,
+  });
+  await page.addInitScript((text) => localStorage.setItem("driftwatch-settings", text), settings);
+  await openSample(page, "Loop");
+  await expect(region(page, "CUSUM")).toContainText("Threshold 7.5");
+  await openLab(page);
+  await expect(region(page, "False-alarm budget").getByRole("definition").first()).toHaveText("7.50");
+});
+
 test("POMCP ends near the grid's values", async ({ page }) => {
   await page.goto("./");
   await openLab(page);

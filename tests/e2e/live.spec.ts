@@ -42,9 +42,14 @@ test("an appended step appears, and the tail is followed unless the user has mov
   await steps.getByText("src/module-58.ts").hover();
   await page.mouse.wheel(0, -10_000);
   await expect(steps.getByText("src/module-1.ts")).toBeInViewport();
+  const follow = page.getByRole("button", { name: "Follow", exact: true });
+  await expect(follow).toHaveAttribute("aria-pressed", "false");
   append(file, [fine(62)]);
   await expect(page.getByRole("navigation", { name: "Sessions" })).toContainText("62 steps");
   await expect(steps.getByText("src/module-1.ts")).toBeInViewport();
+  await follow.click();
+  await expect(steps.getByText("src/module-62.ts")).toBeInViewport();
+  await expect(follow).toHaveAttribute("aria-pressed", "true");
 
   writeFileSync(file, jsonl([prompt("Start over"), fine(900)]));
   await expect(steps.getByText("src/module-900.ts")).toBeVisible();
@@ -284,6 +289,7 @@ test("refusals, as a browser meets them", async ({ page, start, host }) => {
 });
 
 test("with no server, the page follows a picked folder", async ({ page }) => {
+  await catchNotifications(page);
   await page.goto("./#view=wall");
   // The browser's private file system gives real handles, which a test can write to and the picker cannot be made to give.
   const write = (name, records, keep = true) =>
@@ -304,6 +310,14 @@ test("with no server, the page follows a picked folder", async ({ page }) => {
   await expect(card(page, "Picked task")).toContainText("Working");
   await write("b.jsonl", [prompt("Later task"), ...times(8, () => failing())]);
   await expect(card(page, "Later task")).toContainText("Stuck");
+  await show(page, "Later task");
+  await page.getByRole("button", { name: "Not a problem" }).click();
+  await page.getByRole("link", { name: "Wall" }).click();
+  await expect(card(page, "Later task")).toContainText("Working");
+  const notified = await page.evaluate(() => window.notified);
+  await write("c.jsonl", [prompt("Same trouble"), ...times(8, () => failing())]);
+  await expect(card(page, "Same trouble")).toContainText("Working");
+  expect([notified.length, await page.evaluate(() => window.notified)]).toEqual([1, notified]);
   await write("b.jsonl", [prompt("Rewritten task")], false);
   await expect(card(page, "Rewritten task")).toContainText("No steps yet");
   await show(page, "Picked task");
@@ -325,4 +339,16 @@ test("the replay plays on a static host, and says that it is one", async ({ page
   await page.getByRole("button", { name: "End the replay" }).click();
   await expect(page.getByText("No agent is being followed yet")).toBeVisible();
   await expect(page).toHaveTitle("Driftwatch");
+});
+
+test("a long question leaves the header in shape", async ({ page, start }) => {
+  const file = join(scratch(), "trace.jsonl");
+  const question = { type: "note", kind: "waiting", text: "May I drop the old tables, or keep them? ".repeat(40) };
+  append(file, [prompt("Tidy the modules"), fine(1), question]);
+  await page.goto((await start([file])).url);
+  await expect(region(page, "Verdict")).toContainText("Waiting for you.May I drop");
+  await expect(page.getByTitle(/^May I drop/)).toBeInViewport({ ratio: 1 });
+  await expect(page.getByRole("button", { name: "Export" })).toBeInViewport({ ratio: 1 });
+  expect((await page.getByRole("heading", { level: 1 }).boundingBox()).width).toBeGreaterThan(100);
+  expect((await region(page, "Verdict").boundingBox()).height).toBeLessThan(120);
 });

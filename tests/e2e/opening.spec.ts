@@ -1,4 +1,4 @@
-import { appendFileSync, cpSync, readFileSync } from "node:fs";
+import { appendFileSync, cpSync, readFileSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { scratch } from "../support/cli.ts";
@@ -12,6 +12,18 @@ const task = (text) => [
   { type: "user", text },
   { type: "tool", name: "bash", input: { command: "ls" }, output: "a", ok: true },
 ];
+
+/** The disk stalls at one read, counted from 0, until `resume` is called in the worker. */
+const stallDisk = (page, which) =>
+  page.workers()[0].evaluate((which) => {
+    const read = Blob.prototype.arrayBuffer;
+    const stalled = new Promise((resolve) => Object.assign(self, { resume: resolve }));
+    let reads = 0;
+    Blob.prototype.arrayBuffer = async function () {
+      if (reads++ === which) await stalled;
+      return read.call(this);
+    };
+  }, which);
 
 test("the first screen needs at most 200 kB of gzipped JavaScript, its worker included", async ({ page, context }) => {
   const scripts = new Set();
@@ -71,6 +83,41 @@ test("a file that its agent goes on writing can still be read", async ({ page })
   await expect(page.getByRole("article")).toContainText("jwt expired");
 });
 
+for (const [age, hours] of [
+  ["just written", 0],
+  ["written yesterday", 24],
+]) {
+  test(`a file ${age} that has grown since replaces its entry`, async ({ page }) => {
+    const path = join(scratch(), "trace.jsonl");
+    appendFileSync(path, traceFile("", task("First")).buffer);
+    const written = new Date(Date.now() - hours * 3_600_000);
+    utimesSync(path, written, written);
+    await page.goto("./");
+    await openFiles(page, path);
+    await expect(sessions(page)).toHaveText([/1 step/]);
+    appendFileSync(path, traceFile("", task("More")).buffer);
+    await openFiles(page, path);
+    await expect(sessions(page)).toHaveText([/2 steps/]);
+  });
+}
+
+test("a file opened again while it loads opens once", async ({ page }) => {
+  const path = join(scratch(), "slow.jsonl");
+  appendFileSync(path, LOOP.toString().repeat(400));
+  await page.goto("./");
+  await analysed(page);
+  await stallDisk(page, 4);
+  await page.getByLabel("Trace files").setInputFiles(path);
+  await expect(region(page, "Verdict")).toContainText("Analysing");
+  await page.getByLabel("Trace files").setInputFiles(path);
+  await expect(region(page, "Verdict")).toContainText(/(On track|since|after) /);
+  await page.workers()[0].evaluate(() => self.resume());
+  await analysed(page);
+  await expect(sessions(page)).toHaveCount(1);
+  await expect(region(page, "Verdict")).not.toContainText("Analysing");
+  await expect(page.getByRole("alert")).toHaveCount(0);
+});
+
 test("closing a file, or clearing stored data, removes it from the browser", async ({ page }) => {
   await page.goto("./");
   await openFiles(page, [traceFile("a.jsonl", task("First")), traceFile("b.jsonl", task("Second"))]);
@@ -89,16 +136,7 @@ test("closing a file, or clearing stored data, removes it from the browser", asy
 test("a load shows progress and can be cancelled", async ({ page }) => {
   await page.goto("./");
   await analysed(page);
-  // The disk stalls after the first read, for as long as the test needs.
-  await page.workers()[0].evaluate(() => {
-    const read = Blob.prototype.arrayBuffer;
-    const stalled = new Promise((resolve) => Object.assign(self, { resume: resolve }));
-    let reads = 0;
-    Blob.prototype.arrayBuffer = async function () {
-      if (reads++ > 0) await stalled;
-      return read.call(this);
-    };
-  });
+  await stallDisk(page, 1);
   await page.getByLabel("Trace files").setInputFiles(file("slow.jsonl", LOOP.toString().repeat(400)));
   await expect(page.getByRole("progressbar")).toBeVisible();
   await expect(page.getByRole("main")).toHaveAttribute("aria-busy", "true");

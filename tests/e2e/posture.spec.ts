@@ -4,7 +4,16 @@ import { traceRecords } from "../rules/traces.ts";
 import { driftwatch, scratch } from "../support/cli.ts";
 import { utf16 } from "../support/packing.ts";
 import { serve } from "../support/server.ts";
-import { analysed, expect, expectAccessible, openFiles, region, test, traceFile } from "./support/index.ts";
+import {
+  analysed,
+  expect,
+  expectAccessible,
+  openFiles,
+  region,
+  showDetails,
+  test,
+  traceFile,
+} from "./support/index.ts";
 
 const trace = (steps, session) => traceFile("run.jsonl", traceRecords(steps, session));
 
@@ -30,14 +39,15 @@ test("the Posture panel follows the cursor, and its receipt checks out on the co
   await panel.getByRole("button", { name: "Go to step 4" }).click();
   await expect(panel.getByRole("img", { name: "Posture states, now Safe distance" })).toBeVisible();
   await expect(panel.getByRole("list", { name: "Latest changes" })).toContainText("Orienting: a destructive command");
-  await expect(panel.locator("[aria-current=step]")).toHaveText("Writing");
+  await showDetails(page);
+  await expect(region(page, "Lanes").locator("[aria-current=step]")).toHaveText("Writing");
   await expect(panel.getByRole("img", { name: "Posture over time" }).locator("[data-tone=warn]")).toHaveAttribute(
     "x",
     "3",
   );
   await expectAccessible(page);
 
-  const receipt = await downloaded(page, panel.getByRole("button", { name: "Receipt" }));
+  const receipt = await downloaded(page, page.getByRole("button", { name: "Save the receipt" }));
   const path = join(scratch(), file.name);
   writeFileSync(path, file.buffer);
   expect((await driftwatch(["receipt", "check", receipt, path])).stdout).toContain("The receipt matches: 6 steps");
@@ -76,14 +86,14 @@ for (const served of [false, true]) {
       await page.goto(server?.url ?? "./");
       await openFiles(page, trace("test fail ×10", { cwd: "/work/shop" }));
       const incidents = region(page, "Incidents");
-      await incidents.getByRole("button", { name: "Not a problem" }).click();
+      await incidents.getByRole("button", { name: "Not a problem" }).dblclick({ delay: 60 });
       await expect(incidents).toContainText("Tolerated");
       await page.reload();
       await analysed(page);
       await expect(incidents).toContainText("Tolerated");
       await expect(incidents).toContainText("npm test");
       await incidents.getByRole("button", { name: "Undo" }).click();
-      await incidents.getByRole("button", { name: "Real problem" }).click();
+      await incidents.getByRole("button", { name: "Real problem" }).dblclick();
       await expect(incidents).toContainText("Known problem");
       const memory = server
         ? await (await server.fetch("/api/memory?project=/work/shop")).json()

@@ -68,7 +68,8 @@ test("What it did shows a turn's net diff, and copies as masked Markdown", async
   const copied = () => page.evaluate(() => navigator.clipboard.readText());
   await expect.poll(copied).toContain("`sum.py` +1 −1");
   expect(await copied()).not.toContain(SECRET);
-  await panel.getByLabel("Turn").selectOption("1");
+  await page.getByRole("radio", { name: "2 turns" }).check();
+  await page.getByRole("option", { name: /^2 Commit/ }).click();
   await expect(panel).toContainText("No file changed.");
 });
 
@@ -148,6 +149,37 @@ test("a session goes to a model only after the user has seen the masked text", a
     expect(JSON.stringify(model.requests)).not.toContain(SECRET);
   } finally {
     model.close();
+    await server.stop();
+  }
+});
+
+test("Open the queue chooses the session's own run, and the decision holds the draft that it is about", async ({
+  page,
+}) => {
+  const server = await serve();
+  try {
+    await page.goto(server.url);
+    await openReview(page);
+    const run = region(page, "Run");
+    await button(region(page, "Examples"), /^Escalated/).click();
+    const drafts = run.getByRole("list", { name: "Stages" }).locator("blockquote");
+    const form = run.getByRole("group");
+    await expect(form.locator("blockquote")).toHaveText(await drafts.last().textContent());
+    await run.scrollIntoViewIfNeeded();
+    const stages = await run.getByRole("list", { name: "Stages" }).boundingBox();
+    expect((await form.boundingBox()).y).toBeGreaterThanOrEqual(stages.y + stages.height);
+    const [download] = await Promise.all([page.waitForEvent("download"), button(run, "Save trace").click()]);
+    const own = new URL(page.url()).hash.match(/run=([^&]+)/)[1];
+
+    await button(region(page, "Examples"), /^Escalated/).click();
+    await expect(page).not.toHaveURL(new RegExp(own));
+    await openFiles(page, [{ ...traceFile("run.jsonl", []), buffer: readFileSync(await download.path()) }]);
+    await page.getByRole("link", { name: "Open the queue" }).click();
+    await button(run, "Approve").click();
+    await expect(run).toContainText("Approved");
+    const { runs } = await (await server.fetch("/api/reviews")).json();
+    expect(runs.filter(({ stages }) => stages.at(-1).step === "decision").map(({ id }) => id)).toEqual([own]);
+  } finally {
     await server.stop();
   }
 });

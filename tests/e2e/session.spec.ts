@@ -1,9 +1,20 @@
 import { readFileSync } from "node:fs";
+import { toolLines } from "../support/analyse.ts";
 import { DATA, dataPath } from "../support/data.ts";
-import { analysed, expect, openFiles, openSample, region, test, traceFile } from "./support/index.ts";
+import {
+  analysed,
+  expect,
+  expectAccessible,
+  openFiles,
+  openSample,
+  region,
+  showDetails,
+  test,
+  traceFile,
+} from "./support/index.ts";
 import { longTrace } from "./support/long-trace.ts";
 
-const PANELS = ["Steps", "Belief simplex", "CUSUM", "Posture", "Incidents", "Review", "Task graph"];
+const PANELS = ["Steps", "Belief simplex", "CUSUM", "Posture", "Incidents", "Review"];
 const cursor = (page) => page.getByRole("slider", { name: "Step" });
 const rows = (page) => page.getByRole("listbox").getByRole("option");
 const detail = (page) => page.getByRole("article", { name: "Selected step" });
@@ -14,6 +25,9 @@ async function expectEveryPanel(page, steps) {
   await expect(region(page, "Steps")).toContainText(`${steps} steps`);
   await expect(region(page, "Belief simplex").getByRole("img")).toHaveAccessibleName(/Healthy [\d.]+%/);
   await expect(region(page, "CUSUM").locator(".recharts-area-curve").first()).toHaveAttribute("d", /^M.+L/);
+  for (const name of ["Task graph", "Why this action"]) await expect(region(page, name)).toHaveCount(0);
+  await showDetails(page);
+  await expect(region(page, "Hawkes intensities").locator(".recharts-area-curve")).toHaveAttribute("d", /^M.+L/);
   await expect(region(page, "Why this action").getByRole("cell", { name: /\d\.\d\d/ })).toHaveCount(8);
   await expect(page.getByRole("alert")).toHaveCount(0);
 }
@@ -145,6 +159,7 @@ test("a list taller than a browser allows reaches both its ends, and its alarms 
 
 test("settings judge the session anew and survive a reload", async ({ page }) => {
   await openSample(page, "Loop");
+  await showDetails(page);
   const values = region(page, "Why this action").getByRole("cell").first();
   const before = await values.innerText();
   await page.getByRole("button", { name: "Settings" }).click();
@@ -157,6 +172,7 @@ test("settings judge the session anew and survive a reload", async ({ page }) =>
   await expect(page.getByRole("alert")).toContainText("model.json");
   await page.reload();
   await analysed(page);
+  await showDetails(page);
   await expect(region(page, "Why this action")).toContainText("POMCP (decides)");
   await expect(values).not.toHaveText(before);
 });
@@ -169,7 +185,89 @@ test("a link or a digit goes to a panel, and Tab goes on from there", async ({ p
   await page.getByRole("navigation", { name: "Panels" }).getByRole("button", { name: "Posture" }).click();
   await expect(posture).toBeInViewport({ ratio: 0.9 });
   await page.keyboard.press("Tab");
-  await expect(posture.getByRole("button", { name: "Receipt" })).toBeFocused();
-  await page.keyboard.press("2");
+  await expect(posture.getByRole("button").first()).toBeFocused();
+  await page.keyboard.press("4");
   await expect(region(page, "CUSUM")).toBeInViewport({ ratio: 0.9 });
+});
+
+test("the charts and the simplex keep the cursor, under a zoom and with one agent chosen", async ({ page }) => {
+  await openSample(page, "Loop");
+  const line = (name) => region(page, name).locator("[class*=cursor]").first();
+  const belief = region(page, "Belief simplex").getByRole("img");
+  for (const key of ["+", "Home"]) await page.keyboard.press(key);
+  await expect(page.getByRole("button", { name: "Steps 1 to 18" })).toBeVisible();
+  await expect(line("CUSUM")).toBeAttached();
+  for (const key of ["0", "End"]) await page.keyboard.press(key);
+
+  await page.getByLabel("Agent", { exact: true }).selectOption("Trace how tokens reach the server");
+  await atStep(page, 11);
+  await cursor(page).press("End");
+  await atStep(page, 36);
+  await expect(detail(page)).toContainText("Step 36");
+  for (const name of ["CUSUM", "Posture"]) await expect(line(name)).toBeAttached();
+  await expect(belief).toHaveAccessibleName(/Healthy (9\d|100)%/);
+});
+
+test("an alarm that the costs make no incident of is not denied", async ({ page }) => {
+  const costs = { degraded: 0.01, broken: 0.01, gather: 50, correct: 50, escalate: 50 };
+  const settings = JSON.stringify({ state: { costs }, version: 1 });
+  await page.addInitScript((text) => localStorage.setItem("driftwatch-settings", text), settings);
+  await openSample(page, "Loop");
+  await expect(region(page, "Incidents")).toContainText("None. The CUSUM alarmed");
+  await expect(page.getByRole("main")).not.toContainText(/never crossed|no pattern that raised an alarm/);
+});
+
+test("turns lead to their prompts, reviews and steps", async ({ page }) => {
+  const turn = (at) => [
+    { type: "user", text: `Job ${at}` },
+    ...toolLines(`edit src/part${at}.ts, test`, () => ({ tokens: 500 })),
+    { type: "assistant", text: `Finished job ${at}.` },
+  ];
+  await page.goto("./");
+  await openFiles(page, traceFile("turns.jsonl", Array.from({ length: 100 }, (_, at) => turn(at + 1)).flat()));
+  await page.getByRole("radio", { name: "100 turns" }).check();
+  const chosen = rows(page).and(page.locator("[aria-selected=true]"));
+  await expect(chosen).toHaveText(/^100Job 1001K tokens1 file changed.*2 steps$/);
+  await page.getByRole("listbox").press("Home");
+  await expect(chosen).toContainText("1Job 11K");
+  await page.keyboard.press("ArrowDown");
+  await atStep(page, 3);
+  await expect(detail(page)).toContainText("Turn 2Job 2ReplyFinished job 2.");
+  await expect(region(page, "Review").getByRole("list", { name: "Files changed" })).toHaveText(/^src.part2\.ts[^s]*$/);
+  await expectAccessible(page);
+  await page.keyboard.press("Enter");
+  await expect(rows(page).filter({ hasText: "src/part2.ts" })).toBeInViewport();
+  await page.keyboard.press("End");
+  await expect(region(page, "Review")).toContainText("100 files changed");
+});
+
+test("a step can be enlarged, and scrolled from the keyboard", async ({ page }) => {
+  const output = Array.from({ length: 200 }, (_, line) => `line ${line}`).join("\n");
+  await page.goto("./");
+  await openFiles(
+    page,
+    traceFile(
+      "long.jsonl",
+      toolLines("read, sh", () => ({ output })),
+    ),
+  );
+  const scrolled = () => page.evaluate(() => document.activeElement.scrollTop);
+  await detail(page).locator("[tabindex]").press("End");
+  await expect.poll(scrolled).toBeGreaterThan(2000);
+  await page.keyboard.press("k");
+  await expect(detail(page)).toContainText("Step 1");
+  await page.keyboard.press("e");
+  await expect(page.getByRole("dialog", { name: "Step 1 · Read" })).toContainText("line 199");
+  await page.keyboard.press("End");
+  await expect.poll(scrolled).toBeGreaterThan(2000);
+  await page.keyboard.press("Escape");
+  await atStep(page, 1);
+});
+
+test("on a phone a sample opens at its verdict, and a step's link shows the step", async ({ page }) => {
+  await page.setViewportSize({ width: 375, height: 667 });
+  await openSample(page, "Recovery");
+  await expect(region(page, "Verdict").getByRole("heading")).toBeInViewport({ ratio: 1 });
+  await region(page, "Verdict").getByRole("button").first().click();
+  await expect(page.getByRole("listbox")).toBeInViewport({ ratio: 0.9 });
 });

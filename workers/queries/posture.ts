@@ -5,7 +5,7 @@ import {
   postureHistory,
   postureSeries,
 } from "../../src/session/queries/posture.ts";
-import type { SeriesRange } from "../../src/session/queries/series.ts";
+import { type SeriesRange, stepOfAgent } from "../../src/session/queries/series.ts";
 import { InputError } from "../../src/trace/input-error.ts";
 import { textOfBlob } from "../../src/trace/text.ts";
 import { currentSettings, sessionOf } from "../workspace.ts";
@@ -14,9 +14,9 @@ export function series(key: string, range: SeriesRange): PostureBucket[] {
   return postureSeries(sessionOf(key), range);
 }
 
-export function history(key: string, step: number): PostureHistory | undefined {
+export function history(key: string, step: number, agent?: number): PostureHistory | undefined {
   const session = sessionOf(key);
-  return step <= session.steps ? postureHistory(session, step) : undefined;
+  return step <= session.steps ? postureHistory(session, stepOfAgent(session, step, agent)) : undefined;
 }
 
 export async function receipt(key: string): Promise<string> {

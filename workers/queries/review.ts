@@ -1,8 +1,7 @@
 import type { Critique } from "../../src/review/critique.ts";
 import type { ChangedFile } from "../../src/review/evidence/ledger.ts";
 import { lastRound, type ReviewRun } from "../../src/review/run.ts";
-import { fails } from "../../src/review/summary.ts";
-import { type Account, accountOf, turnsOf } from "../../src/session/queries/account.ts";
+import { type Account, accountOf } from "../../src/session/queries/account.ts";
 import type { ChangeLine } from "../../src/session/queries/changes.ts";
 import { type LineCounts, lineCounts, netChanges } from "../../src/session/queries/net-changes.ts";
 import { recordedStages, reviewRunOf, transcriptOf } from "../../src/session/session-review.ts";
@@ -13,29 +12,18 @@ export interface SessionReview {
   /** Set when the session is itself a run of the review loop. */
   run: ReviewRun | undefined;
   account: Account;
-  turns: { index: number; prompt: string; from: number; to: number; failed: boolean }[];
   /** Model reviews that the trace records. */
   recorded: Critique[];
 }
 
-/** Of more turns than this, only the latest and those that failed can be chosen. */
-const MOST_TURNS = 200;
 const MOST_DIFF_LINES = 1000;
 
 /** Of one turn, or of the whole session. */
 export function review(key: string, turn: number | undefined): SessionReview {
   const session = sessionOf(key);
-  const turns = turnsOf(session).map(({ prompt, from, to, issues }, index) => ({
-    index,
-    prompt,
-    from,
-    to,
-    failed: issues.some(fails),
-  }));
   return {
     run: reviewRunOf(session),
     account: accountOf(session, turn),
-    turns: turns.filter(({ index, failed }) => failed || index >= turns.length - MOST_TURNS).slice(-2 * MOST_TURNS),
     recorded: lastRound(recordedStages(session)),
   };
 }

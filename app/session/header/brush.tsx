@@ -5,7 +5,7 @@ import { useKeys } from "../../shell/keys.ts";
 import { setStep } from "../../stores/place.ts";
 import { currentCursor } from "../../stores/sessions.ts";
 import { INCIDENT_WORDS, incidentTone } from "../state.ts";
-import { useViewing } from "../viewing.ts";
+import { useViewing, zoomAround } from "../viewing.ts";
 import styles from "./brush.module.css";
 
 const NARROWEST_ZOOM = 8;
@@ -21,8 +21,7 @@ function placed(range: StepRange, { from, to }: StepRange): CSSProperties {
 function zoomBy(range: StepRange, factor: number): void {
   const { from, to } = useViewing.getState().zoom ?? range;
   const width = Math.max(NARROWEST_ZOOM, Math.round((to - from + 1) * factor));
-  const start = Math.max(1, Math.min(range.to - width + 1, currentCursor() - Math.floor(width / 2)));
-  useViewing.setState({ zoom: width >= range.to ? undefined : { from: start, to: start + width - 1 } });
+  useViewing.setState({ zoom: zoomAround(currentCursor(), width, range.to) });
 }
 
 function marksOf(range: StepRange, incidents: readonly SessionIncident[]): SessionIncident[] {

@@ -52,6 +52,7 @@ export function Replay({
   const [speed, setSpeed] = useState(0);
   const zoom = useViewing((viewing) => viewing.zoom);
   const atTail = usePlace((place) => place.step === undefined);
+  const scrolledAway = useViewing((viewing) => viewing.scrolledAway);
   useEffect(() => (playing ? play(SPEEDS[speed]!, () => setPlaying(false)) : undefined), [playing, speed]);
 
   function toggle(): void {
@@ -98,7 +99,12 @@ export function Replay({
       </Button>
       <Position steps={steps} />
       {followed && (
-        <Button {...quiet} icon={ArrowDownToLine} aria-pressed={atTail} onClick={() => setStep(undefined)}>
+        <Button
+          {...quiet}
+          icon={ArrowDownToLine}
+          aria-pressed={atTail && !scrolledAway}
+          onClick={() => setStep(undefined)}
+        >
           Follow
         </Button>
       )}

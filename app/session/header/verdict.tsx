@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { SessionIncident, SessionSummary } from "../../../src/session/session.ts";
-import { setStep } from "../../stores/place.ts";
-import { Button, capitalise, formatCount, Prose, plural, Row, showPanel } from "../../ui/index.ts";
+import { showStep } from "../../charts/step-link.tsx";
+import { capitalise, formatCount, Prose, plural, Row } from "../../ui/index.ts";
 import { AdviceButtons } from "../advice-buttons.tsx";
 import { asSentence, type SessionState } from "../state.ts";
 import { useStanding } from "../use-standing.ts";
@@ -9,7 +9,7 @@ import styles from "./verdict.module.css";
 
 function Jump({ step }: { step: number }): ReactNode {
   return (
-    <button type="button" className={styles.jump} onClick={() => setStep(step)}>
+    <button type="button" className={styles.jump} onClick={() => showStep(step)}>
       step {step}
     </button>
   );
@@ -92,7 +92,8 @@ function wording(
         ),
     };
   }
-  if (turn === "waiting") return { headline: `${word}.`, detail: waitingFor };
+  if (turn === "waiting")
+    return { headline: `${word}.`, detail: <span className={styles.question}>{waitingFor}</span> };
   if (silence)
     return {
       headline: `${silence}.`,
@@ -121,7 +122,7 @@ function wording(
     };
   }
   const failures =
-    statuses.failed > 0 ? `${plural(statuses.failed, "call")} failed, with no pattern that raised an alarm. ` : "";
+    statuses.failed > 0 ? `${plural(statuses.failed, "call")} failed, with no pattern worth stepping in for. ` : "";
   return {
     headline: `${word}: no incident in ${plural(steps, "step")}.`,
     detail: failures + reviewLine(session),
@@ -141,14 +142,7 @@ export function Verdict({ session, partial }: { session: SessionSummary; partial
       <state.icon />
       <h2 aria-live="polite">{headline}</h2>
       <p>{state.tolerated ? "You marked this pattern as not a problem. Undo that under Incidents." : detail}</p>
-      <Row>
-        {state.incident && <AdviceButtons session={session} incident={state.incident} />}
-        {!partial && !state.incident && session.steps > 0 && (
-          <Button small onClick={() => showPanel("Review")}>
-            What it did
-          </Button>
-        )}
-      </Row>
+      <Row>{state.incident && <AdviceButtons session={session} incident={state.incident} />}</Row>
     </section>
   );
 }

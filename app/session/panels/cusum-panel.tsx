@@ -15,16 +15,6 @@ const DRIFT: Series<Pick<Bucket, "step" | "cusum" | "alarm">>[] = [
   { label: "Drift", mark: "area", value: ({ cusum }) => cusum },
   { label: "Alarm", mark: "dot", tone: "bad", value: ({ alarm, cusum }) => (alarm ? cusum : undefined) },
 ];
-/** In the order of `EVENT_TYPES`. */
-const INTENSITIES = (
-  [
-    { label: "Successes", tone: "good", mark: "line" },
-    { label: "Errors", tone: "bad", mark: "area" },
-    { label: "Prompts", tone: "info", mark: "dashed" },
-    { label: "Calls", tone: "neutral", mark: "dashed" },
-  ] as const
-).map((series, type): Series<Bucket> => ({ ...series, value: ({ intensities }) => intensities[type] }));
-const INTENSITY_LEGEND = INTENSITIES.map(({ label, tone, mark }) => ({ label, tone, mark }));
 
 function DriftLegend({ threshold }: { threshold: number | undefined }): ReactNode {
   return (
@@ -71,22 +61,9 @@ export default function CusumPanel(): ReactNode {
               range={series.range}
               series={DRIFT}
               threshold={threshold}
-              height={104}
-              stacked
+              height={200}
               linked
             />
-            <h3 title="The rate at which each kind of event is expected, given those just before">
-              Hawkes intensities
-            </h3>
-            <StepChart
-              label="Hawkes intensities by step"
-              points={series.buckets}
-              range={series.range}
-              series={INTENSITIES}
-              height={72}
-              linked
-            />
-            <Legend items={INTENSITY_LEGEND} />
           </>
         )}
       </div>

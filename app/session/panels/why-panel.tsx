@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import type { PlannerName } from "../../../src/monitor/settings.ts";
 import { ACTIONS, type Action } from "../../../src/policy/pomdp.ts";
 import type { Explanation } from "../../../src/session/queries/explain.ts";
 import { StepLink } from "../../charts/step-link.tsx";
@@ -41,8 +42,11 @@ const BETWEEN: Record<NonNullable<Explanation["between"]>, string> = {
 /** The weight, in log-odds, that fills a bar of evidence. */
 const FULL_BAR = 4;
 
-/** POMCP's values and the verdict of hindsight for a step. */
-function useSecondOpinions(now: Explanation | undefined): { search?: number[]; hindsight?: string } {
+const usePlanner = (): PlannerName => useSettings((settings) => settings.planner ?? "grid");
+
+/** For a step: the values of the planner that does not decide, and the verdict of hindsight. */
+function useSecondOpinions(now: Explanation | undefined): { other?: number[]; hindsight?: string } {
+  const rival = usePlanner() === "grid" ? "pomcp" : "grid";
   const rested = useSettled(now);
   const busy = useActivity(({ jobs }) => jobs > 0);
   const { data } = useQuery(
@@ -51,20 +55,20 @@ function useSecondOpinions(now: Explanation | undefined): { search?: number[]; h
       !busy &&
       (async (engine, key) => {
         const { step, belief } = rested;
-        const [search, past] = await Promise.all([engine.searchValues(belief), engine.hindsight(key, step)]);
+        const [other, past] = await Promise.all([engine.valuesAt(belief, rival), engine.hindsight(key, step)]);
         return {
           step,
-          search,
+          other,
           hindsight: `${HEALTH_STATES[past.state]!.name}, ${formatPercent(past.belief[past.state])}`,
         };
       }),
-    [rested],
+    [rested, rival, busy],
   );
   return data && data.step === now?.step ? data : {};
 }
 
-function Values({ now, search }: { now: Explanation; search: number[] | undefined }): ReactNode {
-  const planner = useSettings((settings) => settings.planner ?? "grid");
+function Values({ now, other }: { now: Explanation; other: number[] | undefined }): ReactNode {
+  const planner = usePlanner();
   const cell = (values: number[] | undefined, index: number): ReactNode => (
     <td data-best={(values && values[index] === Math.max(...values)) || undefined}>
       {values ? formatNumber(values[index]) : now.step > 0 ? "…" : "–"}
@@ -83,8 +87,8 @@ function Values({ now, search }: { now: Explanation; search: number[] | undefine
         {ACTIONS.map((action, index) => (
           <tr key={action} data-tone={ACTION_TONES[action]} data-taken={action === now.action || undefined}>
             <th scope="row">{capitalise(action)}</th>
-            {cell(now.values, index)}
-            {cell(search, index)}
+            {cell(planner === "grid" ? now.values : other, index)}
+            {cell(planner === "pomcp" ? now.values : other, index)}
           </tr>
         ))}
       </tbody>
@@ -137,7 +141,7 @@ function meaningOf({ action, values, pending }: Explanation): string {
 
 export function WhyPanel(): ReactNode {
   const now = useExplanation();
-  const { search, hindsight } = useSecondOpinions(now);
+  const { other, hindsight } = useSecondOpinions(now);
   const badge = now && (
     <Badge tone={ACTION_TONES[now.action]} icon={ACTION_ICONS[now.action]}>
       {capitalise(now.action)}
@@ -153,7 +157,7 @@ export function WhyPanel(): ReactNode {
       {now && (
         <div className={styles.why}>
           <Evidence now={now} />
-          <Values now={now} search={search} />
+          <Values now={now} other={other} />
           <dl className={styles.facts}>
             <div>
               <dt>CUSUM rising since</dt>

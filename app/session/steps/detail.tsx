@@ -1,5 +1,5 @@
-import { Download } from "lucide-react";
-import type { ReactNode } from "react";
+import { Download, Maximize2 } from "lucide-react";
+import { type KeyboardEvent, type ReactNode, useLayoutEffect, useRef, useState } from "react";
 import type { StepDetail } from "../../../src/session/queries/detail.ts";
 import type { SessionSummary } from "../../../src/session/session.ts";
 import type * as queries from "../../../workers/queries/detail.ts";
@@ -7,8 +7,9 @@ import { StepLink } from "../../charts/step-link.tsx";
 import { ask } from "../../engine/families.ts";
 import { area } from "../../engine/pool.ts";
 import { useQuery } from "../../engine/use-query.ts";
+import { useKeys } from "../../shell/keys.ts";
 import { usePacedCursor } from "../../stores/sessions.ts";
-import { Badge, Button, download, formatCompact, formatDuration, Notice } from "../../ui/index.ts";
+import { Badge, Button, Dialog, download, formatCompact, formatDuration, Notice } from "../../ui/index.ts";
 import { useViewing } from "../viewing.ts";
 import styles from "./detail.module.css";
 import { DiffLines } from "./diff.tsx";
@@ -33,7 +34,7 @@ function Words({ text, thinking }: { text: string; thinking?: boolean | undefine
   );
 }
 
-function Heading({ detail, agent }: { detail: StepDetail; agent: string | undefined }): ReactNode {
+function Facts({ detail, agent }: { detail: StepDetail; agent: string | undefined }): ReactNode {
   const { word, tone, icon } = signOf(detail.status, detail.surprise);
   const { time, duration, tokens } = detail;
   const facts = [
@@ -43,15 +44,12 @@ function Heading({ detail, agent }: { detail: StepDetail; agent: string | undefi
     tokens !== undefined && `${formatCompact(tokens)} tokens`,
   ];
   return (
-    <div className={styles.heading}>
-      <h3>
-        Step {detail.step} · {detail.name}
-      </h3>
+    <>
       <Badge tone={tone} icon={icon}>
         {word}
       </Badge>
       <p>{facts.filter(Boolean).join(" · ")}</p>
-    </div>
+    </>
   );
 }
 
@@ -99,36 +97,94 @@ export function Body({ detail, session }: { detail: StepDetail; session: Session
   );
 }
 
-/** The cursor's step in full, or the note that was chosen. */
+/** The page uses these keys too, but they belong to a text that has the focus. */
+function keepScrollKeys(event: KeyboardEvent): void {
+  if ([" ", "Home", "End"].includes(event.key)) event.stopPropagation();
+}
+
+/** Scrolls from the keyboard. It starts at the top for each `subject`, and keeps the focus. */
+function Scroller({ subject, children }: { subject: string; children: ReactNode }): ReactNode {
+  const element = useRef<HTMLDivElement>(null);
+  // Setting `scrollTop` lays the page out, which a scrub should not pay for at every step.
+  const scrolled = useRef(false);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a new subject is the reason to scroll
+  useLayoutEffect(() => {
+    if (scrolled.current) element.current!.scrollTop = 0;
+  }, [subject]);
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: the browser does the scrolling
+    <div
+      ref={element}
+      className={styles.body}
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
+      tabIndex={0}
+      data-first-focus
+      onKeyDown={keepScrollKeys}
+      onScroll={({ currentTarget }) => {
+        scrolled.current = currentTarget.scrollTop > 0;
+      }}
+    >
+      {children}
+    </div>
+  );
+}
+
+/** The cursor's step in full, or the note or turn that was chosen. */
 export function Detail({ session, agents }: { session: SessionSummary; agents: string[] }): ReactNode {
   const step = usePacedCursor(PACE_MS);
   const note = useViewing((viewing) => viewing.note);
+  // A live session's next step must not replace the one that is being read.
+  const [enlarged, setEnlarged] = useState<{ title: string; content: ReactNode }>();
   const { data, error } = useQuery(
     (step > 0 || note !== undefined) &&
       (async (engine, key) => {
         const read = await area<typeof queries>(engine, "detail");
-        return note ? { title: note.title, text: await read.note(key, note.index) } : await read.step(key, step);
+        if (!note) return read.step(key, step);
+        const reply = note.reply === undefined ? undefined : await read.note(key, note.reply);
+        return { ...note, text: await read.note(key, note.index), reply };
       }),
     [step, note],
   );
+  const isNote = data && "title" in data;
+  const title = isNote ? data.title : data ? `Step ${data.step} · ${data.name}` : "";
+  const content = isNote ? (
+    <>
+      <Words text={data.text} />
+      {data.reply !== undefined && (
+        <>
+          <h4 className={styles.reply}>Reply</h4>
+          <Words text={data.reply} />
+        </>
+      )}
+    </>
+  ) : (
+    data && <Body detail={data} session={session} />
+  );
+  const enlarge = (): void => data && setEnlarged({ title, content });
+  useKeys({ e: enlarge });
   if (step === 0 && !note) return null;
   return (
     <article aria-label="Selected step" className={styles.detail}>
-      {data &&
-        ("title" in data ? (
-          <h3 className={styles.heading}>{data.title}</h3>
-        ) : (
-          <Heading detail={data} agent={data.agent > 0 ? agents[data.agent] : undefined} />
-        ))}
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
-      <div key={data && ("title" in data ? data.text : data.step)} className={styles.body} tabIndex={0}>
+      {data && (
+        <div className={styles.heading}>
+          <h3>{title}</h3>
+          {!isNote && <Facts detail={data} agent={data.agent > 0 ? agents[data.agent] : undefined} />}
+          <Button small variant="ghost" icon={Maximize2} label="Enlarge" aria-keyshortcuts="e" onClick={enlarge} />
+        </div>
+      )}
+      <Scroller subject={isNote ? String(data.index) : title}>
         {error && (
           <Notice tone="warn">
             This text cannot be shown: {error}. If the file has changed or moved, open it again.
           </Notice>
         )}
-        {data && ("title" in data ? <Words text={data.text} /> : <Body detail={data} session={session} />)}
-      </div>
+        {content}
+      </Scroller>
+      {enlarged && (
+        <Dialog title={enlarged.title} wide="full" onClose={() => setEnlarged(undefined)}>
+          <Scroller subject={enlarged.title}>{enlarged.content}</Scroller>
+        </Dialog>
+      )}
     </article>
   );
 }

@@ -1,4 +1,4 @@
-import { type CSSProperties, type KeyboardEvent, type ReactNode, useState } from "react";
+import { type CSSProperties, type KeyboardEvent, type ReactNode, useEffect, useState } from "react";
 import type { Row, RowFilter } from "../../../src/session/queries/rows.ts";
 import type { SessionSummary } from "../../../src/session/session.ts";
 import { useQuery } from "../../engine/use-query.ts";
@@ -51,6 +51,12 @@ export function StepList({ session, filter }: { session: SessionSummary; filter:
       view.height !== height;
     if (moved || (around.step === undefined && view.end >= shown.total)) view.reveal(around.position);
   }
+
+  const scrolledAway = view.end < (around?.total ?? 0);
+  useEffect(() => {
+    useViewing.setState({ scrolledAway });
+    return () => useViewing.setState({ scrolledAway: false });
+  }, [scrolledAway]);
 
   // The column of names only ever widens, so that it holds still during a scrub.
   const [nameColumn, setNameColumn] = useState(0);

@@ -1,11 +1,16 @@
 import { Search } from "lucide-react";
 import { type ReactNode, useMemo, useRef, useState } from "react";
+import { flushSync } from "react-dom";
 import type { RowFilter } from "../../../src/session/queries/rows.ts";
 import type { SessionSummary } from "../../../src/session/session.ts";
+import { ask } from "../../engine/families.ts";
 import { useQuery } from "../../engine/use-query.ts";
 import { useKeys } from "../../shell/keys.ts";
-import { Panel, plural } from "../../ui/index.ts";
+import { setStep } from "../../stores/place.ts";
+import { currentCursor } from "../../stores/sessions.ts";
+import { formatCount, Panel, plural, Segmented } from "../../ui/index.ts";
 import { useSettled } from "../../ui/use-settled.ts";
+import { TurnList } from "../slots.ts";
 import { useViewing } from "../viewing.ts";
 import { Detail } from "./detail.tsx";
 import { StepList } from "./step-list.tsx";
@@ -22,6 +27,13 @@ const FILTERS: Record<string, RowFilter> = {
 };
 const AGENTS_LISTED = 300;
 
+/** Shows one agent's steps, or everyone's, and brings the cursor to that agent. */
+async function chooseAgent(key: string, agent: number | undefined): Promise<void> {
+  useViewing.setState({ agent });
+  const step = await ask(key, (engine) => engine.stepOfAgent(key, currentCursor(), agent));
+  if (step !== currentCursor()) setStep(step);
+}
+
 export function StepsPanel({ session }: { session: SessionSummary }): ReactNode {
   const [typed, setTyped] = useState("");
   // A search reads every step's text, so it waits for a pause in the typing.
@@ -36,7 +48,25 @@ export function StepsPanel({ session }: { session: SessionSummary }): ReactNode 
   );
   const filter = useMemo(() => ({ ...FILTERS[kind], text: text || undefined, agent }), [kind, text, agent]);
   const search = useRef<HTMLInputElement>(null);
-  useKeys({ "/": () => search.current?.select() });
+  const turns = useQuery((engine, key) => engine.turnCount(key), []).data ?? 0;
+  const [list, setList] = useState<"steps" | "turns">("steps");
+  const body = useRef<HTMLDivElement>(null);
+  /** The list that had the focus is about to go, so the other takes it. */
+  function switchTo(next: typeof list): void {
+    flushSync(() => setList(next));
+    body.current?.querySelector<HTMLElement>("[role=listbox]")?.focus({ preventScroll: true });
+  }
+  useKeys({
+    "/"() {
+      switchTo("steps");
+      search.current?.select();
+    },
+    t: () => turns > 1 && switchTo(list === "steps" ? "turns" : "steps"),
+  });
+  const lists = [
+    { value: "steps", label: "Steps" },
+    { value: "turns", label: `${formatCount(turns)} turns` },
+  ] as const;
 
   const { failed, refused } = session.statuses;
   const counts = [plural(session.steps, "step"), failed > 0 && `${failed} failed`, refused > 0 && `${refused} refused`];
@@ -45,9 +75,14 @@ export function StepsPanel({ session }: { session: SessionSummary }): ReactNode 
       title="Steps"
       flush
       className={styles.panel}
-      actions={<span className={styles.counts}>{counts.filter(Boolean).join(" · ")}</span>}
+      actions={
+        <>
+          <span className={styles.counts}>{counts.filter(Boolean).join(" · ")}</span>
+          {turns > 1 && <Segmented label="List" options={lists} value={list} onChange={setList} />}
+        </>
+      }
     >
-      <div className={styles.tools}>
+      <div className={styles.tools} hidden={list === "turns"}>
         <label className={styles.search}>
           <Search />
           <input
@@ -69,7 +104,7 @@ export function StepsPanel({ session }: { session: SessionSummary }): ReactNode 
           <select
             aria-label="Agent"
             value={agent ?? ""}
-            onChange={({ target }) => useViewing.setState({ agent: target.value ? Number(target.value) : undefined })}
+            onChange={({ target }) => chooseAgent(session.key, target.value ? Number(target.value) : undefined)}
           >
             <option value="">All agents</option>
             {names.slice(0, AGENTS_LISTED).map((name, index) => (
@@ -81,7 +116,13 @@ export function StepsPanel({ session }: { session: SessionSummary }): ReactNode 
           </select>
         )}
       </div>
-      <StepList session={session} filter={filter} />
+      <div ref={body} className={styles.list}>
+        {list === "steps" ? (
+          <StepList session={session} filter={filter} />
+        ) : (
+          <TurnList count={turns} onOpen={() => switchTo("steps")} />
+        )}
+      </div>
       <Detail session={session} agents={names} />
     </Panel>
   );

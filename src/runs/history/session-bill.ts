@@ -1,3 +1,4 @@
+import type { TurnSpan } from "../../session/queries/turns.ts";
 import type { Session } from "../../session/session.ts";
 import { type Bill, billOf, charge, costsOf, emptyBill, type Prices } from "./prices.ts";
 
@@ -16,4 +17,18 @@ export function sessionBill({ usage, cost, agents }: Session, prices: Prices): S
     bill: billOf(usage, cost, prices),
     subAgents: subAgents.sort((a, b) => (b.cost ?? 0) - (a.cost ?? 0) || b.tokens - a.tokens),
   };
+}
+
+/** Shares the session's bill among its turns, by what each one's tokens cost at the price of the session's model. */
+export function turnBills(turns: readonly TurnSpan[], bill: Bill, model: string | undefined, prices: Prices): Bill[] {
+  const request = { time: undefined, model, tier: undefined, band: 0, agent: 0, cacheWrite: 0, cacheWriteLong: 0 };
+  const weights = turns.map(
+    ({ tokens }) => prices.costOf({ ...request, ...tokens, input: tokens.total - tokens.output }) ?? tokens.total,
+  );
+  const whole = weights.reduce((sum, weight) => sum + weight, 0);
+  return turns.map(({ tokens }, at) => ({
+    tokens: tokens.total,
+    cost: bill.cost === null || bill.unpriced > 0 || whole === 0 ? null : (bill.cost * weights[at]!) / whole,
+    unpriced: 0,
+  }));
 }

@@ -25,7 +25,7 @@ export interface Explanation {
   changePoint: number;
   belief: Belief;
   risk: number;
-  /** The grid's Q values, in the order of `ACTIONS`. */
+  /** The Q values of the planner that decides, in the order of `ACTIONS`. */
   values: number[];
   /** Set if this explains something that came after the step. */
   between?: Moment["type"];
@@ -40,14 +40,14 @@ const reasonOf = ({ signal, weight }: Reason): Explanation["reasons"][number] =>
  * Explains how a step's agent stood when its next step began. That is the step's own assessment, unless something that
  * followed it counted against the agent, or was a second opinion. Step 0 is what came before the first.
  */
-export function explain(session: Session, step: number, { planners }: Policy): Explanation | undefined {
+export function explain(session: Session, step: number, { planner }: Policy): Explanation | undefined {
   const { columns } = session;
   const moment = session.moments.findLast(
     ({ after, score, type }) => after === step && (score > 0 || type === "opinion"),
   );
   if (moment) {
     const { type, after, reasons, ...health } = moment;
-    const values = Array.from(planners.grid.values(moment.belief));
+    const values = Array.from(planner.values(moment.belief));
     return { ...health, step, between: type, pending: false, reasons: reasons.map(reasonOf), values };
   }
   if (step === 0) return undefined;
@@ -71,7 +71,7 @@ export function explain(session: Session, step: number, { planners }: Policy): E
     changePoint: columns.changePoint[row]!,
     belief,
     risk: columns.risk[row]!,
-    values: Array.from(planners.grid.values(belief)),
+    values: Array.from(planner.values(belief)),
   };
 }
 

@@ -49,6 +49,8 @@ export type RowIndex = Int32Array;
 const SAME_ERROR_REACH = 30;
 const SAME_ERROR_NAMED = 3;
 
+export const startsTurn = ({ kind, agent }: Note): boolean => kind === "prompt" && agent === 0;
+
 /** `found` marks what holds the filter's text. */
 export function indexRows(session: Session, filter: RowFilter, found?: Matches): RowIndex {
   const { columns, notes, steps } = session;

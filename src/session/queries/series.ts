@@ -43,6 +43,18 @@ export function beliefAt({ columns }: Session, step: number): Belief {
   return [Math.max(0, 1 - degraded - broken), degraded, broken];
 }
 
+/** The step that shows how an agent stood at `step`: its latest by then, or else its first. */
+export function stepOfAgent({ columns, steps }: Session, step: number, agent: number | undefined): number {
+  if (agent === undefined) return step;
+  const agents = columns.agent.subarray(0, steps);
+  return agents.subarray(0, step).lastIndexOf(agent) + 1 || agents.indexOf(agent) + 1 || step;
+}
+
+/** Whether the CUSUM ever crossed its threshold, at a step or between two. */
+export function hasAlarmed({ columns, steps, moments }: Session): boolean {
+  return columns.alarm.subarray(0, steps).includes(1) || moments.some(({ alarm }) => alarm);
+}
+
 /** Cuts a range of steps into stretches of equal width, each as its first and last step. */
 export function stretches(session: Session, range: SeriesRange): [from: number, to: number][] {
   const [first, last] = [Math.max(1, range.from ?? 1), Math.min(session.steps, range.to ?? session.steps)];

@@ -52,6 +52,9 @@ export async function openSample(page, name) {
   await analysed(page);
 }
 
+export const showDetails = (page) =>
+  page.getByRole("navigation", { name: "Panels" }).getByRole("button", { name: "Details" }).click();
+
 export async function expectAccessible(page) {
   const { violations } = await new AxeBuilder({ page }).analyze();
   const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");

@@ -1,0 +1,34 @@
+import { ReceiptText } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { ask } from "../engine/families.ts";
+import { useSession } from "../stores/sessions.ts";
+import { Button, download, messageOf, Notice, Panel } from "../ui/index.ts";
+import { postureQueries } from "./queries.ts";
+
+export function ReceiptPanel(): ReactNode {
+  const { key, id, steps } = useSession()!;
+  const [error, setError] = useState<string>();
+  async function save(): Promise<void> {
+    try {
+      const text = await ask(key, async (engine) => (await postureQueries(engine)).receipt(key));
+      download(`${id}.receipt.json`, text, "application/json");
+      setError(undefined);
+    } catch (cause) {
+      setError(messageOf(cause));
+    }
+  }
+  return (
+    <Panel
+      title="Receipt"
+      about="Every decision as a hash chain, which can be checked against the trace later."
+      flush={!error}
+      actions={
+        <Button small icon={ReceiptText} disabled={steps === 0} onClick={save}>
+          Save the receipt
+        </Button>
+      }
+    >
+      {error && <Notice tone="bad">{error}</Notice>}
+    </Panel>
+  );
+}
