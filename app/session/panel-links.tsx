@@ -41,6 +41,9 @@ export function PanelLinks({ session, partial }: { session: SessionSummary; part
           {panel === "Review" && !partial && !session.review.passed && <CircleX data-tone="bad" aria-hidden />}
         </button>
       ))}
+      <button type="button" className={styles.steps} onClick={() => showPanel("Steps")}>
+        Steps
+      </button>
     </nav>
   );
 }

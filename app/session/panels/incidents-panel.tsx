@@ -101,7 +101,7 @@ function Entry({ session, incident, unfolded, inVerdict }: EntryProps): ReactNod
 export function IncidentsPanel({ session }: { session: SessionSummary }): ReactNode {
   const [count, setCount] = useState(PAGE);
   const { incidents } = session;
-  const { incident: inVerdict, tolerated } = useStanding(session);
+  const { incident: inVerdict, cause, tolerated } = useStanding(session);
   const { data: alarmed } = useQuery(incidents.length === 0 && ((engine, key) => engine.hasAlarmed(key)), []);
   if (incidents.length === 0)
     return <Panel title="Incidents" flush actions={<p className="quiet">{NONE[`${alarmed}`]}</p>} />;
@@ -120,7 +120,8 @@ export function IncidentsPanel({ session }: { session: SessionSummary }): ReactN
               key={`${incident.agent} ${incident.raisedAt} ${incident.fingerprint}`}
               session={session}
               incident={incident}
-              unfolded={at === 0}
+              // One that is over should not push down the review, when the verdict is about that.
+              unfolded={at === 0 && (incident.open || !cause)}
               inVerdict={incident === inVerdict && !tolerated}
             />
           ))}
