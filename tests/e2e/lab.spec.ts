@@ -43,7 +43,7 @@ test("until a budget is chosen, the Lab shows the threshold that the model itsel
   });
   await page.addInitScript((text) => localStorage.setItem("driftwatch-settings", text), settings);
   await openSample(page, "Loop");
-  await expect(region(page, "CUSUM")).toContainText("Threshold 7.5");
+  await expect(region(page, "CUSUM")).toContainText("Threshold7.5");
   await openLab(page);
   await expect(region(page, "False-alarm budget").getByRole("definition").first()).toHaveText("7.50");
 });
