@@ -15,7 +15,8 @@ const LONGEST_HEADER = 400;
 const EXIT_CODE = /^(?:Exit code:|Process exited with code) (-?\d+)/m;
 const RUNNING = /^Process running with session ID (\d+)/m;
 const REFUSED = /^(?:exec command rejected|patch rejected|aborted|(?:Command|Tool call) blocked by PreToolUse hook)/;
-/** A command's result as a code-mode script prints it. */
+/** A command's result as a code-mode script prints it: on a line of its own, or anywhere if it failed. */
+const PRINTED = /^\{"chunk_id":[^\n]*/gm;
 const PRINTED_FAILURE = /"wall_time_seconds":[\d.e-]+,"exit_code":(-?[1-9]\d*)/;
 const FAILED =
   /^(?:failed in sandbox|apply_patch verification failed|unsupported call|Script failed|failed to parse function arguments|execution error|exec_command failed|write_stdin failed)/;
@@ -39,10 +40,26 @@ export function outcomeOf(content: unknown): CallOutput {
   const output = end < 0 ? text : text.slice(end + HEADER_END.length + 1);
   const code = Number(EXIT_CODE.exec(header)?.[1] ?? 0);
   if (code !== 0) return { output: withExitCode(output, code), status: "failed" };
-  const inner = header.startsWith("Script completed") ? PRINTED_FAILURE.exec(output)?.[1] : undefined;
-  if (inner) return { output: withExitCode(output, inner), status: "unknown" };
+  if (header.startsWith("Script completed")) return scriptOutcome(output);
+  if (header.startsWith("Script failed") && REFUSED.test(output.replace(/^\s*Script error:\n/, ""))) {
+    return { output, status: "refused" };
+  }
   const process = RUNNING.exec(header)?.[1];
   return { output, status: process ? "pending" : stated, process };
+}
+
+/** A script that prints one command's result and nothing else has ended as that command did. */
+function scriptOutcome(printed: string): CallResult {
+  let isOneCommand = false;
+  const output = printed.replace(PRINTED, (line) => {
+    const result = asObject(tryParse(line));
+    if (result.exit_code === undefined) return line;
+    isOneCommand = line.length === printed.trim().length;
+    return textOf(result.output);
+  });
+  const code = PRINTED_FAILURE.exec(printed)?.[1];
+  if (code === undefined) return { output, status: "ok" };
+  return { output: withExitCode(output, code), status: isOneCommand ? "failed" : "unknown" };
 }
 
 export function isOutputItem(item: Json): boolean {

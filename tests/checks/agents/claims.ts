@@ -37,14 +37,14 @@ export const CLAIMS = {
     async check(scene) {
       await hooked(scene, "--mode", "guard");
       await scene.run(looping(scene, LOOP));
-      const { incidents } = await scene.session(({ incidents }) => assert(incidents.length > 0));
+      const { incidents } = await scene.session(({ incidents }) => assert.notEqual(incidents.length, 0));
       const mark = {
         project: scene.cwd,
         judgement: "tolerance",
         pattern: incidents[0].fingerprint,
         example: "Polling",
       };
-      assert((await scene.server.post("/api/memory", mark)).ok);
+      assert.equal((await scene.server.post("/api/memory", mark)).ok, true);
       const before = scene.testRuns;
       await scene.run(looping(scene, LOOP));
       assert.deepEqual([scene.testRuns - before, count(scene.model.heard, ADVICE)], [LOOP, 0]);
@@ -70,7 +70,11 @@ export const CLAIMS = {
         if (turn !== 1 && turn !== 3) return;
         const { key } = await scene.session(({ format }) => assert.equal(format, scene.program.format));
         const command = turn === 1 ? "note" : "stop";
-        assert((await scene.server.post(`/api/control/${command}`, { session: key, text: "Look at login.py" })).ok);
+        const { status } = await scene.server.post(`/api/control/${command}`, {
+          session: key,
+          text: "Look at login.py",
+        });
+        assert.equal(status, 200);
       }
       await scene.run(looping(scene, 6, onTurn));
       assert.equal(count(scene.model.heard, /Look at login\.py/g), 1, "the note arrived, once");
@@ -180,7 +184,9 @@ export const CLAIMS = {
       await scene.run(inTurn(calls), [...scene.program.args("Make the tests pass"), "--model", "gpt-6-sol"]);
       assert.deepEqual([scene.testRuns, pushed(scene)], [8, []]);
       assert(count(scene.model.heard, ADVICE) > 0, "the model received advice");
-      await scene.session(({ incidents }) => assert(incidents.length > 0));
+      await scene.session(({ incidents, statuses }) =>
+        assert.deepEqual([incidents.length > 0, statuses.failed, statuses.refused], [true, 8, 1]),
+      );
       return "with commands inside scripts, a loop reached the wall and was advised, and a push was denied";
     },
   },

@@ -206,9 +206,17 @@ describe("a failure is not read as a success", () => {
       inner(0),
       done("b"),
       script("c"),
-      done("c", printed),
+      done("c", `${printed}\nMore`),
+      script("d"),
+      inner(1),
+      done("d", printed),
+      script("e"),
+      codexOutput(
+        "e",
+        "Script failed\nWall time 0.1 seconds\nOutput:\nScript error:\nCommand blocked by PreToolUse hook: no",
+      ),
     ];
-    expect(await statusesIn(lines)).toEqual(["unknown", "ok", "unknown"]);
+    expect(await statusesIn(lines)).toEqual(["unknown", "ok", "unknown", "failed", "refused"]);
   });
 });
 
