@@ -75,21 +75,52 @@ const SAVE_ENTRIES = `
   ON CONFLICT (id) DO UPDATE SET (${COLUMNS.join(", ")}, words) = (${listed("excluded")}, excluded.words)
   WHERE (${listed("entries")}) IS DISTINCT FROM (${listed("excluded")})`;
 
-/** `OFFSET 0` has each hit's session looked up in turn, so that the search stops when it has enough. */
-const SEARCH = `
-  SELECT ${FOUND} FROM entries, LATERAL (
+/**
+ * The ways to the entries that hold the words. PostgreSQL cannot tell a rare word from one that is nowhere, and would walk
+ * the whole table for it, so each way is spelled out: `OFFSET 0` and `+ 0` keep the planner from changing it.
+ */
+const RANGE = "id >= $2 AND id < $3";
+const WAYS = {
+  walk: `SELECT * FROM (SELECT * FROM entries WHERE ${RANGE} ORDER BY id DESC OFFSET 0) AS latest WHERE words @@ $1::tsquery`,
+  index: `SELECT * FROM entries WHERE words @@ $1::tsquery AND id + 0 >= $2 AND id + 0 < $3 ORDER BY id + 0 DESC`,
+  parts: `
+    SELECT own.* FROM unnest($8::bigint[]) AS part, LATERAL (
+      SELECT * FROM entries WHERE id >= part * ${PLACES} AND id < (part + 1) * ${PLACES} AND ${RANGE}
+      ORDER BY id DESC OFFSET 0) AS own
+    WHERE words @@ $1::tsquery`,
+};
+
+/** Each hit's session is looked up in turn, so that the search stops when it has enough. */
+const searching = (way: keyof typeof WAYS): string => `
+  SELECT ${FOUND} FROM (${WAYS[way]} OFFSET 0) AS entries, LATERAL (
     SELECT session FROM members JOIN sessions ON sessions.id = members.session
-    WHERE members.part = entries.id / ${PLACES} AND sessions.tags @@ $5::tsquery IS TRUE OFFSET 0) AS members
-  WHERE words @@ $1::tsquery AND id >= $2 AND id < $3 AND ($4::bigint[] IS NULL OR id / ${PLACES} = ANY ($4))
-  AND ($6::float8 IS NULL OR ${TIME} >= $6) AND ($7::float8 IS NULL OR ${TIME} < $7)
-  ORDER BY id DESC LIMIT $8`;
+    WHERE members.part = entries.id / ${PLACES} AND sessions.tags @@ $4::tsquery IS TRUE OFFSET 0) AS members
+  WHERE ($5::float8 IS NULL OR ${TIME} >= $5) AND ($6::float8 IS NULL OR ${TIME} < $6) LIMIT $7`;
+
+/** For each hit that is wanted, this many of the latest entries are walked. A word that is rarer takes the index. */
+const WALKED_PER_HIT = 300;
+const EDGE = "SELECT id FROM entries WHERE id >= $1 AND id < $2 ORDER BY id DESC OFFSET $3 LIMIT 1";
 
 export function postgresEntries(sql: Client): EntryIndex {
   return {
     async search(query) {
       const { among, parts, after = null, before = null, limit } = query;
-      const values = [matchOf(query), ...rangeOf(query), parts.ids, tagMatch(sql, among), after, before, limit];
-      return (await sql.rowsOnce<FoundRow>(SEARCH, ...values)).map(foundIn);
+      const [lowest, beyond] = rangeOf(query);
+      const find = async (way: keyof typeof WAYS, range: number[], most: number, ...ids: number[][]) => {
+        const values = [matchOf(query), ...range, tagMatch(sql, among), after, before, most, ...ids];
+        return (await sql.rowsOnce<FoundRow>(searching(way), ...values)).map(foundIn);
+      };
+      if (parts.ids)
+        return find(
+          "parts",
+          [lowest, beyond],
+          limit,
+          parts.ids.toSorted((a, b) => b - a),
+        );
+      const [edge = lowest] = (await sql.row<[number]>(EDGE, lowest, beyond, limit * WALKED_PER_HIT)) ?? [];
+      const latest = await find("walk", [edge, beyond], limit);
+      if (latest.length === limit || edge === lowest) return latest;
+      return [...latest, ...(await find("index", [lowest, edge], limit - latest.length))];
     },
 
     async saveEntries(part, entries) {
