@@ -1,4 +1,4 @@
-// With --full: a million stored sessions, which take 5 GB in each database. Without: 50,000.
+// With --full: a million stored sessions, which take up to 7 GB in each database. Without: 50,000.
 // DRIFTWATCH_TEST_POSTGRES=1 repeats it on PostgreSQL, and ONLY=postgres runs that alone.
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";

@@ -189,6 +189,17 @@ export function conforms(create) {
     expect(await search("hit", { among: { scopes: [1] } })).toEqual([]);
   });
 
+  test("a search finds old hits behind many entries that have few, or none", async () => {
+    const texts = Array.from({ length: 2000 }, (_, at) => (at % 400 === 0 ? `rare ${at}` : `other ${at}`));
+    await save(
+      "file",
+      "s",
+      texts.map((text) => step(text)),
+    );
+    expect(await search("rare", { limit: 3 })).toEqual(["rare 1600", "rare 1200", "rare 800"]);
+    expect([await search("5", { limit: 1 }), await search("absent", { limit: 1 })]).toEqual([["other 5"], []]);
+  });
+
   test("any query finds what the page finds in the same entries", async () => {
     const word = fc.constantFrom(
       "pip",

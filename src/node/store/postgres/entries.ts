@@ -2,6 +2,7 @@
 
 import { type EntryQuery, searchWords } from "../../../live/search-query.ts";
 import type { DigestEntry } from "../../../session/digest.ts";
+import type { FoundEntry } from "../session-store.ts";
 import {
   COLUMNS,
   type EntryIndex,
@@ -97,8 +98,9 @@ const searching = (way: keyof typeof WAYS): string => `
     WHERE members.part = entries.id / ${PLACES} AND sessions.tags @@ $4::tsquery IS TRUE OFFSET 0) AS members
   WHERE ($5::float8 IS NULL OR ${TIME} >= $5) AND ($6::float8 IS NULL OR ${TIME} < $6) LIMIT $7`;
 
-/** For each hit that is wanted, this many of the latest entries are walked. A word that is rarer takes the index. */
+/** A walk takes this many entries for each hit that is wanted. If so many walks would not do, the index takes over. */
 const WALKED_PER_HIT = 300;
+const MOST_WALKS = 20;
 const EDGE = "SELECT id FROM entries WHERE id >= $1 AND id < $2 ORDER BY id DESC OFFSET $3 LIMIT 1";
 
 export function postgresEntries(sql: Client): EntryIndex {
@@ -117,10 +119,14 @@ export function postgresEntries(sql: Client): EntryIndex {
           limit,
           parts.ids.toSorted((a, b) => b - a),
         );
-      const [edge = lowest] = (await sql.row<[number]>(EDGE, lowest, beyond, limit * WALKED_PER_HIT)) ?? [];
-      const latest = await find("walk", [edge, beyond], limit);
-      if (latest.length === limit || edge === lowest) return latest;
-      return [...latest, ...(await find("index", [lowest, edge], limit - latest.length))];
+      let found: FoundEntry[] = [];
+      for (let [top, isCommon] = [beyond, true]; top > lowest && found.length < limit; ) {
+        const edge = isCommon ? await sql.row<[number]>(EDGE, lowest, top, limit * WALKED_PER_HIT) : undefined;
+        const bottom = edge?.[0] ?? lowest;
+        const more: FoundEntry[] = await find(isCommon ? "walk" : "index", [bottom, top], limit - found.length);
+        [found, top, isCommon] = [found.concat(more), bottom, more.length >= limit / MOST_WALKS];
+      }
+      return found;
     },
 
     async saveEntries(part, entries) {
