@@ -42,6 +42,9 @@ test("the wall finds sessions by their commands, and a hit opens after its trans
     await expect(cards).toHaveCount(2);
     await page.getByLabel("Search sessions").fill("pip install");
     await expect(cards).toHaveText(["Set up the API"]);
+    await cards.getByRole("link").click();
+    await page.goBack();
+    await expect(page.getByLabel("Search sessions")).toHaveValue("pip install");
     rmSync(join(folder, "a.jsonl"));
     await page.getByRole("button", { name: "Show the steps that match" }).click();
     await expect(hits(page)).toContainText("Transcript gone");
