@@ -134,7 +134,6 @@ export class OutageWatch extends EventEmitter<{ change: [] }> {
   async #check(): Promise<void> {
     const { store } = this.#index.follower;
     await this.#noteHistory();
-    this.#index.sessions();
     const [now, changed] = [Date.now(), new Map(this.#changed)];
     const stateOf = ({ symptoms, running, version }: Seen): string =>
       [running, version, ...symptoms.map(({ key }) => key)].join();

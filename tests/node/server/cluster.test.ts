@@ -2,25 +2,19 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { answered, intoDoubt, TASK, verdict } from "../../judge/support.ts";
 import { failing, fine, jsonl, prompt, times } from "../../support/agents.ts";
 import { driftwatch, scratch } from "../../support/cli.ts";
 import { modelServer } from "../../support/model-server.ts";
-import { startPostgres, withoutPostgres } from "../../support/postgres.ts";
+import { describeOnPostgres } from "../../support/postgres-suite.ts";
 import { run } from "../../support/run.ts";
 import { serve } from "../../support/server.ts";
 import { listen } from "../../support/webhook.ts";
 
 const PATIENT = { timeout: 20_000, interval: 200 };
 
-describe.skipIf(withoutPostgres)("on PostgreSQL", () => {
-  let postgres: Awaited<ReturnType<typeof startPostgres>>;
-  beforeAll(async () => {
-    postgres = await startPostgres();
-    return postgres.remove;
-  }, 60_000);
-
+describeOnPostgres((postgres) => {
   async function cluster(count, args = [], more = {}) {
     const url = await postgres.database();
     const env = { DRIFTWATCH_DATABASE: url.replace("test@", "test:hunter2@"), DRIFTWATCH_TOKEN: "t".repeat(40) };

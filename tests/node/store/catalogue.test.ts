@@ -1,7 +1,7 @@
 // The rows and sums that are kept up one change at a time, against what the same files give when read afresh.
 import { mkdirSync, readdirSync, readFileSync, realpathSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { seededRandom } from "../../../src/health/random.ts";
 import { Catalogue } from "../../../src/node/indexing/catalogue.ts";
 import { namedRoot } from "../../../src/node/indexing/folders.ts";
@@ -19,7 +19,7 @@ import { Family } from "../../../src/session/family.ts";
 import { blobSource } from "../../../src/trace/source.ts";
 import { scratch } from "../../support/cli.ts";
 import { claudeSession, DAY, fails, passes, START, WRAPPED } from "../../support/history.ts";
-import { startPostgres, withoutPostgres } from "../../support/postgres.ts";
+import { describeOnPostgres } from "../../support/postgres-suite.ts";
 
 const prices = await loadPrices();
 const STEPS = [...WRAPPED, passes("ls"), ...Array(9).fill(fails("npm test", "TypeError: x is not a function"))];
@@ -115,12 +115,7 @@ describe("on SQLite", () => {
   });
 });
 
-describe.skipIf(withoutPostgres)("on PostgreSQL", () => {
-  let postgres: Awaited<ReturnType<typeof startPostgres>>;
-  beforeAll(async () => {
-    postgres = await startPostgres();
-    return postgres.remove;
-  }, 60_000);
+describeOnPostgres((postgres) => {
   agrees(async () => {
     const url = await postgres.database();
     return () => openPostgres(url);

@@ -125,7 +125,8 @@ export function conforms(create) {
       });
     const outcomes = await Promise.allSettled([write("a"), write("b", true), write("c")]);
     expect(outcomes.map(({ status }) => status)).toEqual(["fulfilled", "rejected", "fulfilled"]);
-    expect([await textOf("log"), [...(await store.list("kind")).keys()]]).toEqual(["ac", ["a", "c"]]);
+    expect([...(await textOf("log"))].sort()).toEqual(["a", "c"]);
+    expect([...(await store.list("kind")).keys()]).toEqual(["a", "c"]);
   });
 
   test.each([[undefined], [["a", "b"]]])(

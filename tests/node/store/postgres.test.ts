@@ -1,7 +1,7 @@
-import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { openPostgres } from "../../../src/node/store/postgres/postgres-store.ts";
 import { StoreUnavailable } from "../../../src/node/store/unavailable.ts";
-import { startPostgres, withoutPostgres } from "../../support/postgres.ts";
+import { describeOnPostgres } from "../../support/postgres-suite.ts";
 import { conforms } from "./conformance.ts";
 
 test.each(["mysql://me:hunter2@127.0.0.1/db", "postgres://me:hunter2/x@127.0.0.1/db", "hunter2"])(
@@ -13,12 +13,7 @@ test.each(["mysql://me:hunter2@127.0.0.1/db", "postgres://me:hunter2/x@127.0.0.1
   },
 );
 
-describe.skipIf(withoutPostgres)("on PostgreSQL", () => {
-  let postgres: Awaited<ReturnType<typeof startPostgres>>;
-  beforeAll(async () => {
-    postgres = await startPostgres();
-    return postgres.remove;
-  }, 60_000);
+describeOnPostgres((postgres) => {
   const opened = [];
   const create = async () => {
     const url = await postgres.database();
