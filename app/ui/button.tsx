@@ -25,16 +25,18 @@ export function Button({
   children,
   ...rest
 }: ButtonProps): ReactNode {
-  const working = useRef(false);
+  // What it said when its work began. A button that has since turned into Cancel may be pressed.
+  const working = useRef<string>(undefined);
   async function press(event: MouseEvent<HTMLButtonElement>): Promise<void> {
-    if (working.current || (event.detail > 1 && lastClickBeganWork)) return;
+    const words = event.currentTarget.textContent;
+    if (working.current === words || (event.detail > 1 && lastClickBeganWork)) return;
     const work = onClick?.(event);
     lastClickBeganWork = work instanceof Promise;
-    working.current = lastClickBeganWork;
+    working.current = words;
     try {
       await work;
     } finally {
-      working.current = false;
+      working.current = undefined;
     }
   }
   return (

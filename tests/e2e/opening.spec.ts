@@ -128,7 +128,9 @@ test("closing a file, or clearing stored data, removes it from the browser", asy
   await expect(sessions(page)).toHaveText([/Second/]);
   await page.getByRole("button", { name: "Settings" }).click();
   await page.getByRole("button", { name: "Clear stored data" }).click();
-  await expect(page.getByText("None open yet")).toBeVisible();
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Is your agent off the rails?");
+  await analysed(page);
+  await expect(sessions(page)).toHaveCount(0);
   await page.goto("./#view=session&session=b.jsonl");
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("This session is not open");
 });

@@ -99,6 +99,8 @@ for (const served of [false, true]) {
         ? await (await server.fetch("/api/memory?project=/work/shop")).json()
         : JSON.parse(await page.evaluate(() => localStorage.getItem("driftwatch-memory:/work/shop")));
       expect(memory.marks).toMatchObject([{ store: "threat" }]);
+      await page.getByRole("button", { name: "Settings" }).click();
+      await expect(page.getByRole("dialog")).toContainText(served ? "on the server, and stay" : "Settings, feedback");
     } finally {
       await server?.stop();
     }
