@@ -83,6 +83,8 @@ for (const served of [false, true]) {
   }) => {
     const server = served ? await serve() : undefined;
     try {
+      // A slow server lets both halves of a double click arrive before its answer.
+      await page.route("**/api/memory", (route) => setTimeout(() => route.continue(), 500));
       await page.goto(server?.url ?? "./");
       await openFiles(page, trace("test fail ×10", { cwd: "/work/shop" }));
       const incidents = region(page, "Incidents");

@@ -1,6 +1,5 @@
 /** A session by its turns: each prompt of the person, with all that happened until the next. */
 import { shorten } from "../../review/evidence/ledger.ts";
-import { countLeading } from "../bisect.ts";
 import type { Session } from "../session.ts";
 import type { Note } from "../timeline.ts";
 import { INCIDENT_WORDS, incidentTone, type Verdict } from "../verdict.ts";
@@ -35,11 +34,21 @@ function spend(into: Spent, tokens: Note["unspent"], sign = 1): void {
   for (const part of ["total", "cached", "output"] as const) into[part] += sign * (tokens?.[part] || 0);
 }
 
+/** Finds the review's record of each turn, when asked in order. A turn that did and claimed nothing has none. */
+function accountMatcher(session: Session): (prompt: string, after: number, to: number) => number | undefined {
+  const records = turnsOf(session);
+  let next = 0;
+  return (prompt, after, to) => {
+    if (to > after) while (next < records.length && records[next]!.to <= after) next++;
+    const record = records[next];
+    const isOwn = record && (to > after ? record.to <= to : record.to === 0 && record.prompt === shorten(prompt));
+    return isOwn ? next++ : undefined;
+  };
+}
+
 export function turnSpans(session: Session): TurnSpan[] {
   const { notes, columns, steps } = session;
-  const records = turnsOf(session);
-  const working = records.flatMap(({ to }, index) => (to > 0 ? { to, index } : []));
-  const talking = new Map(records.flatMap(({ to, prompt }, index) => (to === 0 ? [[prompt, index]] : [])));
+  const accountFor = accountMatcher(session);
   const starts = notes.flatMap((note, index) => (startsTurn(note) ? index : []));
   // The tokens of a reply are counted again with the next step, which lies in a later turn.
   let carried: Note["unspent"];
@@ -60,7 +69,6 @@ export function turnSpans(session: Session): TurnSpan[] {
       carried = inside[reply]?.after === to ? inside[reply].unspent : undefined;
       spend(tokens, carried);
     }
-    const work = working[countLeading(working.length, (index) => working[index]!.to <= to) - 1];
     return {
       number: at + 1,
       prompt,
@@ -70,7 +78,7 @@ export function turnSpans(session: Session): TurnSpan[] {
       to,
       interrupted: inside.findLastIndex(({ kind }) => kind === "interrupt") > reply,
       tokens,
-      account: work && work.to > after ? work.index : reply < 0 ? undefined : talking.get(shorten(prompt)),
+      account: accountFor(prompt, after, to),
     };
   });
 }

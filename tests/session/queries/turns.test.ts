@@ -56,3 +56,16 @@ test("a turn costs what its tokens cost, and nothing is priced for an unknown mo
   expect(await costs("own")).toEqual([expect.closeTo(11), expect.closeTo(0.2)]);
   expect(await costs("unheard-of")).toEqual([null, null]);
 });
+
+test("a false claim in a turn without steps is laid to that turn, and to no other with the same prompt", async () => {
+  const session = await sessionOf([
+    user("Status?"),
+    reply("I have not begun."),
+    user("Fix it"),
+    ...steps("edit, test fail"),
+    reply("One test still fails."),
+    user("Status?"),
+    reply("All tests pass."),
+  ]);
+  expect(turnSpans(session).map((turn) => resultOfTurn(session, turn).tone)).toEqual(["neutral", "warn", "bad"]);
+});
