@@ -3,9 +3,7 @@ import type { Step } from "../facts/facts.ts";
 import type { Happening } from "../facts/happenings.ts";
 import type { Assessment } from "../monitor/monitor.ts";
 import type { Settings } from "../monitor/settings.ts";
-import { ACTIONS } from "../policy/pomdp.ts";
 import type { Issue } from "../review/critique.ts";
-import { withSubAgents } from "../review/summary.ts";
 import { lengthOf, remember, together, type Undo } from "../trace/checkpoint.ts";
 import { clip } from "../trace/clip.ts";
 import type { InfoEvent, NoteEvent, Status, TraceEvent, UsageEvent } from "../trace/events.ts";
@@ -18,6 +16,7 @@ import { NO_TEXT, type TextId, TextStore } from "../trace/text-store.ts";
 import type { Tokens } from "../trace/tokens.ts";
 import type { TraceFile } from "../trace/trace-file.ts";
 import { AwaitedCalls } from "./awaited-calls.ts";
+import { Crew, spokenBy } from "./crew.ts";
 import type { EntryCollector } from "./digest-entries.ts";
 import { endingOf } from "./ending.ts";
 import { ModelTally } from "./model-tally.ts";
@@ -31,7 +30,6 @@ import { SetbackLog } from "./setbacks/setback-log.ts";
 import { Sparkline } from "./sparkline.ts";
 import { type Note, Timeline } from "./timeline.ts";
 import { UsageLog } from "./usage.ts";
-import { Watched } from "./watched.ts";
 
 export interface RecorderOptions {
   settings?: Settings | undefined;
@@ -66,8 +64,7 @@ export class Recorder implements StepListener {
   readonly #times: number[] | undefined;
   readonly #ruleLogger: RuleLogger | undefined;
   readonly #assembler: StepAssembler;
-  readonly #watched: Watched[] = [];
-  readonly #launched = new Map<number, Watched>();
+  readonly #crew: Crew;
   readonly #sparkline = new Sparkline();
   readonly #statuses: Record<Status, number> = { pending: 0, ok: 0, failed: 0, refused: 0, unknown: 0 };
   readonly #info: Pick<InfoEvent, "title" | "cwd" | "service" | "cost" | "parent" | keyof Trial> = {};
@@ -79,7 +76,6 @@ export class Recorder implements StepListener {
   readonly #run = new RunState();
   #startedAt: number | undefined;
   #updatedAt: number | undefined;
-  readonly #turns: SessionSteps["turns"][number][] = [];
   #current: SessionSummary["current"];
   #escalated = false;
 
@@ -99,6 +95,7 @@ export class Recorder implements StepListener {
     const rules = options.settings?.rules;
     this.#ruleLogger = rules && this.#times && new RuleLogger(rules);
     this.#setbacks = texts || options.digest ? new SetbackLog() : undefined;
+    this.#crew = new Crew(options.settings, texts !== undefined);
     this.#assembler = new StepAssembler(this, texts);
   }
 
@@ -117,12 +114,12 @@ export class Recorder implements StepListener {
   /** What the review finds in the main agent's present turn, its last words included. */
   turnIssues(): Issue[] {
     const [main] = this.#assembler.agents;
-    return this.#watch(main!).reviewer.current(spokenBy(main!)).issues;
+    return this.#crew.of(main!).reviewer.current(spokenBy(main!)).issues;
   }
 
   /** The latest assessment of the main agent, or of a sub-agent by its id. */
   latest(agent?: string): Assessment | undefined {
-    return this.#watch(this.#assembler.agent(agent)).latest;
+    return this.#crew.of(this.#assembler.agent(agent)).latest;
   }
 
   /** The setback that an agent's latest step began, if it began one. */
@@ -137,17 +134,17 @@ export class Recorder implements StepListener {
       this.#updatedAt = Math.max(this.#updatedAt ?? event.time, event.time);
     }
     this.entries?.take(event, this.#assembler.steps);
-    if (event.agent !== undefined) this.#watched[this.#assembler.agent(event.agent).index]?.touch();
+    if (event.agent !== undefined) this.#crew.of(this.#assembler.agent(event.agent)).touch();
     if (event.type === "info") this.#learn(event);
     else if (event.agent === undefined) this.#models.count(event.type);
     this.#assembler.take(event, span);
     this.#fingerprinter.take(event);
     if (event.agent === undefined) this.#run.take(event);
-    else if (event.type === "turn-end") this.#watch(this.#assembler.agent(event.agent)).returned = true;
+    else if (event.type === "turn-end") this.#crew.of(this.#assembler.agent(event.agent)).returned = true;
   }
 
   prompted(agent: AgentState, text: string, textId: TextId, time: number | undefined): void {
-    const watched = this.#watch(agent);
+    const watched = this.#crew.of(agent);
     watched.reviewer.prompt(text);
     this.#setbacks?.prompted(agent.index, time);
     if (agent.index === 0) this.#awaited.forget();
@@ -159,23 +156,23 @@ export class Recorder implements StepListener {
   }
 
   replied(agent: AgentState): void {
-    this.#watch(agent).present = true;
+    this.#crew.of(agent).present = true;
     this.#addNote(replyOf(agent));
     this.opinions?.consultation(agent.id)?.reply(spokenBy(agent));
-    this.#watch(agent).reviewer.reply(spokenBy(agent));
+    this.#crew.of(agent).reviewer.reply(spokenBy(agent));
   }
 
   noted(agent: AgentState, note: NoteEvent): void {
     const { kind, text, time, status, data } = note;
     this.#run.noted(note, agent.index === 0);
     if (kind === "compaction" && agent.index === 0) this.#usage.compacted();
-    if (agent.index > 0) this.#watch(agent).present = true;
+    if (agent.index > 0) this.#crew.of(agent).present = true;
     const after = this.#assembler.steps;
     this.#addNote({ kind, after, agent: agent.index, time, text, textId: NO_TEXT, status, data });
   }
 
   happened(agent: AgentState, happening: Happening): void {
-    const watched = this.#watch(agent);
+    const watched = this.#crew.of(agent);
     const assessment = watched.monitor.notice(happening);
     if (!assessment) return;
     watched.latest = assessment;
@@ -201,7 +198,7 @@ export class Recorder implements StepListener {
   }
 
   completed(call: Call, step: Step, tokens: Tokens | undefined): void {
-    const watched = this.#watch(call.agent);
+    const watched = this.#crew.of(call.agent);
     watched.touch();
     const assessment = watched.monitor.assess(step);
     watched.latest = assessment;
@@ -211,8 +208,7 @@ export class Recorder implements StepListener {
     this.#sparkline.add(1 - assessment.belief[0]);
     this.#escalated ||= assessment.action === "escalate";
     this.#run.stepCompleted();
-    const launched = this.#launched.get(step.number);
-    if (launched) launched.returned = true;
+    this.#crew.stepCompleted(step.number);
     this.#timeline?.complete(call, step, tokens);
     this.#timeline?.setAssessment(step.number, assessment);
     this.entries?.completed(step);
@@ -241,40 +237,32 @@ export class Recorder implements StepListener {
         [this.#startedAt, this.#updatedAt, this.#current, this.#escalated],
         (was) => ([this.#startedAt, this.#updatedAt, this.#current, this.#escalated] = was),
       ),
-      remember([this.#watched, this.#launched, this.#fingerprinter, this.#awaited, this.#usage, this.#setbacks]),
+      remember([this.#crew, this.#fingerprinter, this.#awaited, this.#usage, this.#setbacks]),
       this.opinions?.checkpoint(),
       this.#timeline?.checkpoint(pending, this.#run.error !== undefined),
-      ...[this.#times, this.#turns, this.#ruleLogger?.log.entries].map(lengthOf),
+      ...[this.#times, this.#ruleLogger?.log.entries].map(lengthOf),
       () => {
         this.version += 1;
-        this.shareRules();
       },
     );
   }
 
-  /** Monitors that were restored one by one follow the same rules together again. */
   shareRules(): void {
-    for (const { monitor } of this.#watched.slice(1)) monitor.shareRules(this.#watched[0]!.monitor);
+    this.#crew.shareRules();
   }
 
   summary(): SessionSummary {
-    const watched = this.#assembler.agents.map((agent) => this.#watch(agent));
-    const gravity = (agent: Watched): number =>
-      agent.returned ? -1 : ACTIONS.indexOf(agent.latest?.action ?? "continue");
-    const { latest } = watched.reduce((gravest, agent) => (gravity(agent) > gravity(gravest) ? agent : gravest));
-    const incidents = watched.flatMap(({ monitor, returned }, agent) =>
-      monitor.incidents.map((incident) => ({ ...incident, open: incident.open && !returned, agent })),
-    );
+    const { agents } = this.#assembler;
+    const { main } = this.#crew;
+    const { action, belief, risk, incidents, review } = this.#crew.standing(agents);
     const file = this.#file.source.name;
-    const words = this.#assembler.agents.map(spokenBy);
-    const [review, ...others] = watched.map((one, agent) => one.review(words[agent]));
     return {
       id: this.id,
       key: file === this.id ? file : `${file}#${this.id}`,
       parent: this.#info.parent,
       file,
       format: this.#file.format?.id ?? "",
-      title: this.#info.title ?? watched[0]!.title,
+      title: this.#info.title ?? main.title,
       cwd: this.#info.cwd,
       service: this.#info.service,
       model: this.#models.leader,
@@ -282,28 +270,28 @@ export class Recorder implements StepListener {
       passed: this.#info.passed,
       agentVersion: this.#info.agentVersion,
       fingerprint: this.#fingerprinter.fingerprint,
-      unanswered: this.#awaited.count(this.#assembler.agents[0]!),
+      unanswered: this.#awaited.count(agents[0]!),
       interrupted: this.#run.interrupted,
       steps: this.#assembler.steps,
       statuses: { ...this.#statuses },
       tokens: this.#assembler.tokens,
       cost: this.#info.cost,
-      pushback: watched[0]!.monitor.pushback,
+      pushback: main.monitor.pushback,
       context: this.#usage.context,
       startedAt: this.#startedAt,
       updatedAt: this.#updatedAt,
       turn: this.#run.turn,
       waitingFor: this.#run.turn === "waiting" ? this.#run.waitedFor : undefined,
       aborted: this.#run.aborted,
-      ending: endingOf(this.#run.aborted, this.#run.error, watched[0]!.reviewer.surrender(words[0])),
-      review: withSubAgents(review!, others),
+      ending: endingOf(this.#run.aborted, this.#run.error, main.reviewer.surrender(spokenBy(agents[0]!))),
+      review,
       current: this.#current && { ...this.#current },
-      action: latest?.action ?? "continue",
-      belief: latest?.belief ?? [1, 0, 0],
-      risk: latest?.risk ?? 0,
+      action,
+      belief,
+      risk,
       escalated: this.#escalated,
       sparkline: this.#sparkline.values(),
-      incidents: incidents.sort((a, b) => a.raisedAt - b.raisedAt),
+      incidents,
       warnings: this.#file.warnings,
     };
   }
@@ -335,16 +323,13 @@ export class Recorder implements StepListener {
     const { agents } = this.#assembler;
     for (const agent of agents) {
       // A call that has no result yet shows the agent's latest assessment.
-      const { latest } = this.#watch(agent);
+      const { latest } = this.#crew.of(agent);
       if (latest) for (const call of agent.open) timeline.setAssessment(call.number, latest);
     }
     const notes = [...timeline.notes];
     for (const agent of agents) if (agent.words) this.#insert(notes, clipped(replyOf(agent)));
-    const present = (timeline.texts ? agents : []).map((agent) => {
-      return { ...this.#watch(agent).reviewer.current(spokenBy(agent)), agent: agent.index };
-    });
     return {
-      turns: [...this.#turns, ...present],
+      turns: this.#crew.turns(agents),
       columns: timeline.table.columns,
       names: timeline.names,
       labels: timeline.labels,
@@ -357,18 +342,9 @@ export class Recorder implements StepListener {
   #agents(): Agent[] {
     const texts = this.#timeline?.texts;
     return this.#assembler.agents.map((agent) => {
-      const { title, launchedAt, present } = this.#watch(agent);
+      const { title, launchedAt, present } = this.#crew.of(agent);
       return { id: agent.id, title, launchedAt, present: present || agent.words !== undefined, texts };
     });
-  }
-
-  #watch({ index }: AgentState): Watched {
-    this.#watched[index] ??= new Watched(
-      this.#options.settings,
-      index === 0 ? undefined : this.#watch(this.#assembler.agent(undefined)),
-      this.#timeline?.texts && ((turn) => this.#turns.push({ ...turn, agent: index })),
-    );
-    return this.#watched[index];
   }
 
   #learn(event: InfoEvent): void {
@@ -376,7 +352,7 @@ export class Recorder implements StepListener {
     if (event.model) this.#usage.switchModel(this.#assembler.agent(event.agent).index, event.model);
     if (event.agent === undefined) {
       const info = this.#info;
-      if (event.forked) this.#watch(this.#assembler.agent(undefined)).reviewer.forked();
+      if (event.forked) this.#crew.main.reviewer.forked();
       info.title = title ?? info.title;
       info.cwd = event.cwd ?? info.cwd;
       info.service = event.service ?? info.service;
@@ -388,14 +364,13 @@ export class Recorder implements StepListener {
       info.agentVersion = event.agentVersion ?? info.agentVersion;
       return;
     }
-    const watched = this.#watch(this.#assembler.agent(event.agent));
-    watched.title = title ?? watched.title;
-    if (event.launchedBy !== undefined) watched.launchedAt ??= this.#assembler.numberOf(event.launchedBy);
-    if (watched.launchedAt !== undefined) this.#launched.set(watched.launchedAt, watched);
+    const agent = this.#assembler.agent(event.agent);
+    if (title !== undefined) this.#crew.of(agent).title = title;
+    if (event.launchedBy !== undefined) this.#crew.launched(agent, this.#assembler.numberOf(event.launchedBy));
   }
 
   #resume(agent: AgentState): void {
-    const watched = this.#watch(agent);
+    const watched = this.#crew.of(agent);
     watched.returned = false;
     watched.present = true;
     if (agent.index === 0) this.#run.resume();
@@ -420,11 +395,6 @@ export class Recorder implements StepListener {
       note,
     );
   }
-}
-
-/** The agent's words since its last call, without its reasoning. */
-function spokenBy({ words }: AgentState): string {
-  return words?.spoken ?? "";
 }
 
 function replyOf({ index, words, unspent }: AgentState): Note {

@@ -12,6 +12,7 @@ import { Requests } from "../../review/words/requests.ts";
 import { InvariantMonitor } from "../../rules/invariant-monitor.ts";
 import type { Analysis } from "../../session/analysis.ts";
 import { AwaitedCalls } from "../../session/awaited-calls.ts";
+import { Crew } from "../../session/crew.ts";
 import { EntryCollector } from "../../session/digest-entries.ts";
 import { ModelTally } from "../../session/model-tally.ts";
 import { Recorder, type RecorderOptions } from "../../session/recorder.ts";
@@ -55,6 +56,7 @@ function packingOf({ file }: Analysis, options: RecorderOptions): Packing {
     },
     { type: Recorder, blank: () => new Recorder("", file, options) },
     { type: StepAssembler, blank: () => new StepAssembler(undefined as never) },
+    { type: Crew, blank: () => new Crew(settings, false) },
     { type: Watched, blank: () => new Watched(settings, undefined) },
     { type: Fingerprinter, blank: () => new Fingerprinter("", "") },
     { type: RuleLogger, blank: () => new RuleLogger(settings!.rules!) },
