@@ -160,7 +160,7 @@ export interface Command {
 /** What can be said of a call before it runs. */
 export interface CallFacts {
   role: Role;
-  /** `change` if any command is one, else `check` if any is, else `look` if the rest only look. Writing scratch files is no change. */
+  /** `change` if any command is one, else `check` if any is, else `look` if the rest only look. Writing scratch files is no change, and the output may show that there was none. */
   lane: Lane;
   /** The shell line, for tools that run one. */
   command: string | undefined;

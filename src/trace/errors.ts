@@ -23,7 +23,7 @@ function wholeLines(output: string, from: number, to: number): string {
 
 /** A quick search for lines worth a closer look. */
 const HINT =
-  /rror|RROR|ERR!|xception|FAIL|ailed|atal|not found|o such |denied|imed out|panic|fault \(|annot |sage:|o module|EXACTLY|url: \(|o matches |nknown [fcoJ]|ot Found|HTTP [45]|l(?:id|egal) option|✗/g;
+  /rror|RROR|ERR!|xception|FAIL|ailed|atal|not found|o such |denied|imed out|panic|fault \(|annot |sage:|o module|EXACTLY|url: \(|o matches |nknown [fcoJs]|ot Found|HTTP [45]|l(?:id|egal) option|✗/g;
 
 /** A named exception, or a compiler's message: the lines that say most. */
 const NAMED_ERROR =
@@ -37,7 +37,7 @@ const ERROR_LINE = new RegExp(
     /^(?:=+ |Tests?:? +|Test Files +)(?:\d+ \w+, )*[1-9]\d* (?:failed|errors?)\b|^thread '.*' panicked/,
     /^(?:(?:open |l?stat )?[\w./-]+: |\(exit code \d+\) ).*(?:not found|[Nn]o such file|[Pp]ermission denied|[Ss]yntax error|annot |fatal: |No module named)/,
     /^[\w.-]+: .*(?:\(HTTP [45]\d\d\)$|(?:invalid|illegal) option)|^(?:✗ )?[A-Z]\w+ (?:failed|error): \S|^level=(?:error|fatal) /,
-    /^(?:\(eval\)|zsh)(?::\w+)?:\d+: |^[Uu]nknown (?:flag|command|option|JSON field)\b|^"?exception_info"?: .*timed out/,
+    /^(?:\(eval\)|zsh)(?::\w+)?:\d+: |^[Uu]nknown (?:(?:shorthand )?flag|command|option|JSON field)\b|^"?exception_info"?: .*timed out/,
     /^(?:File|Directory|Path) \S+ not found|^(?:\w+ ){0,3}timed out\b|^[\w.]+\.error: |^Your proposed edit has introduced|^Please always provide EXACTLY/i,
   ]
     .map((part) => part.source)

@@ -107,6 +107,8 @@ test.each([
   ["[TypeError: a.map is not a function]", "TypeError"],
   ["a.ts(3,1): error TS2304: Cannot find name 'b'.", "TS2304"],
   ["(eval):1: command not found: timeout", "command not found"],
+  ["cat: illegal option -- A", "bad usage"],
+  ["unknown shorthand flag: 'v' in -v", "bad usage"],
   ["zsh: command not found: go", "command not found"],
 ])("%j is an error of the class %s", (output, errorClass) => {
   expect(stepOf("node a.js", 1, `starting\n${output}`)).toMatchObject({ error: output, errorClass });
@@ -163,6 +165,11 @@ test("a commit hook's checks are the step's", () => {
 test("a pull that brings nothing is no change", () => {
   expect(stepOf("git pull", 0, "Already up to date.")).toMatchObject({ lane: "other", files: [] });
   expect(stepOf("git pull", 0, "Fast-forward\n a.ts | 2 +-")).toMatchObject({ lane: "change", files: [{ path: "." }] });
+});
+
+test("a lint task that failed does not count the issues of its part that passed", () => {
+  const { checks } = stepOf("mise run lint", 1, "0 issues.\ngo.mod is not tidy");
+  expect(checks).toMatchObject([{ kind: "lint", result: "failed", counts: undefined }]);
 });
 
 test("a fixer that fixed nothing has only checked", () => {

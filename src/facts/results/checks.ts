@@ -24,7 +24,9 @@ function unplanned(kind: CheckKind, runner: string, plan?: CheckPlan): CheckPlan
 function checkOf(plan: CheckPlan, result: Result, signs: readonly Sign[], command: number, relayed = false): Check {
   const { kind, runner, scope } = plan;
   const says = sumUp(signs.filter(({ about, sums }) => about !== "any" || !sums));
-  const counts = totalOf(signs.filter(({ about }) => (about === "test") === (kind === "test")));
+  const total = totalOf(signs.filter(({ about }) => (about === "test") === (kind === "test")));
+  // "0 issues" beside a failure is the count of another tool that the same task ran.
+  const counts = result === "failed" && kind !== "test" && total?.failed === 0 ? undefined : total;
   return {
     kind,
     runner,

@@ -61,7 +61,7 @@ export const ERROR_CLASSES: readonly ErrorClass[] = [
   },
   {
     name: "bad usage",
-    line: /^usage:|un(?:known|recognized|expected) (?:option|flag|argument|(?:sub)?command)|invalid option/i,
+    line: /^usage:|un(?:known|recognized|expected) (?:option|(?:shorthand )?flag|argument|(?:sub)?command)|(?:invalid|illegal) option/i,
     example: "error: unknown option '-z'",
   },
 ];
