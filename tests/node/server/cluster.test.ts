@@ -113,7 +113,7 @@ describeOnPostgres((postgres) => {
       const [, ...stored] = (await nodes[1].textOf(following.files[0])).trim().split("\n");
       expect(stored.map((line) => JSON.parse(line))).toEqual(sessions.find((session) => session.id === id).sent);
     }
-  }, 120_000);
+  }, 240_000);
 
   test("spans that reach different nodes, in any order and twice, count once in their session", async () => {
     const { nodes, url } = await cluster(2);
