@@ -149,7 +149,7 @@ export class Recorder implements StepListener {
     this.#setbacks?.prompted(agent.index, time);
     if (agent.index === 0) this.#awaited.forget();
     this.opinions?.consultation(agent.id)?.prompt(text);
-    watched.title ??= clip((typedText(text) || text).trim(), TITLE_LENGTH).replace(/\s+/g, " ");
+    watched.title ??= clip(typedText(text).trim(), TITLE_LENGTH).replace(/\s+/g, " ") || undefined;
     this.#resume(agent);
     const after = this.#assembler.steps;
     this.#addNote({ kind: "prompt", after, agent: agent.index, time, text, textId });

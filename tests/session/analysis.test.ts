@@ -59,3 +59,10 @@ test("a call with no result yet is pending, and carries the latest assessment", 
   expect(report).toMatchObject({ steps: 10, failedSteps: 9, unknownSteps: 1, tokens: null });
   expect(report.risk[9]).toBe(report.risk[8]);
 });
+
+test("the title is the first thing that a person typed, without an agent's markup", async () => {
+  const titleOf = async (...texts) => (await sessionOf(texts.map((text) => ({ type: "user", text })))).title;
+  const command = "<command-message>review</command-message><command-name>/review</command-name>";
+  expect(await titleOf(`${command}<command-args>the cart</command-args>`)).toBe("/review the cart");
+  expect(await titleOf("<command-name>/clear</command-name>", "Fix the cart", "Thanks")).toBe("Fix the cart");
+});
