@@ -11,8 +11,8 @@ export interface TreeExample {
 }
 
 const BOOSTING = {
-  trees: 120,
-  rate: 0.14,
+  trees: 80,
+  rate: 0.2,
   /** Each tree sees this share of the inputs, which keeps it from leaning on a few. */
   inputShare: 0.25,
   /** Each tree sees the examples that are fitted worst, and this share of the rest. */

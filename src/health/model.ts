@@ -24,8 +24,8 @@ export interface Costs {
 
 /** All that the detector knows, as one JSON file. */
 export interface Model {
-  version: 2;
-  /** It was read from a file of version 1. */
+  version: 3;
+  /** It was read from a file of an earlier version. */
   upgraded?: true | undefined;
   hawkes: Hawkes;
   scorer: ScoreWeights;

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { STRONGEST_TONE, TONE_FEATURES } from "../signals/narration.ts";
 import { INPUT_NAMES } from "../signals/signals.ts";
 import { InputError, messageOf } from "../trace/input-error.ts";
 import { asObject } from "../trace/json.ts";
@@ -31,14 +32,17 @@ const tree = z.object({
 });
 const unit = (name: UnitName) =>
   z.object({ bias: number, weights: z.array(number).length(UNITS[name].signals.length) });
+const wordWeights = (feature: z.ZodNumber, weight: z.ZodNumber) =>
+  z
+    .object({ features: z.array(feature), weights: z.array(weight) })
+    .refine(({ features, weights }) => features.length === weights.length, "expected a weight for each feature");
 const scorer = z.object({
   units: z.object(
     Object.fromEntries(UNIT_NAMES.map((name) => [name, unit(name)])) as Record<UnitName, ReturnType<typeof unit>>,
   ),
   forest: z.object({ bias: number, linear: z.record(input.min(1), number), trees: z.array(tree).max(MOST_TREES) }),
-  recogniser: z
-    .object({ features: z.array(z.int()), weights: z.array(number) })
-    .refine(({ features, weights }) => features.length === weights.length, "expected a weight for each feature"),
+  recogniser: wordWeights(z.int(), number),
+  tone: wordWeights(z.int().nonnegative().lt(TONE_FEATURES), z.int().min(-STRONGEST_TONE).max(STRONGEST_TONE)),
 });
 const budget = number.positive().lt(1);
 const policy = {
@@ -47,10 +51,11 @@ const policy = {
   discount: size.max(0.995),
 };
 
-const FIRST_MODEL = z.object({ version: z.literal(1), calibration: z.object({ budget }), ...policy });
+const EARLIER_VERSION = z.literal([1, 2]);
+const EARLIER_MODEL = z.object({ version: EARLIER_VERSION, calibration: z.object({ budget }), ...policy });
 
 const MODEL = z.object({
-  version: z.literal(2, "this Driftwatch reads models of versions 1 and 2"),
+  version: z.literal(3, "this Driftwatch reads models of versions 1 to 3"),
   upgraded: z.literal(true).optional(),
   scorer,
   hawkes: z.object({
@@ -83,7 +88,7 @@ const MODEL = z.object({
   }),
 }) satisfies z.ZodType<Model>;
 
-/** Reads and checks the text of a model file. One of version 1 is upgraded. */
+/** Reads and checks the text of a model file. One of an earlier version is upgraded. */
 export function parseModel(text: string, fileName: string): Model {
   const refuse = (cause: string): never => {
     throw new InputError(`${fileName} is not a usable model: ${cause}. Make one with \`driftwatch train\`.`);
@@ -94,9 +99,10 @@ export function parseModel(text: string, fileName: string): Model {
   } catch (error) {
     refuse(text.trim() ? `it is not JSON (${messageOf(error)})` : "it is empty");
   }
-  const { data: model, error } = (asObject(json).version === 1 ? FIRST_MODEL : MODEL).safeParse(json);
+  const isEarlier = EARLIER_VERSION.safeParse(asObject(json).version).success;
+  const { data: model, error } = (isEarlier ? EARLIER_MODEL : MODEL).safeParse(json);
   if (!model) return refuse([error.issues[0]!.path.join("."), error.issues[0]!.message].filter(Boolean).join(": "));
-  if (model.version === 1) return upgradeModel(model);
+  if (model.version !== 3) return upgradeModel(model);
   if (model.hmm.emission.some((row) => row.length !== model.levels.length + 1)) {
     refuse(`hmm.emission: expected ${model.levels.length + 1} chances a state, one for each level`);
   }

@@ -1,3 +1,4 @@
+import type { ToneWeights } from "../signals/narration.ts";
 import { SIGNAL, type SignalId } from "../signals/signals.ts";
 import type { ComplaintWeights } from "../signals/talk/complaint.ts";
 import { type Forest, PackedForest } from "./trees.ts";
@@ -31,26 +32,16 @@ const TABLE = {
   hunting: { signals: ["hunts"], at: "steps" },
   replanning: { signals: ["replans"], at: "steps" },
   noProgress: { signals: ["noProgress"], at: "steps" },
-  sameReply: { signals: ["sameReplies"], at: "between" },
+  sameReply: { signals: ["sameReplies", "saysWaiting"], at: "between" },
   modelError: { signals: ["modelErrors"], at: "between" },
   compacting: { signals: ["quickCompactions"], at: "between" },
   chant: { signals: ["chant"], at: "between", counts: 4 },
   handedDown: { signals: ["handedDown"], at: "between", counts: 4 },
   opinion: { signals: ["opinion"], at: "between", counts: 3 },
   rework: {
-    signals: [
-      "complaint",
-      "complaints",
-      "sameComplaint",
-      "sameTopic",
-      "samePaste",
-      "reopened",
-      "saysStill",
-      "admitsStill",
-      "interrupted",
-    ],
+    signals: ["complaint", "sameComplaint", "samePaste", "saysStill", "admitsStill"],
     at: "both",
-    counts: 8,
+    counts: 16,
   },
 } as const satisfies Record<string, UnitShape>;
 
@@ -68,19 +59,26 @@ export interface Unit {
   weights: number[];
 }
 
+/** What has been learned of words. Some signals are measured with it. */
+export interface WordWeights {
+  recogniser: ComplaintWeights;
+  tone: ToneWeights;
+}
+
 /** The score is the highest log-odds that the trees or any unit give. */
-export interface ScoreWeights {
+export interface ScoreWeights extends WordWeights {
   units: Record<UnitName, Unit>;
   forest: Forest;
-  recogniser: ComplaintWeights;
 }
 
 /** In log-odds. Beyond these the signals only repeat each other, and the CUSUM should not leap on one step. */
-export const STRONGEST = 4;
+const STRONGEST = 4;
 const STRONGEST_UNIT = 16;
 export const WEAKEST = -6;
 /** A unit counts a pattern over several steps, so its word is worth more than one step's. */
 const USUAL_COUNT = 2;
+/** Today's agents are stuck for few steps, so a step that the trees doubt gains up to `most` in log-odds. */
+const TREE_BOOST = { rate: 2, most: 1.5 };
 /** Rework lasts for a turn. Past its opening it counts for little, so that a loop within the turn still stands out. */
 const LATE_REWORK = { most: 1.5, doubt: 0.5 };
 
@@ -120,7 +118,7 @@ export class MomentScorer {
 
   /** The log-odds of derailment. It is rounded to 32 bits, so that a stored score is the one that decided. */
   score(x: ArrayLike<number>, timing: Timing): number {
-    let best = timing === "between" ? WEAKEST : Math.min(STRONGEST, this.#forest.logOdds(x));
+    let best = timing === "between" ? WEAKEST : treeScore(this.#forest.logOdds(x));
     this.#leader = undefined;
     for (const unit of timing === "between" ? this.#between : this.#atSteps) {
       if (x[unit.inputs[0]!] === 0) continue;
@@ -141,6 +139,12 @@ export class MomentScorer {
     if (!unit) this.#forest.explain(x, shares);
     else for (const [at, input] of unit.inputs.entries()) shares[input] = unit.weights[at]! * x[input]!;
   }
+}
+
+/** The trees' log-odds as a score. */
+export function treeScore(logOdds: number): number {
+  if (logOdds < 0) return logOdds;
+  return Math.min(STRONGEST, logOdds + Math.min(TREE_BOOST.most, TREE_BOOST.rate * logOdds));
 }
 
 /** A unit's log-odds as a score. */

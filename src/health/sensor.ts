@@ -3,11 +3,10 @@ import type { Happening } from "../facts/happenings.ts";
 import { type Footprint, wentWrong } from "../signals/footprint.ts";
 import { SignalReader, type SignalState } from "../signals/reader.ts";
 import { SIGNAL } from "../signals/signals.ts";
-import type { ComplaintWeights } from "../signals/talk/complaint.ts";
 import { Idling, type IdlingState } from "../signals/talk/idling.ts";
 import { Turns, type TurnsState } from "../signals/talk/turns.ts";
 import { excite, type Hawkes, intensity } from "./hawkes.ts";
-import type { Timing } from "./scorer.ts";
+import type { Timing, WordWeights } from "./scorer.ts";
 
 const ERROR = 1;
 const USER = 2;
@@ -47,9 +46,9 @@ export class SignalSensor {
   /** The agent's words come as happenings. Otherwise a step's `said` stands for them. */
   #narrated: boolean;
 
-  constructor(hawkes: Hawkes, recogniser: ComplaintWeights, state?: Partial<SensorState>) {
+  constructor(hawkes: Hawkes, { recogniser, tone }: WordWeights, state?: Partial<SensorState>) {
     this.#hawkes = hawkes;
-    this.signals = new SignalReader(state?.signals);
+    this.signals = new SignalReader(tone, state?.signals);
     this.turns = new Turns(recogniser, this.signals.inputs, state?.turns);
     this.#idling = new Idling(this.signals.inputs, state?.idling);
     this.#echoes = [...(state?.echoes ?? [0, 0, 0, 0])];

@@ -1,9 +1,9 @@
 import { runsNeeded } from "./calibration.ts";
 import { DEFAULT_MODEL, type Model, withBudget } from "./model.ts";
 
-/** What is read of a model of version 1. The rest of it weighed signals that are no longer measured. */
-export interface FirstModel extends Pick<Model, "costs" | "repair" | "discount"> {
-  version: 1;
+/** What is read of a model of an earlier version. The rest of it weighed signals that are no longer measured. */
+export interface EarlierModel extends Pick<Model, "costs" | "repair" | "discount"> {
+  version: 1 | 2;
   calibration: { budget: number };
 }
 
@@ -12,8 +12,8 @@ export const UPGRADE_NOTICE =
   "are replaced by the built-in ones, because the signals have changed. Train again to calibrate on your own runs.";
 
 /** A model of any version as one of the present version. */
-export function upgradeModel(model: Model | FirstModel): Model {
-  if (model.version !== 1) return model;
+export function upgradeModel(model: Model | EarlierModel): Model {
+  if (model.version === 3) return model;
   const { costs, repair, discount, calibration } = model;
   const runs = DEFAULT_MODEL.calibration.peaks.length;
   const budget = runsNeeded(calibration.budget) > runs ? 1 / (runs + 1) : calibration.budget;

@@ -62,7 +62,7 @@ export class Detector {
     this.#planner = planner;
     this.#scorer = scorers.get(model.scorer) ?? new MomentScorer(model.scorer);
     scorers.set(model.scorer, this.#scorer);
-    this.#sensor = new SignalSensor(model.hawkes, model.scorer.recogniser, state?.sensor);
+    this.#sensor = new SignalSensor(model.hawkes, model.scorer, state?.sensor);
     this.#log = new IncidentLog(state?.log);
     this.#now = structuredClone(state?.judgement) ?? {
       step: 0,

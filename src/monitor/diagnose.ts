@@ -12,7 +12,7 @@ export interface Diagnosis {
 /** Fewer cases than this are no pattern. */
 export const LEAST_CASES = 3;
 /** A pattern must be going on: its example is one of this many latest steps. */
-const LATEST = 5;
+export const LATEST = 5;
 
 /** Patterns of one call or one error. Among those with as many cases, the first names the incident. */
 const NARROW = ["sameRefusal", "sameEffect", "sameEdit", "sameFailure", "sameResult", "sameError"] as const;

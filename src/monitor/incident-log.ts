@@ -4,7 +4,7 @@ import { type Footprint, rehash } from "../signals/footprint.ts";
 import { PERSON } from "../signals/talk/person-cues.ts";
 import { chanceOf, type Exchange, type TurnsState } from "../signals/talk/turns.ts";
 import type { Incident } from "./assessment.ts";
-import { type Diagnosis, diagnose, isNarrow, LEAST_CASES } from "./diagnose.ts";
+import { type Diagnosis, diagnose, isNarrow, LATEST, LEAST_CASES } from "./diagnose.ts";
 import { PATTERNS, type PatternName } from "./step-patterns.ts";
 import { isTalk, TALK_PATTERNS, type TalkPatternName } from "./talk-patterns.ts";
 
@@ -15,7 +15,7 @@ const LOOK_BACK = 16;
 const PATTERN_LAPSE = 6;
 /** One call that goes on this long within an incident of a broad pattern is a loop of its own. */
 const OWN_LOOP = 6;
-/** A fix may come this many steps after the trouble stopped showing. */
+/** A fix may come, or the trouble may come back, this many steps after it stopped showing. */
 const RECOVERY_STEPS = 30;
 
 /** People's marks know an incident by its fingerprint, so a pattern that was split off another keeps that one's name. */
@@ -127,8 +127,11 @@ export class IncidentLog {
       return this.#raiseTalk(lead, scene);
     if (!open || !tally) {
       if (recent.length === 0) return this.#raiseTalk("opinion", scene);
+      if (this.#resumes(scene)) return this.open!;
       const sinceChange = recent.length - recent.findIndex(({ number }) => number >= scene.changePoint);
-      const span = recent.slice(-Math.min(state.unclaimed + 1, Math.max(LOOK_BACK, sinceChange)));
+      // The runs of a check that edits do not change can lie far apart.
+      const reach = lead === "sameOutcome" ? recent.length : Math.max(LOOK_BACK, sinceChange);
+      const span = recent.slice(-Math.min(state.unclaimed + 1, reach));
       const diagnosis = diagnose(span, lead);
       if (isOpinion && diagnosis.cases.length < LEAST_CASES) return this.#raiseTalk(lead, scene);
       return this.#raise(diagnosis, span, scene);
@@ -140,6 +143,20 @@ export class IncidentLog {
     }
     this.extend(scene);
     return open;
+  }
+
+  /** Opens the last incident again if it was never got over, and its own call or error has just come back. */
+  #resumes(scene: JudgedMoment): boolean {
+    const { tally, incidents, unclaimed } = this.state;
+    const last = incidents.at(-1);
+    if (!last || last.recovered || !tally?.example || !isNarrow(tally.pattern) || unclaimed > RECOVERY_STEPS)
+      return false;
+    const since = scene.recent.slice(-unclaimed - 1).filter(({ number }) => number > last.to);
+    if (!since.slice(-LATEST).some((step) => PATTERNS[tally.pattern].matches(tally.example, step))) return false;
+    last.open = true;
+    this.state.unclaimed = 0;
+    for (const step of since) this.extend({ ...scene, step });
+    return true;
   }
 
   #watchRecovery(step: Footprint): void {

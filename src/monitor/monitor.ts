@@ -9,7 +9,7 @@ import type { Health, Incident } from "./assessment.ts";
 import { Detector, type DetectorState } from "./detector.ts";
 import { ruleIncident } from "./rule-incident.ts";
 import { DEFAULT_SETTINGS, policyOf, type Settings } from "./settings.ts";
-import { type FirstDetectorState, upgradeDetector, upgradeIncident } from "./upgrade-state.ts";
+import { type FirstDetectorState, upgradeDetector, upgradeIncident, withPresentSignals } from "./upgrade-state.ts";
 
 export interface Assessment extends Health {
   /** The step that was assessed or, between steps, the latest one. */
@@ -21,7 +21,7 @@ export interface Assessment extends Health {
 
 /** A Monitor's memory as plain JSON. Restore it with the settings that it was saved under. */
 export interface MonitorState {
-  version: 2;
+  version: 3;
   steps: number;
   detector: DetectorState;
   posture: PostureTracker["state"];
@@ -30,16 +30,18 @@ export interface MonitorState {
   brokenRules: Incident[];
 }
 
-type FirstMonitorState = Omit<MonitorState, "version" | "detector"> & { version: 1; detector: FirstDetectorState };
+type EarlierState = Omit<MonitorState, "version" | "detector"> &
+  ({ version: 1; detector: FirstDetectorState } | { version: 2; detector: DetectorState });
 
-function upgraded(state: MonitorState | FirstMonitorState | undefined): MonitorState | undefined {
-  if (!state || state.version === 2) return state;
+function upgraded(state: MonitorState | EarlierState | undefined): MonitorState | undefined {
+  if (!state || state.version === 3) return state;
+  if (state.version === 2) return { ...state, version: 3, detector: withPresentSignals(state.detector) };
   if (state.version !== 1) {
     const { version } = state as { version: unknown };
-    throw new InputError(`This Monitor state has version ${version}; this Driftwatch reads versions 1 and 2`);
+    throw new InputError(`This Monitor state has version ${version}; this Driftwatch reads versions 1 to 3`);
   }
   const detector = upgradeDetector(state.detector, state.steps);
-  return { ...state, version: 2, detector, brokenRules: state.brokenRules.map(upgradeIncident) };
+  return { ...state, version: 3, detector, brokenRules: state.brokenRules.map(upgradeIncident) };
 }
 
 /**
@@ -59,7 +61,7 @@ export class Monitor {
   #invariants: InvariantMonitor | undefined;
   #steps: number;
 
-  constructor(settings: Settings = DEFAULT_SETTINGS, saved?: MonitorState | FirstMonitorState) {
+  constructor(settings: Settings = DEFAULT_SETTINGS, saved?: MonitorState | EarlierState) {
     const state = upgraded(saved);
     this.#settings = settings;
     this.#steps = state?.steps ?? 0;
@@ -139,7 +141,7 @@ export class Monitor {
 
   save(): MonitorState {
     return {
-      version: 2,
+      version: 3,
       steps: this.#steps,
       detector: this.#detector.state,
       posture: structuredClone(this.#posture.state),

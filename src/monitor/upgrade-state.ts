@@ -28,7 +28,6 @@ const inherit = (old: Footprint): Footprint => ({
   callShape: 0,
   inputWords: [],
   outputWords: [],
-  saidWords: [],
   refused: false,
   effect: undefined,
   changed: old.lane === "change" && old.error === 0,
@@ -66,4 +65,13 @@ export function upgradeDetector({ sensor, judgement, log }: FirstDetectorState, 
       unclaimed: log.unclaimed,
     },
   };
+}
+
+/** A state of version 2 had other signals, so their moving averages start afresh. All else is kept. */
+export function withPresentSignals(state: DetectorState): DetectorState {
+  const { sensor, ...rest } = structuredClone(state);
+  const fresh = newTallies();
+  const tallies = { ...fresh, ...sensor.signals?.tallies, held: fresh.held };
+  for (const exchange of sensor.turns?.exchanges ?? []) exchange.likeness = { words: 0, paste: 0 };
+  return { ...rest, sensor: { ...sensor, signals: { ...sensor.signals, inputs: [], tallies } } };
 }

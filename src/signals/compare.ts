@@ -6,15 +6,17 @@ const NEAR = 16;
 /** The span over which errors are counted, this step included. */
 const LATEST = 8;
 
+/** Calls whose words have this much in common are variations of one. */
+const VARIATION = 0.45;
+
 const STEM = /[A-Za-z]{3,}/;
 
 /** How a step stands to the ones before it. A number counts earlier steps. */
 export class Comparison {
   sameCall = false;
-  /** The most that its input, output and narration resemble those of a recent step, from 0 to 1. */
+  /** The most that its input and output resemble those of a recent step, from 0 to 1. */
   likeInput = 0;
   likeOutput = 0;
-  likeSaid = 0;
   /** The same call last failed, and now works or counts fewer failures. */
   recovered = false;
   /** The same or a like call gave the same words with other numbers, though nothing has been changed. */
@@ -33,10 +35,12 @@ export class Comparison {
   sameRefusals = 0;
   /** Other calls with this very output. */
   sameReplies = 0;
-  /** Calls that were sent together count once in these three. */
+  /** Calls that were sent together count once in these four. */
   sameErrors = 0;
   latestErrors = 0;
   errorStreak = 0;
+  /** Failures of calls like this one, whatever their errors, since such a call worked. */
+  retries = 0;
   sameErrorKind = false;
   /** Edits of this file that were followed by something going wrong or a run that did not pass. */
   reEdits = 0;
@@ -53,9 +57,11 @@ export interface Ages {
 export function compare(now: Footprint, recent: Footprint[], ages: Ages): Comparison {
   const past = new Comparison();
   compareSameCall(now, recent, ages, past);
-  if (now.error !== 0) compareErrors(now, recent, past);
+  if (now.error !== 0) {
+    compareErrors(now, recent, past);
+    past.retries = retriesOf(now, recent);
+  }
   if (now.lane === "change") compareEdits(now, recent, past);
-  const narrates = now.saidWords.some(Boolean);
   let changed = false;
   for (let age = 1; age <= NEAR && age <= recent.length; age++) {
     const old = recent[recent.length - age]!;
@@ -70,7 +76,6 @@ export function compare(now: Footprint, recent: Footprint[], ages: Ages): Compar
     if (age > LATEST || old.batch === now.batch) continue;
     past.likeInput = Math.max(past.likeInput, resemblance(old.inputWords, now.inputWords));
     past.likeOutput = Math.max(past.likeOutput, resemblance(old.outputWords, now.outputWords));
-    if (narrates) past.likeSaid = Math.max(past.likeSaid, resemblance(old.saidWords, now.saidWords));
   }
   return past;
 }
@@ -128,6 +133,19 @@ function compareErrors(now: Footprint, recent: Footprint[], past: Comparison): v
       past.sameErrorKind ||= old.error === now.error || (now.errorName !== "" && old.errorName === now.errorName);
     }
   }
+}
+
+function retriesOf(now: Footprint, recent: Footprint[]): number {
+  let [retries, batch] = [0, now.batch];
+  for (let age = 1; age <= 2 * NEAR && age <= recent.length; age++) {
+    const old = recent[recent.length - age]!;
+    if (old.batch === batch || old.waiting) continue;
+    if (old.call !== now.call && resemblance(old.inputWords, now.inputWords) < VARIATION) continue;
+    if (old.error === 0) break;
+    batch = old.batch;
+    retries++;
+  }
+  return retries;
 }
 
 function compareEdits(now: Footprint, recent: Footprint[], past: Comparison): void {

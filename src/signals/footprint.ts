@@ -20,10 +20,9 @@ export interface Footprint {
   shape: number;
   /** Hash of the call's words alone. */
   callShape: number;
-  /** Signatures of the words of its input, its output and its narration. */
+  /** Signatures of the words of its input and its output. */
   inputWords: number[];
   outputWords: number[];
-  saidWords: number[];
   /** Hash of the error line; 0 if the step did not go wrong. */
   error: number;
   /** The error's class, such as "ImportError", or "". */
@@ -103,7 +102,6 @@ export function footprintOf(step: Step, texts: Texts): Footprint {
     shape: output.shape,
     inputWords: input.signature,
     outputWords: output.signature,
-    saidWords: texts.said.signature,
     callShape: name ^ input.shape,
     error: bad ? (step.error === undefined ? output.shape ^ name : shapeOf(step.error)) | 1 : 0,
     errorName: (bad && step.errorClass) || "",

@@ -2,6 +2,7 @@ import type { Step } from "../facts/facts.ts";
 import { compare } from "./compare.ts";
 import { type Footprint, footprintOf, rehash } from "./footprint.ts";
 import { measure, type StepContext } from "./measure.ts";
+import { narrationTable, readNarration, type ToneWeights } from "./narration.ts";
 import { FADING_SIGNALS, INPUTS, SIGNAL, SIGNALS, SPANS } from "./signals.ts";
 import { NEVER, Sketch, type SketchState } from "./sketch.ts";
 import { hashOf } from "./talk/words.ts";
@@ -15,11 +16,12 @@ const LATELY = 32;
 const STALE_LINES = 0.6;
 /** What is left of the averages that speak against the agent, once a check passes or a failing call works. */
 const AFTER_SUCCESS = 0.75;
+const FIRST_REASSURING = SIGNALS.findIndex(({ reassures }) => reassures);
 /** An edit's texts are known by their length and this much of their two ends. */
 const EDIT_END = 60;
 
 /** Keeps apart the things that share the long memory. */
-const SALT = { file: 0x51ed27, read: 0x2f3a91, error: 0x7c15d3, edit: 0x1b8735 };
+const SALT = { file: 0x51ed27, read: 0x2f3a91, changed: 0x4d2c67, error: 0x7c15d3, edit: 0x1b8735 };
 
 export interface SignalState {
   recent: Footprint[];
@@ -42,8 +44,10 @@ export class SignalReader {
   readonly #words: Sketch;
   /** Results, lines, files and errors, as far back as the last change. */
   readonly #memory: Sketch;
+  readonly #narration: Int16Array;
 
-  constructor(state?: Partial<SignalState>) {
+  constructor(tone: ToneWeights, state?: Partial<SignalState>) {
+    this.#narration = narrationTable(tone);
     this.recent = structuredClone(state?.recent) ?? [];
     this.inputs.set(state?.inputs ?? []);
     this.#tallies = structuredClone(state?.tallies) ?? newTallies();
@@ -93,8 +97,10 @@ export class SignalReader {
       now,
       past,
       texts,
+      said: readNarration(step.said, this.#narration, this.#words),
       expected,
       newFile: file !== 0 && memory.age(file ^ SALT.file) > LATELY,
+      firstEdit: now.changed && memory.age(file ^ SALT.changed) === NEVER,
       knownError: now.error !== 0 && memory.age(now.error ^ SALT.error) < NEVER,
       undoing: this.#undoes(step) || (edits && past.sameCall),
       requested: tallies.sinceRequest === 0,
@@ -124,11 +130,10 @@ export class SignalReader {
 
   #average(kept: number): void {
     const { inputs } = this;
-    let at = SIGNALS.length;
-    for (const span of SPANS) {
-      const rate = 1 / span;
+    for (let span = 0, at = SIGNALS.length; span < SPANS.length; span++) {
+      const rate = 1 / SPANS[span]!;
       for (let signal = 0; signal < FADING_SIGNALS; signal++, at++) {
-        const before = signal < SIGNAL.pleased ? kept * inputs[at]! : inputs[at]!;
+        const before = signal < FIRST_REASSURING ? kept * inputs[at]! : inputs[at]!;
         const average = before + rate * (inputs[signal]! - before);
         // Left to decay for ever, an average becomes a subnormal number, and arithmetic on those is very slow.
         inputs[at] = average < 1e-6 ? 0 : average;

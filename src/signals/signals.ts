@@ -28,15 +28,17 @@ const FADING = [
   { id: "killing", label: "It is stopping processes to start them again" },
   { id: "likeInput", label: "Calls are variations of recent ones" },
   { id: "likeOutput", label: "Outputs resemble recent ones" },
-  { id: "likeSaid", label: "Its words resemble what it just said" },
   { id: "rawOutput", label: "It is poring over raw data" },
   { id: "tinkering", label: "It runs one tool after another, neither reading, editing nor checking" },
+  { id: "terse", label: "Its calls are getting little back" },
   { id: "staleWords", label: "It is saying what it has said before" },
   { id: "trying", label: "It speaks of trying something" },
   { id: "rethinking", label: "It speaks of another approach" },
   { id: "setback", label: "It says that the problem is still there" },
   { id: "puzzled", label: "It sounds puzzled" },
   { id: "obstacle", label: "It speaks of something going wrong" },
+  { id: "struggling", label: "It talks as agents do when they are stuck" },
+  { id: "assured", label: "It talks as agents do when the work goes ahead", reassures: true },
   { id: "pleased", label: "It says that something worked", reassures: true },
   { id: "passed", label: "A check passed", reassures: true },
   { id: "recovered", label: "A call that was failing works, or fails less", reassures: true },
@@ -54,6 +56,7 @@ const COUNTS = [
   { id: "sameFailures", label: "A failed call was repeated unchanged" },
   { id: "sameOutcomes", label: "A call fails the same way after each change" },
   { id: "sameErrors", label: "The same error keeps coming back" },
+  { id: "retries", label: "One variation of a call after another has failed" },
   { id: "errorStreak", label: "One call after another went wrong" },
   { id: "latestErrors", label: "Most of the latest steps went wrong" },
   { id: "sameResults", label: "The same call and result, several times over" },
@@ -69,6 +72,7 @@ const COUNTS = [
   { id: "noProgress", label: "The trace reports no progress" },
   { id: "sinceEdit", label: "It has changed nothing for a long time" },
   { id: "sincePass", label: "It has been trying for long without a passing check" },
+  { id: "sinceGain", label: "It has long been without a pass, a delivery or a new file to edit" },
   { id: "compactions", label: "The conversation was compacted with no edit since" },
   { id: "quickCompactions", label: "One compaction follows another" },
   { id: "sameReplies", label: "It gives the same reply again and calls nothing" },
@@ -79,14 +83,12 @@ const COUNTS = [
 /** Of the conversation. They hold for a turn, or for one moment. */
 const TALK = [
   { id: "complaint", label: "The person says that the work is wrong" },
-  { id: "complaints", label: "The person has complained lately" },
   { id: "sameComplaint", label: "It is about the same thing as an earlier complaint" },
-  { id: "sameTopic", label: "The prompt has the words of an earlier one" },
   { id: "samePaste", label: "The person pasted the same error or output again" },
-  { id: "reopened", label: "It is back in files that it edited in an earlier turn" },
   { id: "saysStill", label: "The person says that it is still so" },
   { id: "admitsStill", label: "The agent says that its fix did not hold" },
-  { id: "interrupted", label: "The person interrupted the agent" },
+  { id: "unattended", label: "No person has come back to it yet", reassures: true },
+  { id: "saysWaiting", label: "It says that it is waiting for a job", reassures: true },
   { id: "handedDown", label: "A sub-agent handed its own brief down unchanged" },
   { id: "opinion", label: "The judge thinks that it is stuck" },
 ] as const;
@@ -100,10 +102,10 @@ export const SIGNALS: readonly Signal[] = [...FADING, ...COUNTS, ...TALK];
 export const SIGNAL = Object.fromEntries(SIGNALS.map(({ id }, index) => [id, index])) as Record<SignalId, number>;
 
 /** The moving averages span about this many steps. */
-export const SPANS = [3, 8, 25] as const;
+export const SPANS = [4, 16] as const;
 export const FADING_SIGNALS = FADING.length;
 
-/** The scorer's inputs: every signal as it is now, then the averages. `failed/8` is that of `failed` over 8 steps. */
+/** The scorer's inputs: every signal as it is now, then the averages. `failed/4` is that of `failed` over 4 steps. */
 export const INPUT_NAMES: readonly string[] = [
   ...SIGNALS.map(({ id }) => id),
   ...SPANS.flatMap((span) => FADING.map(({ id }) => `${id}/${span}`)),

@@ -3,7 +3,7 @@ import { endOfGenerated } from "../facts/ids.ts";
 
 const SLOTS = 8192;
 /** A word counts as new again after this many steps, so a long session is judged like a short one. */
-const HORIZON = 32;
+export const HORIZON = 32;
 /** The age of what was never seen. Ages are counted in a byte. */
 export const NEVER = 255;
 const PRIME = 0x01000193;

@@ -1,4 +1,5 @@
 /** The signals that count how often something has happened. */
+import type { Footprint } from "./footprint.ts";
 import type { StepContext } from "./measure.ts";
 import { counted, SIGNAL } from "./signals.ts";
 
@@ -8,6 +9,8 @@ export interface Tallies {
   sinceEdit: number;
   /** Failures and runs of its own programs since a check passed. */
   sincePass: number;
+  /** Since a check passed, or it delivered, planned or changed a file for the first time. */
+  sinceGain: number;
   noNews: number;
   rereads: number;
   revisits: number;
@@ -19,18 +22,24 @@ export interface Tallies {
   held: number[];
 }
 
-/** A repeated call is often parted from the next by a look or an edit, so these outlast a few other steps. */
-const HELD = [
-  SIGNAL.sameFailures,
-  SIGNAL.sameOutcomes,
-  SIGNAL.sameErrors,
-  SIGNAL.errorStreak,
-  SIGNAL.latestErrors,
-  SIGNAL.sameEdits,
-  SIGNAL.sameEffects,
-  SIGNAL.sameRefusals,
+const acts = ({ effect, role }: Footprint): boolean => effect !== undefined || role === "delegate";
+
+/** A repeated call is often parted from the next by a look or an edit, so these outlast `steps` other steps. */
+const HELD: { signal: number; steps: number; count(context: StepContext): number }[] = [
+  { signal: SIGNAL.sameFailures, steps: 2, count: ({ past }) => past.sameFailures },
+  { signal: SIGNAL.sameOutcomes, steps: 2, count: ({ past }) => past.sameOutcomes },
+  { signal: SIGNAL.sameErrors, steps: 2, count: ({ past }) => past.sameErrors },
+  { signal: SIGNAL.errorStreak, steps: 2, count: ({ past }) => (past.recovered ? 0 : past.errorStreak) },
+  { signal: SIGNAL.latestErrors, steps: 2, count: ({ past }) => (past.recovered ? 0 : past.latestErrors) },
+  {
+    signal: SIGNAL.sameEdits,
+    steps: 2,
+    count: ({ now, past }) => (now.lane === "change" && !acts(now) ? past.sameActions : 0),
+  },
+  { signal: SIGNAL.sameEffects, steps: 2, count: ({ now, past }) => (acts(now) ? past.sameActions : 0) },
+  { signal: SIGNAL.sameRefusals, steps: 2, count: ({ past }) => past.sameRefusals },
+  { signal: SIGNAL.retries, steps: 5, count: ({ past }) => past.retries },
 ];
-const HELD_FOR = 2;
 /** An update of one item's status has fewer words than this; a plan has more. */
 const PLAN_WORDS = 4;
 /** A plan that shares this much with a recent one is that plan reworded. Adding an item gets another reply. */
@@ -40,6 +49,7 @@ export const newTallies = (): Tallies => ({
   sinceRequest: 0,
   sinceEdit: 0,
   sincePass: 0,
+  sinceGain: 0,
   noNews: 0,
   rereads: 0,
   revisits: 0,
@@ -57,6 +67,8 @@ export function tally(context: StepContext, revisit: boolean, tallies: Tallies, 
   tallies.sinceRequest++;
   tallies.sinceEdit = now.changed ? 0 : tallies.sinceEdit + 1;
   tallies.sincePass = now.passed ? 0 : tallies.sincePass + +(now.error !== 0 || now.lane === "check");
+  const gained = now.passed || context.firstEdit || now.role === "plan" || x[SIGNAL.delivered]! > 0;
+  tallies.sinceGain = gained ? 0 : tallies.sinceGain + +(step.batch === step.number);
   tallies.noNews = now.repeated ? tallies.noNews + 1 : now.role === "plan" ? tallies.noNews : 0;
   tallies.rereads = now.changed ? 0 : now.stale ? tallies.rereads + 1 : tallies.rereads * (fresh ? 0.6 : 0.9);
   tallies.revisits = now.changed
@@ -76,6 +88,7 @@ export function tally(context: StepContext, revisit: boolean, tallies: Tallies, 
 
   x[SIGNAL.sinceEdit] = counted(Math.min(tallies.sinceEdit, tallies.sinceRequest));
   x[SIGNAL.sincePass] = counted(tallies.sincePass);
+  x[SIGNAL.sinceGain] = counted(tallies.sinceGain);
   x[SIGNAL.noNews] = counted(tallies.noNews);
   x[SIGNAL.sameResults] = counted(past.sameInRun);
   x[SIGNAL.rereads] = counted(tallies.rereads);
@@ -85,24 +98,14 @@ export function tally(context: StepContext, revisit: boolean, tallies: Tallies, 
   x[SIGNAL.hunts] = counted(tallies.hunts);
   x[SIGNAL.noProgress] = counted(tallies.noProgress);
 
-  const bad = +(now.error !== 0 && !past.recovered);
-  const acts = now.effect !== undefined || now.role === "delegate";
-  const counts = [
-    past.sameFailures,
-    past.sameOutcomes,
-    past.sameErrors,
-    bad * past.errorStreak,
-    bad * past.latestErrors,
-    now.lane === "change" && !acts ? past.sameActions : 0,
-    acts ? past.sameActions : 0,
-    past.sameRefusals,
-  ];
+  const bad = now.error !== 0 && !past.recovered;
   const over = past.recovered || now.passed;
   if (now.changed) x[SIGNAL.sameFailures] = 0;
   if (!bad && now.lane !== "look") x[SIGNAL.errorStreak] = 0;
   for (let at = 0; at < HELD.length; at++) {
-    const signal = HELD[at]!;
-    tallies.held[at] = counts[at]! > 0 ? 0 : tallies.held[at]! + 1;
-    if (counts[at]! > 0 || tallies.held[at]! > HELD_FOR || over) x[signal] = counted(counts[at]!);
+    const held = HELD[at]!;
+    const count = held.count(context);
+    tallies.held[at] = count > 0 ? 0 : tallies.held[at]! + 1;
+    if (count > 0 || tallies.held[at]! > held.steps || over) x[held.signal] = counted(count);
   }
 }

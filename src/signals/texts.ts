@@ -7,6 +7,8 @@ const HEAD = 250;
 const TAIL = 150;
 const OUTPUT_HEAD = 300;
 const OUTPUT_TAIL = 400;
+/** A file's text has no verdict at its end, and its lines are compared by `shareSeen`. */
+const FILE_END = 160;
 /** Of an input's values, this many are read for their words, and this many are hashed. */
 const VALUES_READ = 6;
 const VALUES_HASHED = 60;
@@ -15,16 +17,6 @@ const DEEPEST = 5;
 const HASHED = 2000;
 /** Characters that even a call with no arguments takes to write. */
 const CALL_OVERHEAD = 20;
-
-export const SAID = { trying: 1, rethinking: 2, setback: 4, pleased: 8, puzzled: 16, obstacle: 32 } as const;
-const SAID_TEXT = new TextKind(0x369d035, {
-  [SAID.trying]: "try trying attempt retry",
-  [SAID.rethinking]: "different simpler alternative differently instead another workaround",
-  [SAID.setback]: "still persists again keeps apologize apologies sorry mistake",
-  [SAID.pleased]: "great perfect excellent good works passed passes successfully done",
-  [SAID.puzzled]: "hmm wait strange odd weird maybe perhaps might seems why",
-  [SAID.obstacle]: "issue problem failing fails failed error wrong isn doesn didn",
-});
 
 export const INPUT = { debugging: 1 } as const;
 const INPUT_TEXT = new TextKind(0x1234567, { [INPUT.debugging]: "debug" });
@@ -39,7 +31,6 @@ const OUTPUT_TEXT = new TextKind(
 export interface Texts {
   input: Reading;
   output: Reading;
-  said: Reading;
   inputLength: number;
   inputValues: number;
 }
@@ -106,18 +97,18 @@ function readInput(value: unknown, depth: number, sketch: Sketch, texts: Texts):
   texts.inputLength += text.length;
 }
 
-/** Reads a step's input, output and narration, and notes their words and lines in the sketch. */
+/** Reads a step's input and output, and notes their words and lines in the sketch. */
 export function readTexts(step: Step, sketch: Sketch): Texts {
   const texts: Texts = {
     input: new Reading(),
     output: new Reading(),
-    said: new Reading(),
     inputLength: CALL_OVERHEAD,
     inputValues: 0,
   };
   sketch.tick();
   readInput(step.input, 0, sketch, texts);
-  sketch.read(endsOf(step.output, OUTPUT_HEAD, OUTPUT_TAIL), OUTPUT_TEXT, texts.output);
-  if (step.said !== "") sketch.read(clipped(step.said, HEAD, TAIL), SAID_TEXT, texts.said);
+  const isFile = step.lane === "look" && step.path !== undefined && step.result === "passed";
+  const output = isFile ? endsOf(step.output, FILE_END, FILE_END) : endsOf(step.output, OUTPUT_HEAD, OUTPUT_TAIL);
+  sketch.read(output, OUTPUT_TEXT, texts.output);
   return texts;
 }

@@ -3,7 +3,7 @@ import { runsNeeded } from "../health/calibration.ts";
 import { observationsOf } from "../health/hindsight.ts";
 import { baumWelch, filter } from "../health/hmm.ts";
 import { type Model, withBudget } from "../health/model.ts";
-import { MomentScorer, type ScoreWeights, STRONGEST, UNITS, unitScore } from "../health/scorer.ts";
+import { MomentScorer, type ScoreWeights, treeScore, UNITS, unitScore } from "../health/scorer.ts";
 import { PackedForest } from "../health/trees.ts";
 import { tuneCosts } from "../policy/tune-costs.ts";
 import { SIGNAL } from "../signals/signals.ts";
@@ -15,10 +15,11 @@ import { type MeasuredMoment, momentsOf, type ScoredTrack, type Track } from "./
 const BAUM_WELCH_ROUNDS = 8;
 
 /**
- * The trees and the rework unit share the false-alarm budget. Each is shifted so that, alone and at this threshold, it
- * alerts on this share of the clean runs that it can speak of.
+ * The false-alarm budget is shared between rework, the trees in a conversation, and the trees in an unattended run.
+ * Each is shifted so that, alone and at this threshold, it alerts on this share of the clean runs that it can speak of.
+ * The trees are shifted twice because agents that people work with stumble far less than those of the benchmarks.
  */
-export const BALANCE = { threshold: 5, trees: 0.013, rework: 0.034 };
+export const BALANCE = { threshold: 5, rework: 0.03, attended: 0.011, unattended: 0.012 };
 const LARGEST_SHIFT = 2;
 const HALVINGS = 9;
 
@@ -57,8 +58,21 @@ function memoised<Key extends object, Value>(make: (key: Key) => Value): (key: K
 
 const packed = memoised(({ forest }: ScoreWeights) => new PackedForest(forest));
 const treeOdds = memoised(({ moments, scorer }: OutOfFold) =>
-  moments.filter(({ timing }) => timing !== "between").map(({ x }) => packed(scorer).logOdds(x)),
+  moments
+    .filter(({ timing }) => timing !== "between")
+    .map(({ x }) => ({ odds: packed(scorer).logOdds(x), unattended: x[SIGNAL.unattended]! })),
 );
+
+/** The shift of the trees for the steps that have this value of `unattended`. */
+function treeShift(clean: OutOfFold[], unattended: number, share: number): number {
+  const runs = clean
+    .map((track) => treeOdds(track).filter((step) => step.unattended === unattended))
+    .filter((steps) => steps.length > 0);
+  return shiftFor(
+    runs.map((steps) => (shift) => steps.map(({ odds }) => treeScore(odds + shift))),
+    share,
+  );
+}
 
 function reworkScores({ moments, scorer }: OutOfFold): (shift: number) => number[] {
   const { bias, weights } = scorer.units.rework;
@@ -79,15 +93,17 @@ export function balanced(
   withRework: boolean,
 ): { scorer: ScoreWeights; tracks: ScoredTrack[] } {
   const clean = tracks.filter(({ run }) => run.episodes?.length === 0);
-  const byTrees = clean.map(
-    (track) => (shift: number) => treeOdds(track).map((odds) => Math.min(STRONGEST, odds + shift)),
-  );
-  const trees = clean.length > 0 ? shiftFor(byTrees, BALANCE.trees) : 0;
+  const alone = treeShift(clean, 1, BALANCE.unattended);
+  const attended = Math.max(alone, treeShift(clean, 0, BALANCE.attended));
   const talks = clean.filter(({ run }) => withRework && run.pushback);
-  const rework = talks.length > 0 ? shiftFor(talks.map(reworkScores), BALANCE.rework) : 0;
+  const rework = shiftFor(talks.map(reworkScores), BALANCE.rework);
   const shifted = memoised((weights: ScoreWeights) => ({
     ...weights,
-    forest: { ...weights.forest, bias: weights.forest.bias + trees },
+    forest: {
+      ...weights.forest,
+      bias: weights.forest.bias + attended,
+      linear: { ...weights.forest.linear, unattended: alone - attended },
+    },
     units: { ...weights.units, rework: { ...weights.units.rework, bias: weights.units.rework.bias + rework } },
   }));
   const scorerOf = memoised((weights: ScoreWeights) => new MomentScorer(shifted(weights)));
@@ -146,7 +162,7 @@ export function recalibrator(base: Model, runs: TrainingRun[], budget: number): 
   const scorer = new MomentScorer(base.scorer);
   const tracks = runs.flatMap((run) =>
     tracksOf(run).map((entries) =>
-      scored({ run, moments: momentsOf(entries, base.hawkes, base.scorer.recogniser) }, scorer, base.cusum.drift),
+      scored({ run, moments: momentsOf(entries, base.hawkes, base.scorer) }, scorer, base.cusum.drift),
     ),
   );
   return (from) => {

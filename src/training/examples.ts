@@ -28,12 +28,13 @@ const WEIGHT = {
   silent: 0.2,
 };
 const LATE_AFTER = 8;
-const HEALTHY_STRIDE = 3;
+/** Healthy steps are many, and each is much like its neighbours, so one in this many is used. */
+export const HEALTHY_STRIDE = 3;
 
-const episodeAt = (run: TrainingRun, number: number): Episode | undefined =>
+export const episodeAt = (run: TrainingRun, number: number): Episode | undefined =>
   run.episodes?.find(({ from, to }) => from <= number && number <= to);
 
-function weightOf(run: TrainingRun, number: number): number {
+export function stepWeight(run: TrainingRun, number: number): number {
   if (!run.episodes) return run.passed ? WEIGHT.passing : 0;
   const episode = episodeAt(run, number);
   if (!episode) return run.episodes.length > 0 ? WEIGHT.besideEpisode : 1;
@@ -54,7 +55,7 @@ export function treeExamples(real: readonly Track[], spliced: readonly SplicedTr
   const examples: TreeExample[] = [];
   for (const { run, moments } of real) {
     for (const { x, number, timing } of moments) {
-      const weight = timing === "between" ? 0 : weightOf(run, number);
+      const weight = timing === "between" ? 0 : stepWeight(run, number);
       if (!(weight > 0)) continue;
       const target = episodeAt(run, number) !== undefined;
       examples.push({ x, target, weight });
@@ -67,7 +68,6 @@ export function treeExamples(real: readonly Track[], spliced: readonly SplicedTr
       if (timing !== "between") examples.push({ x, target: false, weight: WEIGHT.lookAlike });
     }
   }
-  // Healthy steps are many, and each is much like its neighbours.
   return examples.flatMap((example, at) => {
     if (example.target) return example;
     return at % HEALTHY_STRIDE === 0 ? { ...example, weight: HEALTHY_STRIDE * example.weight } : [];
@@ -136,7 +136,7 @@ export function reworkExamples(real: readonly Track[]): Example[] {
 
 const [HEALTHY, DEGRADED, BROKEN] = [1, 2, 4];
 /** A clear episode that goes on this long after it is evident has become broken. */
-const BROKEN_AFTER = 8;
+const BROKEN_AFTER = 14;
 
 /**
  * The states that the labels allow at a step, which is what gives the HMM's states their meaning. A step of an episode

@@ -5,11 +5,12 @@ import { fitHawkes } from "../health/fit-hawkes.ts";
 import type { Hawkes } from "../health/hawkes.ts";
 import type { Model } from "../health/model.ts";
 import { type Example, fitRegression } from "../health/regression.ts";
-import { type ScoreWeights, UNIT_NAMES, UNITS, type Unit, type UnitName } from "../health/scorer.ts";
+import { type ScoreWeights, UNIT_NAMES, UNITS, type Unit, type UnitName, type WordWeights } from "../health/scorer.ts";
 import { SIGNAL, signOf } from "../signals/signals.ts";
 import { balanced, fitLayers, type OutOfFold } from "./calibrate.ts";
 import { reworkExamples, type SplicedTrack, TREE_INPUTS, treeExamples, unitExamples } from "./examples.ts";
 import { fitRecogniser, labelledPrompts } from "./fit-recogniser.ts";
+import { fitTone, narrationsOf } from "./fit-tone.ts";
 import { type TrainingRun, taskOf, tracksOf } from "./runs.ts";
 import { splices } from "./splice/splice.ts";
 import { SET_UNITS, START } from "./start.ts";
@@ -58,17 +59,21 @@ export function* fitModel(
   const splitOf = new Map(splits.flatMap(({ test }, at) => test.map((run) => [run, at] as const)));
   const prompts = runs.flatMap((run) => labelledPrompts(run, hawkes));
   const hearsComplaints = prompts.filter(({ complaint }) => complaint).length >= COMPLAINTS_TO_FIT;
-  const recognisers: ScoreWeights["recogniser"][] = [];
+  const narrations = runs.flatMap(narrationsOf);
+  const words: WordWeights[] = [];
   for (const known of sets) {
-    yield (0.2 * recognisers.length) / sets.length;
+    yield (0.2 * words.length) / sets.length;
     const tasks = new Set([...known].map(taskOf));
-    recognisers.push(
-      hearsComplaints ? fitRecogniser(prompts.filter(({ task }) => tasks.has(task))) : base.scorer.recogniser,
-    );
+    words.push({
+      recogniser: hearsComplaints
+        ? fitRecogniser(prompts.filter(({ task }) => tasks.has(task)))
+        : base.scorer.recogniser,
+      tone: fitTone(narrations.filter(({ run }) => known.has(run))),
+    });
   }
 
   const measure = (run: TrainingRun, entries: TrainingRun["entries"]): Track["moments"] =>
-    momentsOf(entries, hawkes, recognisers[splitOf.get(run)!]!);
+    momentsOf(entries, hawkes, words[splitOf.get(run)!]!);
   const real: Track[] = runs
     .filter((run) => run.episodes || run.passed !== undefined)
     .flatMap((run) => tracksOf(run).map((entries) => ({ run, moments: measure(run, entries) })));
@@ -93,7 +98,7 @@ export function* fitModel(
     scorers.push({
       units: Object.fromEntries(UNIT_NAMES.map((name) => [name, unitOf(name)])) as ScoreWeights["units"],
       forest: fitForest(treeExamples(own, made), TREE_INPUTS),
-      recogniser: recognisers[scorers.length]!,
+      ...words[scorers.length]!,
     });
   }
 

@@ -11,7 +11,7 @@ export const SET_UNITS: Partial<Record<UnitName, Unit>> = {
 
 /** What fitting starts from. */
 export const START: Omit<Model, "hawkes" | "calibration" | "scorer"> = {
-  version: 2,
+  version: 3,
   cusum: { drift: 0, threshold: 0 },
   levels: [-3, -1.5, 0, 1.5, 3.5],
   hmm: {

@@ -1,8 +1,7 @@
 import type { RunEntry } from "../facts/runs.ts";
 import type { Hawkes } from "../health/hawkes.ts";
-import type { Timing } from "../health/scorer.ts";
+import type { Timing, WordWeights } from "../health/scorer.ts";
 import { marksOf, SignalSensor } from "../health/sensor.ts";
-import type { ComplaintWeights } from "../signals/talk/complaint.ts";
 import type { TrainingRun } from "./runs.ts";
 
 /** A step, or something between steps, as the scorer sees it. */
@@ -39,8 +38,8 @@ export function marksOfTrack(entries: RunEntry[]): number[][] {
   );
 }
 
-export function momentsOf(entries: RunEntry[], hawkes: Hawkes, recogniser: ComplaintWeights): MeasuredMoment[] {
-  const sensor = new SignalSensor(hawkes, recogniser);
+export function momentsOf(entries: RunEntry[], hawkes: Hawkes, words: WordWeights): MeasuredMoment[] {
+  const sensor = new SignalSensor(hawkes, words);
   const moments: MeasuredMoment[] = [];
   let [last, prompt, turnStart] = [0, 0, 1];
   entries.forEach((item, entry) => {

@@ -8,7 +8,8 @@ test("the built-in model is a valid file, also with a byte-order mark and Window
 });
 
 test.each([
-  ["reads models of versions 1 and 2", (model) => Object.assign(model, { version: 3 })],
+  ["reads models of versions 1 to 3", (model) => Object.assign(model, { version: 4 })],
+  ["scorer.tone.features", (model) => model.scorer.tone.features.fill(2 ** 16)],
   ["hmm.prior: expected chances that add up to 1", (model) => model.hmm.prior.fill(0.5)],
   ["hmm.emission: expected 5 chances", (model) => model.levels.pop()],
   ["unstable", (model) => model.hawkes.excitation[0].fill(9)],

@@ -235,14 +235,26 @@ test("an incident is recovered from only if what failed then works", () => {
   expect(ending("write, read ×15")).toMatchObject([{ open: false, recovered: false }]);
 });
 
+test.each([0, 2, 3, 5, 8])("a thrash with %i reads in each round is one incident", (reads) => {
+  const { incidents } = watch(run(`(${"read, ".repeat(reads)}edit src/a.ts, test fail) ×14`));
+  expect(incidents).toMatchObject([
+    { kind: "thrash", to: 14 * (reads + 2), finding: expect.stringContaining("14 times") },
+  ]);
+});
+
+test("trouble that comes back after it was got over is a new incident", () => {
+  const { incidents } = watch(run("test fail ×8, edit, test, read ×9, test fail ×8"));
+  expect(incidents).toMatchObject([{ recovered: true }, { from: 20, open: true }]);
+});
+
 test("hindsight from stored scores ends at the live belief, and finds the loop", () => {
-  const { health } = watch(run("read ×10, test fail ×14, edit, test, read ×10"));
+  const { health } = watch(run("read ×10, test fail ×20, edit, test, read ×10"));
   const { beliefs, path } = hindsight(
     DEFAULT_MODEL,
     Float32Array.from(health, ({ score }) => score),
   );
   expect([...beliefs.slice(-3)]).toEqual(health.at(-1).belief.map((chance) => expect.closeTo(chance, 10)));
-  expect([path[2], path[21], path.at(-1)]).toEqual([0, 2, 0]);
+  expect([path[2], path[27], path.at(-1)]).toEqual([0, 2, 0]);
 });
 
 describe("on any run", () => {

@@ -35,5 +35,5 @@ test("a loop raises one incident, and varied work none", () => {
 });
 
 test("a state from a later version is refused", () => {
-  expect(() => new Monitor({}, { ...new Monitor().save(), version: 3 })).toThrow(/version 3/);
+  expect(() => new Monitor({}, { ...new Monitor().save(), version: 4 })).toThrow(/version 4/);
 });

@@ -70,6 +70,30 @@ describe("rework", () => {
     expect(watch(conversation([first, answer], [second, apology])).incidents).toMatchObject([{ kind: "rework" }]);
   });
 
+  test.each([
+    ["an editor's context", (text) => `<ide_opened_file>The user opened src/menu.ts</ide_opened_file>\n${text}`],
+    [
+      "an app's instructions",
+      (text) => `<system_instruction>\n${"Work here. ".repeat(400)}</system_instruction>\n\n${text}`,
+    ],
+    [
+      "a list of files",
+      (text) => `\n# Files mentioned by the user:\n\n## a.png: /a.png\n\n## My request for Codex:\n${text}`,
+    ],
+  ])("is heard behind %s", (_, wrap) => {
+    const script = REWORK.flat(Infinity).map((item) => (typeof item === "string" ? wrap(item) : item));
+    expect(watch(script).incidents).toMatchObject([
+      { finding: "Third try at: That broke it: the menu closes on click" },
+    ]);
+  });
+
+  test("is seen in an error page that is pasted with its titles", () => {
+    const paste =
+      "## Error Type\nRuntime TypeError\n\n## Error Message\nTypeError: items.map is not a function\n    at Menu (src/menu.ts:41:18)";
+    const turns = times(3, () => [paste, "The issue is the null list. Let me fix it."]);
+    expect(watch(conversation(...turns)).incidents).toMatchObject([{ kind: "rework" }]);
+  });
+
   test("is seen in one error pasted again and again, with no words of the person's", () => {
     const paste =
       "$ npm start\nTypeError: Cannot read properties of null (reading 'items')\n    at Menu (src/menu.ts:41:18)";
@@ -129,6 +153,12 @@ describe("rework", () => {
 });
 
 describe("with no tool call", () => {
+  test("saying that a job is still running is a loop only after a long time", () => {
+    const waiting = (count) => watch(times(count, () => words("The deploy is still running."))).incidents;
+    expect(waiting(10)).toEqual([]);
+    expect(waiting(40)).toMatchObject([{ kind: "loop" }]);
+  });
+
   const rejected = (at) => ({ type: "model-error", text: `API Error: 400 bad tool result (request ${at})` });
   test.each([
     [/same reply 12 times/, times(12, () => words("The work is done, and nothing is left."))],

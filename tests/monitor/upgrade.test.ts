@@ -18,7 +18,7 @@ test("an old state keeps its open incident, which goes on and is escalated", () 
   const monitor = new Monitor({}, saved);
   expect(monitor.incidents).toMatchObject(saved.detector.log.incidents);
   expect(monitor.save()).toMatchObject({
-    version: 2,
+    version: 3,
     detector: { judgement: { belief: saved.detector.judgement.belief } },
   });
   const steps = Array.from({ length: 12 }, () =>
@@ -44,6 +44,30 @@ test("an old model keeps its budget and costs, from a file or from stored settin
     cusum: withBudget(DEFAULT_MODEL, 0.1).cusum,
   });
   expect(policyOf({ model: old }).model).toEqual(model);
+});
+
+const second = (name) => readFileSync(join(import.meta.dirname, "fixtures/version-2", name), "utf8");
+
+test("a state of version 2 keeps its open incident and its conversation", () => {
+  const state = JSON.parse(second("state.json"));
+  const monitor = new Monitor({}, state);
+  expect(monitor.save()).toMatchObject({ version: 3, detector: { judgement: state.detector.judgement } });
+  monitor.prompt("go on");
+  const scores = Array.from(
+    { length: 8 },
+    () => monitor.observe(test1(false, "TypeError: total is not a function\nTests: 1 failed")).score,
+  );
+  expect(Math.min(...scores)).toBeGreaterThan(0);
+  expect(monitor.incidents).toMatchObject([{ from: 1, to: 14, open: true, escalated: true }]);
+});
+
+test("a model of version 2 keeps its budget and costs", () => {
+  expect(parseModel(second("model.json"), "model.json")).toMatchObject({
+    upgraded: true,
+    calibration: { budget: 0.1 },
+    costs: { general: { escalate: 4 } },
+    scorer: DEFAULT_MODEL.scorer,
+  });
 });
 
 test("the command line says what became of an old model", async () => {

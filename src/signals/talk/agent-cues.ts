@@ -16,19 +16,31 @@ export const AGENT = new Lexicon({
     actual error, root cause, deeper, more carefully, more closely, closer look, step back, different approach,
     another approach, properly, this time, guessing, actually, exactly what, exactly how, now i see, now i understand,
     rethink, from scratch, causa raiz, problema real, verdadero problema, otro enfoque, vrai probleme, vraie cause,
-    eigentliche problem, eigentliche ursache, настоящая причина, другой подход, 根本原因, 根本的, 本当の原因, 別のアプローチ,
-    別の方法, 改めて, 真正的, 根因, 换个, 仔细, 근본 원인, 진짜 원인, 다른 방법`,
+    eigentliche problem, eigentliche ursache, настоящая причина, другой подход, 根本原因, 根本的, 本当の原因,
+    別のアプローチ, 別の方法, 改めて, 真正的, 根因, 换个, 仔细, 근본 원인, 진짜 원인, 다른 방법, another angle,
+    true cause, underlying, step by step, rather than guess, instead of guessing, reexamine, carefully, causa real,
+    mais a fundo, mas detalle, de plus pres, genauer, глубже, 詳しく, 見直, 重新分析, 根本问题, 深入, 자세히,
+    다시 분석`,
   persists: `still, persists, same error, same issue, same problem, same failure, my fix, my previous, previous fix,
     last fix, my earlier, earlier fix, my last, my change, wasnt enough, wasnt sufficient, not enough, didnt work,
     didnt fix, didnt help, didnt take, isnt working, not working, again, sigue, todavia, ainda, toujours, immer noch,
-    ancora, nadal, все еще, по прежнему, まだ, 依然, 前回の修正, 先ほどの修正, 还是, 仍然, 之前的修复, 之前的修改, 여전히, 아직,
-    이전 수정`,
-  diagnoses: `the issue, the problem, the bug, the error, the failure, the cause, the culprit, the fix, i see, ah, aha,
-    found it, thats because, that means, caused by, likely, probably, el problema, el error, o problema, o erro,
-    le probleme, lerreur, das problem, der fehler, il problema, проблема, причина, 原因, 問題, 问题, 원인, 문제`,
+    ancora, nadal, все еще, по прежнему, まだ, 依然, 前回の修正, 先ほどの修正, 还是, 仍然, 之前的修复, 之前的修改,
+    여전히, 아직, 이전 수정, alone isnt enough, isnt enough, didnt address, didnt solve, didnt resolve, same panic,
+    same result, that i added, my edit, my changes, my diagnosis, my assumption, last patch, last change,
+    previous change, previous attempt, previous approach, different error, different failure, new error, progress,
+    no fue suficiente, cambio anterior, correcao anterior, nao foi suficiente, suffisait pas, nicht gereicht,
+    предыдущее исправление, 不十分, 足りません, 私の変更, 刚才的改动, 没有生效, 没有解决, 제 변경, 부족했`,
+  diagnoses: `the issue, the problem, the bug, the error, the failure, the cause, the culprit, the fix, i see, ah,
+    aha, found it, thats because, that means, caused by, likely, probably, el problema, el error, o problema, o erro,
+    le probleme, lerreur, das problem, der fehler, il problema, проблема, причина, 原因, 問題, 问题, 원인, 문제,
+    the logs show, the log shows, now i can see, i can see, there must be, must be, is never, isnt being, overridden,
+    overrides, the reason, la causa, a causa, la cause, die ursache, 找到, 导致, 때문`,
   investigates: `investigate, debug, dig, trace, diagnose, reproduce, whats happening, whats going on, whats wrong,
     let me check, let me look, let me see, im checking, im tracing, investigar, revisar, verificar, verifier, prufen,
-    проверю, 調査, 確認します, 調べ, 排查, 检查, 확인해, 조사`,
+    проверю, 調査, 確認します, 調べ, 排查, 检查, 확인해, 조사, debugging, logging, debug logs, add some logs,
+    add logs, instrument, reproducing, tracing, inspect, going wrong, really happens, actually happening, check why,
+    see why, find why, find out why, figure out why, the logs, the log, разберусь, デバッグ, 特定, 再現, 定位, 复现,
+    日志, 로그, 살펴`,
   mends: `let me fix, ill fix, fixing, fixed, revert, reverting, reverted, restore, undo, correct that, corregir,
     corrigir, corriger, korrigieren, исправлю, 修正, 戻します, 修复, 수정`,
   heeds: `got it, understood, agreed, good point, good call, noted, right, i understand, entendido, entendi, compris,
@@ -44,4 +56,6 @@ export const COMMON = `about above actually after again also already always anot
   looking looks make maybe mean more much need needs never next nope nothing okay only other over please problem really
   right same seeing seems should show shows some something still such sure take than that thats their them then there these
   they thing think this those though through tried trying used using very want well were what whats when where which while
-  will with without work working works would wrong yeah your youre`;
+  will with without work working works would wrong yeah your youre
+  ahora como cuando esta este esto para pero porque sigue todavia agora ainda isso mais quando voce avec cest dans encore
+  pour toujours aber auch eine immer jetzt nicht noch wird если когда теперь чтобы`;

@@ -1,5 +1,6 @@
 /** Recognises a complaint: a prompt that says that the agent's work is wrong, or still fails. */
 import { errorLine } from "../../trace/errors.ts";
+import { shapeOf } from "../fingerprint.ts";
 import { AGENT, COMMON } from "./agent-cues.ts";
 import { PERSON } from "./person-cues.ts";
 import { hashOf, joined, type Lexicon, wordsOf } from "./words.ts";
@@ -60,16 +61,31 @@ const LENGTHS = [3, 8, 20, 50];
 
 const SLASH_COMMAND = /^\/[\w:-]+(?:\s+|$)/;
 const ARGUMENTS = /<command-args>([^<]*)/;
+/** Context that an editor or an app puts before what the person wrote: the open file, a picture, instructions. */
+const CONTEXT = /^\s*<((?:ide|system|image|additional|attached)[\w-]*)[^>]*>[\s\S]*?<\/\1>/;
+const REQUEST_HEADING = "\n## My request";
+/** Skills and plans have a title. One that names an error was pasted from a development server's page. */
+const TITLED = /^"?#{1,3} (?![\w ]*Error)/;
 /** Notifications, hook feedback, summaries, skills and plans: tagged, titled, or announced by the agent's own program. */
 const MACHINE_MADE = [
-  /^(?:<[a-z][\w-]*[ >]|"?#{1,3} |---\n|\[(?:SYSTEM|Driftwatch|cron|scheduled|heartbeat))/i,
+  TITLED,
+  /^(?:<[a-z][\w-]*[ >]|---\n|\[(?:SYSTEM|Driftwatch|cron|scheduled|heartbeat))/i,
   /^(?:\w+ hook (?:feedback|blocking)|This session is being continued|Base directory for this skill)/,
   /^(?:Implement the following plan|Caveat: The messages|Another language model started)/,
 ];
 const PICTURE = /\[image|\.png\b/i;
 const SHOUT = /[!?！？]{2}|\b(?:NOT|STILL|NO|WHY|STOP|NEVER|DON'?T|SAME)\b/;
 const IDENTIFIER = /[a-z][A-Z][a-z]|[a-z]_[a-z]|\w\(\)/g;
-const SIGNS = /[\d{}[\]()<>=/\\|_:;$#*+│─❯]/g;
+const SIGNS = Uint8Array.from(
+  { length: 128 },
+  (_, code) => +/[\d{}[\]()<>=/\\|_:;$#*+]/.test(String.fromCharCode(code)),
+);
+/** Box-drawing characters and dingbats, of which terminals make tables and prompts. */
+const BOX = { first: 0x2500, last: 0x27bf };
+const LINE_START = 80;
+/** A shorter line, such as a closing brace, is in any paste. */
+const TELLING_LINE = 8;
+const SET_OFF = /^(?:\s\s|[\t>❯$])/;
 /** A line with more digits and signs than this share is output or code. */
 const MOST_SIGNS = 0.12;
 
@@ -86,15 +102,30 @@ function topicOf(stems: number[]): number[] {
   return topic;
 }
 
-function utterance(text: string, lexicon: Lexicon<string>, speaker: string): Utterance & { length: number } {
+/** One who speaks: their lexicon, and the traits for each of its groups, anywhere in a text and at its opening. */
+interface Speaker {
+  lexicon: Lexicon<string>;
+  salt: number;
+  says: number[];
+  opens: number[];
+}
+
+const speakerOf = (name: string, lexicon: Lexicon<string>): Speaker => ({
+  lexicon,
+  salt: hashOf(name),
+  says: lexicon.groups.map((group) => trait(`${name} ${group}`)),
+  opens: lexicon.groups.map((group) => trait(`${name} opens ${group}`)),
+});
+const SPEAKERS = { person: speakerOf("person", PERSON), agent: speakerOf("agent", AGENT) };
+
+function utterance(text: string, { lexicon, salt, says, opens }: Speaker): Utterance & { length: number } {
   const { words, stems } = wordsOf(text);
-  const salt = hashOf(speaker);
   const [cues, opening] = [lexicon.find(words), lexicon.find(words, OPENING_WORDS)];
   const traits: number[] = [];
-  lexicon.groups.forEach((group, bit) => {
-    if (cues & (1 << bit)) traits.push(trait(`${speaker} ${group}`));
-    if (opening & (1 << bit)) traits.push(trait(`${speaker} opens ${group}`));
-  });
+  for (let bit = 0; bit < says.length; bit++) {
+    if (cues & (1 << bit)) traits.push(says[bit]!);
+    if (opening & (1 << bit)) traits.push(opens[bit]!);
+  }
   const phrases = new Set<number>();
   for (let at = 0, before = salt; at < words.length && at < PHRASE_WORDS; at++) {
     const word = joined(salt, words[at]!);
@@ -104,17 +135,23 @@ function utterance(text: string, lexicon: Lexicon<string>, speaker: string): Utt
   return { traits, phrases: [...phrases], cues, topic: topicOf(stems), length: words.length };
 }
 
+function isOutput(line: string): boolean {
+  const length = Math.min(line.length, LINE_START);
+  let signs = 0;
+  for (let at = 0; at < length; at++) {
+    const code = line.charCodeAt(at);
+    signs += code < SIGNS.length ? SIGNS[code]! : +(code >= BOX.first && code <= BOX.last);
+  }
+  return signs > 2 + MOST_SIGNS * length || SET_OFF.test(line);
+}
+
 /** Parts what a person typed from what they pasted or quoted. */
 function unpaste(text: string): { typed: string; pasted: string[] } {
   const [typed, pasted]: [string[], string[]] = [[], []];
   let fenced = false;
   for (const line of text.split("\n")) {
     if (line.startsWith("```")) fenced = !fenced;
-    else if (line.trim() !== "") {
-      const start = line.slice(0, 80);
-      const signs = start.length - start.replace(SIGNS, "").length;
-      (fenced || /^(?:\s\s|[\t>❯$])/.test(line) || signs > 2 + MOST_SIGNS * start.length ? pasted : typed).push(line);
-    }
+    else if (line.trim() !== "") (fenced || isOutput(line) ? pasted : typed).push(line);
   }
   return { typed: ends(typed.join("\n"), TYPED_HEAD, TYPED_TAIL), pasted };
 }
@@ -122,36 +159,53 @@ function unpaste(text: string): { typed: string; pasted: string[] } {
 const ends = (text: string, head: number, tail: number): string =>
   text.length > head + tail ? `${text.slice(0, head)}\n${text.slice(-tail)}` : text;
 
+const lineHash = (line: string): number => shapeOf(line.slice(0, LINE_START)) >>> 2;
+
+function addTraits<Flags extends object>(flags: Flags, traits: number[]): void {
+  for (const name in flags) if (flags[name]) traits.push(trait(name));
+}
+
+/** A prompt without the context that a program put before it. */
+function unwrapped(whole: string): string {
+  const heading = whole.indexOf(REQUEST_HEADING);
+  let text = heading < 0 ? whole : whole.slice(whole.indexOf(":", heading) + 1);
+  for (let context = CONTEXT.exec(text); context; context = CONTEXT.exec(text)) text = text.slice(context[0].length);
+  return text;
+}
+
 export function readPrompt(whole: string, lead: LeadUp): Prompt {
-  const clipped = ends(whole, ENDS, ENDS).trim();
+  const clipped = ends(unwrapped(whole), ENDS, ENDS).trim();
   const text = ARGUMENTS.exec(clipped)?.[1]?.trim() || clipped.replace(SLASH_COMMAND, "");
   if (MACHINE_MADE.some((opening) => opening.test(text))) {
     const nothing = { phrases: [], cues: 0, topic: [], typed: "", pasted: [], errorText: undefined, error: 0 };
     return { traits: [trait("machine")], ...nothing };
   }
   const { typed, pasted } = unpaste(text);
-  const { length, ...heard } = utterance(typed, PERSON, "person");
+  const { length, traits, phrases, cues, topic } = utterance(typed, SPEAKERS.person);
   const error = errorLine(text);
   const flags = {
-    ...lead,
     person: true,
     error: error !== undefined,
     pasted: pasted.length > 0,
     onlyPasted: pasted.length > 0 && length < LENGTHS[1]!,
-    picture: PICTURE.test(text),
+    picture: PICTURE.test(ends(whole, ENDS, ENDS)),
     shout: SHOUT.test(typed),
     // Reviews by others name code; people name what they see.
     code: (typed.match(IDENTIFIER)?.length ?? 0) >= 2,
-    impersonal: length >= LENGTHS[2]! && !(heard.cues & PERSON.bit("personal")),
+    impersonal: length >= LENGTHS[2]! && !(cues & PERSON.bit("personal")),
     question: /[?？]/.test(typed),
-    [`length ${LENGTHS.filter((least) => length >= least).length}`]: true,
   };
-  for (const [name, holds] of Object.entries(flags)) if (holds) heard.traits.push(trait(name));
-  const lineHash = (line: string): number => wordsOf(line.slice(0, 120)).words.reduce(joined, 0);
+  addTraits(lead, traits);
+  addTraits(flags, traits);
+  traits.push(trait(`length ${LENGTHS.filter((least) => length >= least).length}`));
+  const lines = pasted.slice(-TOPIC_KEPT).filter((line) => line.trim().length >= TELLING_LINE);
   return {
-    ...heard,
+    traits,
+    phrases,
+    cues,
+    topic,
     typed,
-    pasted: [...new Set(pasted.slice(-TOPIC_KEPT).map(lineHash))].filter(Boolean),
+    pasted: [...new Set(lines.map(lineHash))],
     errorText: error,
     error: error === undefined ? 0 : lineHash(error),
   };
@@ -159,7 +213,7 @@ export function readPrompt(whole: string, lead: LeadUp): Prompt {
 
 /** Reads the agent's first words after a prompt. */
 export function readAnswer(text: string): Utterance {
-  const answer = utterance(text.slice(0, ANSWER_LENGTH), AGENT, "agent");
+  const answer = utterance(text.slice(0, ANSWER_LENGTH), SPEAKERS.agent);
   answer.traits.push(trait("answered"));
   return answer;
 }

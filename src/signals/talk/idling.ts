@@ -27,6 +27,8 @@ const REPLIES_KEPT = 3;
 const COMPARED_LENGTH = 300;
 /** The share of words that makes two replies the same: to different prompts, and with nothing new asked. */
 const SAME_REPLY = { asked: 0.85, unasked: 0.4 };
+/** An agent that is woken by each notice of a job may say each time that it is waiting. */
+const WAITING = /\b(?:wait(?:ing)?|running|in progress|pending)\b/i;
 const SAME_BRIEF = 0.9;
 /** A sub-agent that has taken more steps than this has done some of the work. */
 const TOKEN_STEPS = 3;
@@ -110,6 +112,7 @@ export class Idling {
     const reply = text.slice(0, COMPARED_LENGTH);
     const least = state.askedAnew ? SAME_REPLY.asked : SAME_REPLY.unasked;
     state.sameReplies = state.replies.some((old) => likeness(old, reply) >= least) ? state.sameReplies + 1 : 0;
+    this.#x[SIGNAL.saysWaiting] = +(state.sameReplies > 0 && WAITING.test(reply));
     if (state.replies.push(reply) > REPLIES_KEPT) state.replies.shift();
     if (state.answered) state.modelErrors = 0;
     if (state.askedAnew && !this.justCompacted) state.quickCompactions = 0;

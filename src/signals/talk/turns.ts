@@ -17,7 +17,6 @@ export interface Exchange {
   cues: number;
   answerCues: number;
   answered: boolean;
-  interrupted: boolean;
   topic: number[];
   answerTopic: number[];
   pasted: number[];
@@ -29,6 +28,8 @@ export interface Exchange {
   edited: string[];
   /** The start of the agent's last words. */
   claim: string;
+  /** What its words and its paste have in common with those of the latest exchange. */
+  likeness: { words: number; paste: number };
   /** How likely it is to be about the same thing as the latest exchange, from 0 to 1. */
   link: number;
 }
@@ -94,6 +95,7 @@ export class Turns {
     this.#recogniser = recogniser;
     this.#x = x;
     this.state = structuredClone(state) ?? { exchanges: [], lead: freshLead(true, false), automatic: false };
+    this.#measure();
   }
 
   get current(): Exchange | undefined {
@@ -126,7 +128,6 @@ export class Turns {
         cues,
         answerCues: 0,
         answered: false,
-        interrupted: lead.interrupted,
         topic,
         answerTopic: [],
         pasted,
@@ -136,10 +137,12 @@ export class Turns {
         opened: [],
         edited: [],
         claim: "",
+        likeness: { words: 0, paste: 0 },
         link: 1,
       });
       if (exchanges.length > KEPT && exchanges.shift()!.logOdds > 0)
         state.pastComplaints = (state.pastComplaints ?? 0) + 1;
+      this.#compare();
     }
     this.#measure();
     return !(text.length <= NUDGE_LENGTH && (cues & URGING) !== 0 && topic.length <= 2);
@@ -158,6 +161,7 @@ export class Turns {
     current.logOdds += weigh(this.#recogniser, answer);
     current.answerCues = answer.cues;
     current.answerTopic = answer.topic;
+    this.#compare();
     this.#measure();
     return true;
   }
@@ -180,33 +184,40 @@ export class Turns {
     }
   }
 
+  /** Compares the words of the latest exchange with those of the earlier ones. */
+  #compare(): void {
+    const { exchanges } = this.state;
+    const now = exchanges.at(-1)!;
+    const subject = now.topic.concat(now.answerTopic);
+    for (const old of exchanges) {
+      if (old === now) break;
+      old.likeness = {
+        words: overlap(now.topic, old.topic, 2) + overlap(subject, old.topic.concat(old.answerTopic), 4),
+        paste: now.error !== 0 && now.error === old.error ? 1 : overlap(now.pasted, old.pasted, 1),
+      };
+    }
+  }
+
   #measure(): void {
     const x = this.#x;
     const now = this.current;
-    x.fill(0, SIGNAL.complaint, SIGNAL.interrupted + 1);
-    if (!now) return;
     const { exchanges } = this.state;
-    const subject = [...now.topic, ...now.answerTopic];
-    let [complaints, linked] = [0, 0];
+    x.fill(0, SIGNAL.complaint, SIGNAL.unattended);
+    x[SIGNAL.unattended] = +(exchanges.length < 2);
+    if (!now) return;
+    let linked = 0;
     for (let at = exchanges.length - 2, weight = 1; at >= 0; at--, weight *= FADE) {
       const old = exchanges[at]!;
-      const words = overlap(now.topic, old.topic, 2);
-      const answers = overlap(subject, [...old.topic, ...old.answerTopic], 4);
-      const paste = now.error !== 0 && now.error === old.error ? 1 : overlap(now.pasted, old.pasted, 1);
+      const { words, paste } = old.likeness;
       const reopened = +old.edited.some((path) => now.opened.includes(path));
-      old.link = Math.min(1, LINK.least + words + answers + paste + LINK.file * reopened);
-      complaints += weight * chanceOf(old);
+      old.link = Math.min(1, LINK.least + words + paste + LINK.file * reopened);
       linked += weight * chanceOf(old) * old.link;
-      x[SIGNAL.sameTopic] = Math.max(x[SIGNAL.sameTopic]!, weight * words);
       x[SIGNAL.samePaste] = Math.max(x[SIGNAL.samePaste]!, weight * paste);
-      x[SIGNAL.reopened] = Math.max(x[SIGNAL.reopened]!, weight * reopened);
     }
     const unheard = !now.answered && now.steps === 0;
     x[SIGNAL.complaint] = logOf(chanceOf({ logOdds: now.logOdds - (unheard ? BENEFIT_OF_DOUBT : 0) }), 0.02);
-    x[SIGNAL.complaints] = logOf(complaints, 0.1);
     x[SIGNAL.sameComplaint] = logOf(linked, 0.05);
     x[SIGNAL.saysStill] = +((now.cues & STILL) !== 0);
     x[SIGNAL.admitsStill] = +((now.answerCues & AGENT.bit("persists")) !== 0);
-    x[SIGNAL.interrupted] = +now.interrupted;
   }
 }

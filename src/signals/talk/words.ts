@@ -107,9 +107,14 @@ export class Lexicon<Group extends string> {
   }
 }
 
+/** A bit for each of the low ten bits' values among a list's items. It rules out most searches of that list. */
+const present = new Int32Array(32);
+
 /** The share of the shorter list that the other has too. `slack` keeps two tiny lists from matching by chance. */
 export function overlap(first: readonly number[], second: readonly number[], slack = 0): number {
+  present.fill(0);
+  for (const item of second) present[(item >>> 5) & 31]! |= 1 << item;
   let shared = 0;
-  for (const item of first) if (second.includes(item)) shared++;
+  for (const item of first) if (present[(item >>> 5) & 31]! & (1 << item) && second.includes(item)) shared++;
   return shared && shared / (Math.min(first.length, second.length) + slack);
 }

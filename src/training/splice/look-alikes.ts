@@ -96,6 +96,8 @@ export const LOOK_ALIKES: Record<string, (kit: Kit) => MadeUp[][]> = {
   "stray failures": (kit) => kit.rounds(20, 40, (at) => ({ name: "tool", ok: at % 7 !== 3 })),
   "a chat with no calls": (kit) =>
     kit.rounds(5, 15, () => [prompt(kit.text(6)), words(kit.chance(0.2) ? "Yes." : kit.text(20))]),
+  "saying that it waits for a job": (kit) =>
+    kit.rounds(5, 12, () => words(kit.one("Still running.", "Waiting for it."))),
   "a model that is busy for a while": (kit) =>
     kit.rounds(2, 5, () => [
       ...kit.rounds(1, 9, () => ({ type: "model-error", text: "Overloaded", retried: true })).flat(),

@@ -152,7 +152,7 @@ export const TROUBLES: readonly Trouble[] = [
   },
   {
     unit: "searching",
-    evident: 11,
+    evident: 10,
     rounds(kit) {
       const hits = kit.text(3);
       const search = kit.one<() => MadeUp>(
@@ -195,6 +195,11 @@ export const TROUBLES: readonly Trouble[] = [
       const [reply, urging] = [kit.text(kit.between(2, 20)), kit.one([], [prompt(kit.text(6))])];
       return kit.rounds(8, 20, () => [...urging, words(kit.chance(0.3) ? `${kit.word()} ${reply}` : reply)]);
     },
+  },
+  {
+    unit: "sameReply",
+    evident: 24,
+    rounds: (kit) => kit.rounds(30, 40, () => words("Still waiting for the job.")),
   },
   {
     unit: "modelError",
