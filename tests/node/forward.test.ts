@@ -217,6 +217,20 @@ test("a secret leaves neither before it is named, nor from a sub-agent, nor afte
   expect(sent).not.toMatch(/tr0ub4dor|grace/);
 });
 
+test("a first sync learns from all of a file: its end, and what it copied", { timeout: TIMEOUT_MS }, async () => {
+  const all = await team();
+  const naming = turn(1, "DB_PASSWORD=tr0ub4dor-horse");
+  write(all, "p/a.jsonl", "a", [naming, turn(2)]);
+  write(all, "p/fork.jsonl", "b", [naming, turn(3, "./unlock tr0ub4dor-horse")]);
+  const filling = times(8, (n) => turn(10 + n, "Go on. ".repeat(10_000)));
+  write(all, "p/long.jsonl", "c", [turn(4, "./open sw0rdfish-pie"), ...filling, turn(30, "PASSWORD=sw0rdfish-pie")]);
+  await all.once();
+  await all.shows([1, 2, 10]);
+  expect(all.batches.filter(({ path }) => path.endsWith("long.jsonl")).length).toBeGreaterThan(1);
+  const sent = JSON.stringify(all.batches);
+  expect(sent.match(/\.\/(?:unlock|open) \S+/g).sort()).toEqual(["./open [masked", "./unlock [masked"]);
+});
+
 test("of a file that is written whole at each step, only the change is sent", { timeout: TIMEOUT_MS }, async () => {
   const all = await team();
   const chat = (steps, last = "fine") => {

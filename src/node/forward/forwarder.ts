@@ -7,7 +7,6 @@ import type { TraceEvent } from "../../trace/events.ts";
 import { messageOf } from "../../trace/input-error.ts";
 import type { Inherited } from "../../trace/source.ts";
 import { jobsUnder } from "../indexing/jobs.ts";
-import { openFile } from "../indexing/media.ts";
 import type { Identity } from "./identity.ts";
 import { type Outgoing, Sender } from "./sender.ts";
 import { type Gain, Tail } from "./tail.ts";
@@ -179,11 +178,12 @@ export class Forwarder {
     if (!state || !isSameCut(state.tail.inherited, known.inherited)) {
       state = { tail: new Tail(known.name, known.inherited), learn: learnerOf(masker), warned: new Set() };
       files.set(known, state);
+      // What a fork copied is not sent, but may name a secret that the fork goes on to use.
+      if (known.inherited) (await new Tail(known.name, undefined).read())?.events.forEach(learnerOf(masker));
     }
     if (state.stamp === known.stamp) return undefined;
     state.stamp = known.stamp;
-    const opened = openFile(known.name);
-    const gain = await (opened && state.tail.read(opened).finally(opened.close));
+    const gain = await state.tail.read();
     if (!gain) return undefined;
     gain.events.forEach(state.learn);
     const { warned } = state;

@@ -3,7 +3,7 @@ import { Narration } from "../../trace/formats/narration.ts";
 import { InputError } from "../../trace/input-error.ts";
 import type { Inherited } from "../../trace/source.ts";
 import { TraceFile } from "../../trace/trace-file.ts";
-import type { Opened } from "../indexing/media.ts";
+import { type Opened, openFile } from "../indexing/media.ts";
 import { folderBeside } from "../input/folder-beside.ts";
 
 /** What a file has gained. */
@@ -43,8 +43,13 @@ export class Tail {
     this.inherited = inherited;
   }
 
-  /** Undefined if the file holds no event, as while it is being written anew. */
-  async read(opened: Opened): Promise<Gain | undefined> {
+  /** Undefined if the file has gone or holds no event, as while it is being written anew. */
+  async read(): Promise<Gain | undefined> {
+    const opened = openFile(this.#name);
+    return opened && this.#read(opened).finally(opened.close);
+  }
+
+  async #read(opened: Opened): Promise<Gain | undefined> {
     const { size, inode } = opened.stamp;
     const before = this.#reading;
     const read = before?.file.bytesRead ?? 0;
@@ -83,7 +88,7 @@ export class Tail {
       this.#story = undefined;
       if (fromStart) return gain;
       this.#reading = undefined;
-      return this.read(opened);
+      return this.#read(opened);
     }
     const narration = before?.narration ?? new Narration((event) => this.#events.push(event), session);
     const from = fromStart ? 0 : before!.length;
