@@ -1,6 +1,7 @@
-import { Hono } from "hono";
+import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { HTTPException } from "hono/http-exception";
+import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { InputError } from "../../trace/input-error.ts";
 import { explainFileError } from "../store/file-errors.ts";
 import { StoreUnavailable } from "../store/unavailable.ts";
@@ -16,7 +17,7 @@ import { labelRoutes } from "./routes/labels.ts";
 import { maskRoutes } from "./routes/mask.ts";
 import { memoryRoutes } from "./routes/memory.ts";
 import { metricsRoutes } from "./routes/metrics.ts";
-import { otlpRoutes } from "./routes/otlp.ts";
+import { otlpFailure, otlpRoutes } from "./routes/otlp.ts";
 import { pageRoutes } from "./routes/page.ts";
 import { reviewRoutes } from "./routes/review.ts";
 import { searchRoutes } from "./routes/search.ts";
@@ -63,20 +64,24 @@ export function createApp(context: ServerContext): Hono<ServerEnv> {
   app.route("/", reviewRoutes(context));
   app.route("/", taskRoutes(context));
 
-  app.notFound((c) => c.json({ error: `There is no ${c.req.method} ${c.req.path}.` }, 404));
+  app.notFound((c) => fail(c, 404, `There is no ${c.req.method} ${c.req.path}.`));
   app.onError((error, c) => {
-    if (error instanceof StoreUnavailable) return c.json({ error: error.message }, 503, { "Retry-After": "1" });
-    if (error instanceof InputError) return c.json({ error: error.message }, 400);
-    if (error instanceof HTTPException) {
-      return c.json({ error: error.message }, error.status, error.status === 429 ? { "Retry-After": "1" } : {});
-    }
+    if (error instanceof StoreUnavailable) return fail(c, 503, error.message);
+    if (error instanceof InputError) return fail(c, 400, error.message);
+    if (error instanceof HTTPException) return fail(c, error.status, error.message);
     const fileError = explainFileError(error);
     if (fileError) {
       console.error(`driftwatch: ${fileError}`);
-      return c.json({ error: fileError }, 507);
+      return fail(c, 507, fileError);
     }
     console.error(`driftwatch: ${c.req.method} ${c.req.path} failed:`, error);
-    return c.json({ error: "Driftwatch failed on this request. Its terminal says why." }, 500);
+    return fail(c, 500, "Driftwatch failed on this request. Its terminal says why.");
   });
   return app;
+}
+
+function fail(c: Context, status: ContentfulStatusCode, message: string): Response {
+  if (status === 401) c.header("WWW-Authenticate", "Bearer");
+  if (status === 429 || status === 503) c.header("Retry-After", "1");
+  return c.req.path.startsWith("/v1/") ? otlpFailure(c, status, message) : c.json({ error: message }, status);
 }

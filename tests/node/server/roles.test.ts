@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { createApp } from "../../../src/node/server/app.ts";
 import { ANY_PATH, NEEDS, needsOf } from "../../../src/node/server/permissions.ts";
@@ -68,6 +69,29 @@ test.each(ROUTES)("%s, with every role and with none", async (route) => {
     if (allowed.includes(who)) expect([401, 403, 500], who).not.toContain(status);
     else expect(status, who).toBe(["none", "wrong", "revoked"].includes(who) ? 401 : 403);
   }
+});
+
+test.each([
+  ["revoked", 401, "It may have been revoked."],
+  ["read", 403, "It needs the role ingest."],
+])("spans with the token %s are refused with a Status in the request's encoding", async (who, status, why) => {
+  const post = (type) =>
+    fetch(`${server.origin}/v1/traces`, {
+      method: "POST",
+      headers: { Authorization: `Bearer ${tokens[who]}`, "Content-Type": type },
+    });
+  // The refusals of the tests above count against a limit.
+  await expect
+    .poll(async () => (await post("application/json")).status, { timeout: 10_000, interval: 500 })
+    .toBe(status);
+  await sleep(300);
+  const [json, binary] = [await post("application/json"), await post("application/x-protobuf")];
+  const { message } = await json.json();
+  expect(message).toContain(why);
+  expect([binary.status, binary.headers.get("Content-Type")]).toEqual([status, "application/x-protobuf"]);
+  // Field 2 of google.rpc.Status, as a key, a length and the text.
+  expect([...new Uint8Array(await binary.arrayBuffer())]).toEqual([18, message.length, ...Buffer.from(message)]);
+  expect(binary.headers.get("WWW-Authenticate")).toBe(status === 401 ? "Bearer" : null);
 });
 
 test("only the page and the health check are open, and no role reaches the server's files or its model", () => {

@@ -8,7 +8,6 @@ import { InputError } from "../../../trace/input-error.ts";
 import { isObject, tryParse } from "../../../trace/json.ts";
 import { decodeText } from "../../../trace/text.ts";
 import { byTrace, fileSpans } from "../../store/spans.ts";
-import { StoreUnavailable } from "../../store/unavailable.ts";
 import type { ServerEnv } from "../access.ts";
 import type { ServerContext } from "../context.ts";
 import { admit, readPush, refuseDeep } from "../limits.ts";
@@ -44,6 +43,11 @@ function spansIn(body: Buffer, type: string | undefined): readonly unknown[] {
   throw new InputError("The body is not an OTLP export request: JSON with a list of `resourceSpans`.");
 }
 
+/** OTLP describes every failure in a `Status` message. */
+export function otlpFailure(c: Context, status: ContentfulStatusCode, message: string): Response {
+  return reply(c, status, { message }, (out) => out.uint32(KEY.message).string(message));
+}
+
 /** An OTLP/HTTP receiver, for traces. */
 export function otlpRoutes({ store, index, pushRate }: ServerContext): Hono<ServerEnv> {
   return new Hono<ServerEnv>()
@@ -70,12 +74,5 @@ export function otlpRoutes({ store, index, pushRate }: ServerContext): Hono<Serv
     })
     .on("POST", ["/v1/logs", "/v1/metrics"], () => {
       throw new HTTPException(404, { message: "Driftwatch receives traces only, at /v1/traces." });
-    })
-    .onError((error, c) => {
-      if (!(error instanceof InputError || error instanceof HTTPException)) throw error;
-      const { message } = error;
-      const status = error instanceof HTTPException ? error.status : error instanceof StoreUnavailable ? 503 : 400;
-      if (status === 429 || status === 503) c.header("Retry-After", "1");
-      return reply(c, status, { message }, (out) => out.uint32(KEY.message).string(message));
     });
 }
