@@ -9,7 +9,7 @@ const DAY_MS = 24 * 3_600_000;
 const UNMASKED_FOR_MS = 30 * DAY_MS;
 /** How long a retried push is known by its Idempotency-Key. */
 const KEYS_KEPT_MS = DAY_MS;
-const FORGET_KEYS_MS = 10 * 60_000;
+const SWEEP_MS = 10 * 60_000;
 /** The kind of the documents that name the hook logs which have been masked, each with its size then. */
 const MASKED = "masked";
 
@@ -69,9 +69,10 @@ export function keepHouse(index: SessionIndex, retain: number | undefined): void
   const run = (): void => void tidy().catch((error) => follower.failed(error));
   run();
   setInterval(run, DAY_MS).unref();
-  const forgetKeys = async (): Promise<void> => {
-    const before = Date.now() - KEYS_KEPT_MS;
-    while (await follower.store.write((writer) => writer.forgetPushKeys(before), "derived"));
+  const sweep = async (): Promise<void> => {
+    const now = Date.now();
+    while (await follower.store.write((writer) => writer.forgetPushKeys(now - KEYS_KEPT_MS), "derived"));
+    while (await follower.store.write((writer) => writer.forgetExpired(now), "derived"));
   };
-  setInterval(() => void forgetKeys().catch((error) => follower.failed(error)), FORGET_KEYS_MS).unref();
+  setInterval(() => void sweep().catch((error) => follower.failed(error)), SWEEP_MS).unref();
 }

@@ -36,6 +36,10 @@ const SESSIONS_AT_ONCE = 500;
 /** Older history says little of what is usual now. */
 const HISTORY_MS = 7 * 24 * 3_600_000;
 const HISTORY_SESSIONS = 2000;
+/** Longer than `HISTORY_MS`, so that a restart counts no session again. */
+const COUNTED_KEPT_MS = 2 * HISTORY_MS;
+/** Each project has a watch, also a temporary folder. One that sees no session for this long goes. */
+const WATCH_KEPT_MS = 90 * 24 * 3_600_000;
 const CLEARED_SHOWN_MS = 24 * 3_600_000;
 const LONGEST_NAME = 100;
 const REMEMBERED = 20_000;
@@ -66,7 +70,7 @@ export class OutageWatch extends EventEmitter<{ change: [] }> {
   readonly #askedAt = new Recent<number>(REMEMBERED);
   /** By service, as last read. */
   readonly #watches = new Recent<ServiceWatch>();
-  /** The services of which alerts are held. Another node may find their outage. */
+  /** The services whose watches are to be read again, since another node may raise or clear their outages. */
   readonly #awaited = new Set<string>();
   #reviewedAt = 0;
   #knowsHistory = false;
@@ -160,9 +164,21 @@ export class OutageWatch extends EventEmitter<{ change: [] }> {
     }
     // Only now, so that a write which fails is made again.
     for (const [key, indexed] of changed) if (this.#changed.get(key) === indexed) this.#changed.delete(key);
-    for (const service of [...this.#awaited].filter((one) => this.#awaited.delete(one) && !byService.has(one)))
-      this.#watches.set(service, (await store.get<ServiceWatch>(WATCH, service)) ?? newWatch(service));
+    await this.#hearOthers();
+  }
+
+  /** Reads what any node has raised or cleared. */
+  async #hearOthers(): Promise<void> {
+    const { store } = this.#index.follower;
     const shown = [...(await store.list<Outage>(OUTAGE)).values()];
+    // An outage that has cleared must not go on explaining alerts here.
+    for (const { id, service, clearedAt } of shown)
+      if (clearedAt !== undefined && this.#watches.get(service)?.open.some(({ outage }) => outage.id === id))
+        this.#awaited.add(service);
+    for (const service of [...this.#awaited]) {
+      this.#watches.set(service, (await store.get<ServiceWatch>(WATCH, service)) ?? newWatch(service));
+      this.#awaited.delete(service);
+    }
     if (JSON.stringify(shown) === JSON.stringify(this.shown)) return;
     this.shown = shown;
     this.emit("change");
@@ -174,12 +190,12 @@ export class OutageWatch extends EventEmitter<{ change: [] }> {
     for (const seen of sessions) {
       const before = await writer.get<Counted>(COUNTED, seen.name);
       const after = count(watch, seen, before, now);
-      if (after !== before) await writer.put(COUNTED, seen.name, after);
+      if (after !== before) await writer.put(COUNTED, seen.name, after, now + COUNTED_KEPT_MS);
     }
     const raised = raiseOutages(watch, now);
     const cleared = clearOutages(watch, now);
     tidy(watch, now);
-    await writer.put(WATCH, service, watch);
+    await writer.put(WATCH, service, watch, now + WATCH_KEPT_MS);
     for (const outage of [...watch.open.map((open) => open.outage), ...cleared])
       await writer.put(OUTAGE, outage.id, outage);
     for (const { id, service: its, clearedAt = now } of this.shown)

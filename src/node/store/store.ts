@@ -91,8 +91,10 @@ export interface StoreWriter extends StoreReader, SessionWriter, CatalogueWriter
   /** Removes some keys of pushes that came before `time`, and says whether there were any. */
   forgetPushKeys(time: number): Promise<boolean>;
 
-  /** `undefined` removes the document. */
-  put(kind: string, key: string, value: unknown): Promise<void>;
+  /** `undefined` removes the document. Without `expires` it is kept for good. */
+  put(kind: string, key: string, value: unknown, expires?: number): Promise<void>;
+  /** Removes some documents that expired before `time`, and says whether there were any. */
+  forgetExpired(time: number): Promise<boolean>;
 
   /** Puts an alert in the outbox, unless its id was ever there. One without a body is only remembered. */
   raiseAlert(id: string, body: unknown, now: number): Promise<void>;

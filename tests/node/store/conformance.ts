@@ -103,6 +103,18 @@ export function conforms(create) {
     expect(await textOf("a")).toBe("^12");
   });
 
+  test("a document expires at the time that its latest write gave, if any", async () => {
+    await store.write(async (writer) => {
+      await writer.put("other", "old", 0);
+      for (const key of ["old", "renewed", "kept"]) await writer.put("some", key, 1, 1000);
+      await writer.put("some", "renewed", 2, 3000);
+      await writer.put("some", "kept", 3);
+    });
+    const forget = () => store.write((writer) => writer.forgetExpired(2000));
+    expect([await forget(), await forget(), await store.get("other", "old")]).toEqual([true, false, 0]);
+    expect([...(await store.list("some")).keys()]).toEqual(["kept", "renewed"]);
+  });
+
   test("a log has an owner from an append until it is released, and waits for one once it is woken", async () => {
     await store.join(async () => ({}));
     const own = async () => (await store.ownLogs()).map(({ name }) => name).sort();

@@ -73,7 +73,8 @@ const UPGRADES = [
    ${HEIR}
    ${PUSH}
 
-   CREATE TABLE documents (kind text COLLATE "C" NOT NULL, key text COLLATE "C" NOT NULL, value text NOT NULL);
+   CREATE TABLE documents (kind text COLLATE "C" NOT NULL, key text COLLATE "C" NOT NULL, value text NOT NULL, expires float8);
+   CREATE INDEX documents_by_expiry ON documents (expires) WHERE expires IS NOT NULL;
    CREATE UNIQUE INDEX documents_by_key ON documents (kind, md5(key));
    CREATE TABLE alerts (id text COLLATE "C" PRIMARY KEY, body text, due float8, attempts integer NOT NULL DEFAULT 0);
    CREATE INDEX outbox ON alerts (due) WHERE due IS NOT NULL;

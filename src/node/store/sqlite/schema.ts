@@ -39,4 +39,7 @@ export const UPGRADES = [
    INSERT INTO unjoined (part) SELECT id FROM parts ORDER BY id DESC;`,
 
   "CREATE TABLE snapshots (log INTEGER PRIMARY KEY, size INTEGER NOT NULL, maker TEXT NOT NULL, bytes BLOB NOT NULL);",
+
+  `ALTER TABLE documents ADD COLUMN expires REAL;
+   CREATE INDEX documents_by_expiry ON documents (expires) WHERE expires IS NOT NULL;`,
 ];

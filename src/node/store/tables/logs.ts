@@ -21,7 +21,7 @@ const JOINED = {
 
 /** The owner of SQLite's logs. The owner 0 is no node, and marks a log that waits for one. */
 export const ONLY_NODE = 1;
-const ROWS_AT_ONCE = 5000;
+export const ROWS_AT_ONCE = 5000;
 
 type Logs =
   | ("log" | "logs" | "readLog" | "append" | "removeLog" | "snapshot" | "saveSnapshot")
