@@ -41,16 +41,23 @@ function show(tag: string, title: string, text: string, open: () => void): void 
   });
 }
 
-/** Tells of each outage when it begins and when it clears. Its words quote nothing from a trace. */
+const tagOf = ({ id, clearedAt }: Outage): string => `${id} ${clearedAt}`;
+
+/** The names of the service, its versions and the tool come from traces, so they are masked too. */
+async function notifyOfOutage(outage: Outage): Promise<void> {
+  const [title, text] = await import("../../src/masking/masker.ts").then(
+    ({ Masker }) => [outage.service, describeOutage(outage)].map((words) => new Masker().clipped(words)),
+    () => ["", outage.clearedAt === undefined ? "Many sessions fail alike" : "An outage has cleared"],
+  );
+  show(tagOf(outage), title || "Driftwatch", text!, () => go({ view: "wall", query: `outage=${outage.id}` }));
+}
+
+/** Tells of each outage when it begins and when it clears. */
 function notifyOfOutages(outages: readonly Outage[]): void {
-  const tagOf = ({ id, clearedAt }: Outage): string => `${id} ${clearedAt}`;
   const told = storedList(OUTAGES_TOLD_KEY);
   const news = outages.filter((outage) => !told.includes(tagOf(outage)) && (outage.clearedAt ?? openedAt) >= openedAt);
   if (news.length > 0) localStorage.setItem(OUTAGES_TOLD_KEY, JSON.stringify(outages.map(tagOf)));
-  for (const outage of news) {
-    const open = (): void => go({ view: "wall", query: `outage=${outage.id}` });
-    show(tagOf(outage), outage.service || "Driftwatch", describeOutage(outage), open);
-  }
+  for (const outage of news) void notifyOfOutage(outage);
 }
 
 function callForAttention(): void {

@@ -28,13 +28,15 @@ export function newAlerts(
   const alerts: Alert[] = [];
   const known = new Set(told);
   const standing = new Set<string>();
-  const affected = new Set(outages.flatMap(({ latest }) => latest.map(({ key }) => key)));
+  const explainedUntil = new Map<string, number>();
+  for (const { latest, clearedAt = Number.POSITIVE_INFINITY } of outages)
+    for (const { key } of latest) explainedUntil.set(key, Math.max(clearedAt, explainedUntil.get(key) ?? 0));
   for (const session of sessions) {
     const present = standingOf(session, now);
     const { alert, covers } = present;
     if (covers) standing.add(covers);
     if (!alert || (alert.at < since && !known.has(alert.id))) continue;
-    const isExplained = alert.shareable && affected.has(session.key);
+    const isExplained = alert.shareable && alert.at <= (explainedUntil.get(session.key) ?? -1);
     if (
       alert.shareable &&
       !isExplained &&

@@ -5,6 +5,7 @@ import { append, FAILURE, failing, fine, hookedAgent, jsonl, prompt, times } fro
 import { driftwatch, scratch } from "../support/cli.ts";
 import { rawRequest } from "../support/server.ts";
 import { analysed, expect, expectAccessible, openFiles, region } from "./support/index.ts";
+import { catchNotifications } from "./support/notifications.ts";
 import { test } from "./support/serving.ts";
 
 const card = (page, title) => page.getByRole("main").getByRole("listitem").filter({ hasText: title });
@@ -14,19 +15,6 @@ async function show(page, title) {
   await expect(region(page, "Steps")).toBeVisible();
   await analysed(page);
 }
-
-/** Records notifications in place of showing them. */
-const catchNotifications = (page) =>
-  page.addInitScript(() => {
-    window.notified = [];
-    window.Notification = class extends EventTarget {
-      static permission = "granted";
-      constructor(title, { body }) {
-        super();
-        window.notified.push(`${title}: ${body}`);
-      }
-    };
-  });
 
 test("an appended step appears, and the tail is followed unless the user has moved away", async ({ page, start }) => {
   const file = join(scratch(), "trace.jsonl");

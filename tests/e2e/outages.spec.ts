@@ -1,6 +1,7 @@
 import { jsonl, times } from "../support/agents.ts";
 import { refund } from "../support/service.ts";
 import { expect, expectAccessible, region } from "./support/index.ts";
+import { catchNotifications } from "./support/notifications.ts";
 import { test } from "./support/serving.ts";
 
 test("the wall shows an outage on top, and its link leads to the sessions", async ({ page, start }) => {
@@ -15,4 +16,21 @@ test("the wall shows an outage on top, and its link leads to the sessions", asyn
   await expectAccessible(page);
   await page.getByRole("list", { name: "Affected sessions" }).getByRole("link", { name: "order-30" }).click();
   await expect(region(page, "Steps")).toContainText("order-30");
+});
+
+test("an outage notifies once, masked, and once more when it clears", async ({ page, start }) => {
+  const server = await start();
+  const push = (runs) => server.fetch("/api/events", { method: "POST", body: jsonl(runs.flat()) });
+  const notified = () => page.evaluate(() => window.notified.filter((text) => text.includes("sessions since")));
+  await catchNotifications(page);
+  await page.goto(server.url);
+  await push(times(30, (n) => refund(`down-${n}`, "HTTP 503", "/home/grace/build")));
+  await expect
+    .poll(notified, { timeout: 20_000 })
+    .toEqual([expect.stringMatching(/^refunds: issue_refund has failed with 503 in .*, all on ~\/build$/)]);
+
+  await page.reload();
+  await expect(page.getByRole("list", { name: "Outages" })).toBeVisible();
+  await push(times(60, (n) => refund(`mended-${n}`)));
+  await expect.poll(notified, { timeout: 20_000 }).toEqual([expect.stringMatching(/^refunds: Cleared at /)]);
 });

@@ -108,3 +108,9 @@ test("a task's question stands until it is answered, and a terminal's for a nigh
   expect(standingOf({ ...asking, format: "task" }, at(30 * 24 * 60)).state).toBe("waiting");
   expect(standingOf(asking, at(13 * 60)).state).toBe("finished");
 });
+
+test("an outage explains a session's trouble only until it has cleared", async () => {
+  const stuck = (await part(LOOP, 10)).summary;
+  const alerts = (clearedAt) => newAlerts([stuck], [], 0, at(11), [{ latest: [stuck], clearedAt }]).alerts.length;
+  expect([undefined, at(10.5), at(5)].map(alerts)).toEqual([0, 0, 1]);
+});
