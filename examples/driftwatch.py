@@ -209,6 +209,7 @@ class Session:
 MARK = "[Driftwatch] "
 PLAIN_ADVICE = "Your last steps are not getting anywhere. Check your assumptions and try another approach."
 SESSIONS_KEPT = 10_000
+COOLDOWN_STEPS = 5  # calls that the agent gets to act on advice, and to recover after a person restarts it
 
 
 def _send_message(session, message):
@@ -227,6 +228,35 @@ def _send_message(session, message):
         session.user(str(message.text))
 
 
+def _first_unread(messages, saved):
+    """After the last message that was read or, if that was trimmed away, at the agent's last turn."""
+    if not saved:
+        return 0
+    back = range(len(messages) - 1, -1, -1)
+    read = next((at for at in back if messages[at].id == saved["read"]), None)
+    return next((at for at in back if messages[at].type == "ai"), 0) if read is None else read + 1
+
+
+def _intervene(memory, answer):
+    """Gives the next node and any advice, and updates `memory`. It follows `afterCall` in src/monitor/intervention.ts."""
+    action, incident, calls = answer.get("action"), answer.get("incident") or {}, memory["calls"]
+    # A token that may not read is told only the action.
+    advice = answer.get("advice") if "session" in answer else action in ("correct", "escalate") and PLAIN_ADVICE
+    is_rework = incident.get("kind") == "rework"
+
+    def cooled(name):
+        return name not in memory or calls - memory[name] >= COOLDOWN_STEPS
+
+    if advice and action == "escalate" and not is_rework and cooled("stopped_at"):
+        memory["stopped_at"] = calls
+        return "human", None
+    subject = [incident.get("raisedAt"), is_rework and incident["summary"]]
+    if advice and (subject != memory.get("advised_on") or (cooled("advised_at") and not is_rework)):
+        memory.update(advised_on=subject, advised_at=calls)
+        return "agent", advice
+    return "agent", None
+
+
 def langgraph_node(client, wait=0):
     """A LangGraph node that sends each new message, adds advice to them, and tells `route` where to go.
 
@@ -240,20 +270,20 @@ def langgraph_node(client, wait=0):
         sessions[session.id] = session
         if len(sessions) > SESSIONS_KEPT:
             sessions.popitem(last=False)
-        read = next((at for at in range(len(messages), 0, -1) if messages[at - 1].id == saved.get("read")), 0)
-        for message in messages[read:]:
+        memory = {"calls": 0, **saved.get("memory", {})}
+        for message in messages[_first_unread(messages, saved) :]:
             _send_message(session, message)
-        last, answer, advice = messages[-1], {}, []
+            memory["calls"] += message.type == "tool"
+        last, answer, advice = messages[-1], {}, None
         if last.type == "ai":
             step = "tools" if last.tool_calls else "__end__"
         else:
             answer = session.verdict(wait)
-            step = "human" if answer.get("action") == "escalate" else "agent"
-            # A token that may not read is told only the action.
-            words = answer.get("advice") or (answer.get("action") == "correct" and "session" not in answer and PLAIN_ADVICE)
-            if step == "agent" and answer.get("action") != "continue" and words:
-                advice = [{"role": "user", "content": MARK + words}]
-        return {"messages": advice, "driftwatch": {"session": session.id, "read": last.id, "next": step, "answer": answer}}
+            step, advice = _intervene(memory, answer)
+        return {
+            "messages": [{"role": "user", "content": MARK + advice}] if advice else [],
+            "driftwatch": {"session": session.id, "read": last.id, "next": step, "answer": answer, "memory": memory},
+        }
 
     return watch
 
