@@ -57,6 +57,12 @@ test("systemd gets a private unit with the arguments as they were typed, and los
   expect((await service(["uninstall"])).stdout).toContain("No service is installed");
 }, 30_000);
 
+test("a service that is to ask a model takes its bearer token along", async () => {
+  const { service, unit } = laptop("linux");
+  await service(["install", "--judge"], { ANTHROPIC_AUTH_TOKEN: "bearer" });
+  expect(readFileSync(unit(), "utf8")).toContain('Environment="ANTHROPIC_AUTH_TOKEN=bearer"');
+});
+
 test("launchd gets an agent, which a second install replaces", async () => {
   const { home, service, calls } = laptop("darwin");
   const [file, domain] = [join(home, "Library/LaunchAgents/local.driftwatch.plist"), `gui/${process.getuid()}`];
