@@ -18,6 +18,8 @@ import type { ToldByHooks } from "./told-by-hooks.ts";
 
 /** Hooks installed for both the user and a project send each event twice, at the same moment. */
 const REPEAT_WITHIN_MS = 1000;
+/** An agent that is killed never says that its session has ended. The quietest is forgotten, but for its notes and stop. */
+const SESSIONS_KEPT = 500;
 
 interface Hooked {
   mode: HookMode;
@@ -26,6 +28,8 @@ interface Hooked {
   leaving: Set<string>;
   /** A session's hooks are decided one at a time, each on what the one before has stored. */
   deciding: Promise<unknown>;
+  /** The prompt that was last answered with a stop, as it was logged. Its repeat must not lift that stop. */
+  halted?: Promise<FollowedFile>;
   recent: { identity: string; time: number; logged: Promise<FollowedFile> }[];
 }
 
@@ -71,15 +75,17 @@ export class HookedSessions {
       deciding: Promise.resolve(),
       recent: [],
     };
+    this.#sessions.delete(id);
     this.#sessions.set(id, hooked);
+    if (this.#sessions.size > SESSIONS_KEPT) this.#sessions.delete(this.#sessions.keys().next().value!);
     hooked.mode = mode;
-    const file = await this.#log(hooked, hookLogOf(adapter, id), event, payload);
+    const logged = this.#log(hooked, hookLogOf(adapter, id), event, payload);
     const situation = {
-      ...(await this.#situation(hooked, event, file)),
+      ...(await this.#situation(hooked, event, await logged)),
       mode,
       can: meansAt(adapter, event),
     };
-    const decided = hooked.deciding.then(() => this.#decide(id, hooked, situation));
+    const decided = hooked.deciding.then(() => this.#decide(id, hooked, situation, logged));
     hooked.deciding = Promise.allSettled([decided]);
     const intervention = await decided;
     if (intervention.note) this.#settle(id, hooked, intervention.note.id, sent()).catch(this.#failed);
@@ -116,10 +122,17 @@ export class HookedSessions {
       : "wake-up";
   }
 
-  async #decide(session: string, hooked: Hooked, situation: Situation): Promise<Intervention> {
+  async #decide(
+    session: string,
+    hooked: Hooked,
+    situation: Situation,
+    logged: Promise<FollowedFile>,
+  ): Promise<Intervention> {
     const { stop, notes: waiting } = this.steering.of(session);
     const notes = waiting.filter(({ id }) => !hooked.leaving.has(id));
-    const { intervention, memory } = intervene({ ...hooked.memory, stop }, { ...situation, notes });
+    const moment = logged === hooked.halted ? "other" : situation.moment;
+    const { intervention, memory } = intervene({ ...hooked.memory, stop }, { ...situation, moment, notes });
+    if (moment === "prompt" && intervention.stop) hooked.halted = logged;
     hooked.memory = memory;
     if (intervention.note) hooked.leaving.add(intervention.note.id);
     if (memory.stop !== stop) {

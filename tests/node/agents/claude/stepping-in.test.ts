@@ -161,6 +161,16 @@ test("an event that two installations both send counts once", async () => {
   expect(await sessionsNamed("twice")).toMatchObject([{ steps: 1 }]);
 });
 
+test("a prompt that two installations both send meets a waiting stop, and does not lift it", async () => {
+  const agent = hookedAgent(server, "watch", { id: "stopped-twice" });
+  await agent.run("ls");
+  const [{ key }] = await sessionsNamed("stopped-twice");
+  await server.post("/api/control/stop", { session: key });
+  const answers = await Promise.all([agent.prompt("Go on"), agent.prompt("Go on")]);
+  expect(answers).toMatchObject([{ continue: false }, { continue: false }]);
+  expect(await agent.prompt("Do go on")).toEqual({});
+});
+
 test("the installed token reports hooks and does nothing else", async () => {
   await driftwatch(["hooks", "install", "--user", "--port", String(server.port)], { home: server.home });
   const settings = JSON.parse(readFileSync(join(server.home, ".claude/settings.json"), "utf8"));
