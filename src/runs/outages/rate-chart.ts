@@ -8,7 +8,6 @@ import { isAlarm, nextCusum } from "../../health/cusum.ts";
 export interface RateChart {
   /** The sessions up to this place are in `past`, or were in an outage. */
   from: number;
-  /** It begins with a guess, worth a few sessions. */
   past: { sessions: number; affected: number };
   /** In order. `session` is the place in the whole service, of which the stream may be one version. */
   hits: [place: number, session: number][];
@@ -33,15 +32,18 @@ const RAREST = 0.01;
 /** An outage lasts while it keeps this part of its rise. */
 const LASTS_AT = 0.5;
 const CLEAR_THRESHOLD = 10;
-/** With nothing to go by, a cause may be this common. So a new service alerts only if most of its sessions fail. */
-const GUESS = { sessions: 16, affected: 6 };
+/**
+ * With nothing to go by, a cause may be this common. The guess is worth so many sessions, and less as real ones come.
+ * On simulated services, a lower or a weaker guess made more healthy ones alert in their first days.
+ */
+const GUESS = { sessions: 100, rate: 0.22 };
 /** What a service has done before counts for a new version of it as this many sessions at most. */
 const INHERITED = 300;
 const HITS_KEPT = 128;
 /** The past fades beyond this many sessions, so that a cause which was mended is news when it returns. */
 const MEMORY = 5000;
 
-export const newChart = (): RateChart => ({ from: 0, past: { ...GUESS }, hits: [] });
+export const newChart = (): RateChart => ({ from: 0, past: { sessions: 0, affected: 0 }, hits: [] });
 
 function faded({ sessions, affected }: RateChart["past"], most: number): RateChart["past"] {
   return sessions > most ? { sessions: most, affected: (affected * most) / sessions } : { sessions, affected };
@@ -61,7 +63,10 @@ const evidenceFor = (high: number, low: number): [affected: number, unaffected: 
 
 /** The share of the sessions up to `place` that met the cause, if `hits` of the chart's hits lie among them. */
 function rateOf({ from, past }: RateChart, place: number, hits: number): number {
-  return Math.max(RAREST, (past.affected + hits) / (past.sessions + Math.max(hits, place - from)));
+  const sessions = past.sessions + Math.max(hits, place - from);
+  const guessed = GUESS.sessions ** 2 / (GUESS.sessions + sessions);
+  const affected = Math.min(sessions, past.affected + hits);
+  return Math.max(RAREST, (affected + GUESS.rate * guessed) / (sessions + guessed));
 }
 
 /** The first rise that passes the threshold, or else the one that the latest hit belongs to. */
@@ -116,7 +121,7 @@ export function moveOn(chart: RateChart, place: number, learns: boolean): void {
 
 export function addHit(chart: RateChart, hit: RateChart["hits"][number], learns: boolean): void {
   if (hit[0] <= chart.from) {
-    if (learns) chart.past.affected = Math.min(chart.past.affected + 1, chart.past.sessions - 1);
+    if (learns) chart.past.affected = Math.min(chart.past.affected + 1, chart.past.sessions);
     return;
   }
   chart.hits.splice(chart.hits.findLastIndex(([place]) => place < hit[0]) + 1, 0, hit);

@@ -72,9 +72,16 @@ test("two faults in different sessions are two outages, and one that returns is 
   expect(play([...spell, ...spell]).alerts.map((text) => text.startsWith("Cleared"))).toEqual([false, true, false]);
 });
 
+test("a new service alerts once if half of its sessions fail, and not if a quarter do", async () => {
+  const down = await symptoms(refund("a", DOWN));
+  const alerts = (every) => play(times(400, (n) => (n % every ? [] : down))).alerts.length;
+  expect([alerts(2), alerts(4)]).toEqual([1, 0]);
+});
+
 test("what has always been there is no outage", async () => {
   const down = await symptoms(refund("a", DOWN));
-  expect(play(times(400, (n) => (n % 2 ? down : []))).alerts).toEqual([]);
+  const half = times(400, (n) => (n % 2 ? down : []));
+  expect(play(half, { history: half }).alerts).toEqual([]);
   const always = times(200, () => down);
   expect(play(always, { history: always }).alerts).toEqual([]);
 });

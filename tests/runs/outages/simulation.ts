@@ -63,6 +63,7 @@ export const OUTAGES = {
   "every session": { after: 400, lasts: 300, share: 1 },
   "every session, no history": { after: 0, lasts: 300, share: 1 },
   "half of the sessions": { after: 400, lasts: 300, share: 0.5 },
+  "half of the sessions, no history": { after: 0, lasts: 300, share: 0.5 },
   "a fifth of the sessions": { after: 400, lasts: 300, share: 0.2 },
   "a canary with a tenth of the traffic": { after: 400, lasts: 300, share: 1, canary: true },
 };
