@@ -13,17 +13,20 @@ const task = (text) => [
   { type: "tool", name: "bash", input: { command: "ls" }, output: "a", ok: true },
 ];
 
-/** The disk stalls at one read, counted from 0, until `resume` is called in the worker. */
-const stallDisk = (page, which) =>
-  page.workers()[0].evaluate((which) => {
+/** The disk stalls at the first read of more than `bytes`, until `resume` is called in the worker. */
+const stallDisk = (page, bytes) =>
+  page.workers()[0].evaluate((bytes) => {
     const read = Blob.prototype.arrayBuffer;
     const stalled = new Promise((resolve) => Object.assign(self, { resume: resolve }));
-    let reads = 0;
+    let isFirst = true;
     Blob.prototype.arrayBuffer = async function () {
-      if (reads++ === which) await stalled;
+      if (isFirst && this.size > bytes) {
+        isFirst = false;
+        await stalled;
+      }
       return read.call(this);
     };
-  }, which);
+  }, bytes);
 
 test("the first screen needs at most 200 kB of gzipped JavaScript, its worker included", async ({ page, context }) => {
   const scripts = new Set();
@@ -106,7 +109,7 @@ test("a file opened again while it loads opens once", async ({ page }) => {
   appendFileSync(path, LOOP.toString().repeat(400));
   await page.goto("./");
   await analysed(page);
-  await stallDisk(page, 4);
+  await stallDisk(page, 1e6);
   await page.getByLabel("Trace files").setInputFiles(path);
   await expect(region(page, "Verdict")).toContainText("Analysing");
   await page.getByLabel("Trace files").setInputFiles(path);
@@ -138,7 +141,7 @@ test("closing a file, or clearing stored data, removes it from the browser", asy
 test("a load shows progress and can be cancelled", async ({ page }) => {
   await page.goto("./");
   await analysed(page);
-  await stallDisk(page, 1);
+  await stallDisk(page, 1e5);
   await page.getByLabel("Trace files").setInputFiles(file("slow.jsonl", LOOP.toString().repeat(400)));
   await expect(page.getByRole("progressbar")).toBeVisible();
   await expect(page.getByRole("main")).toHaveAttribute("aria-busy", "true");
