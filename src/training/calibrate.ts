@@ -19,7 +19,7 @@ const BAUM_WELCH_ROUNDS = 8;
  * Each is shifted so that, alone and at this threshold, it alerts on this share of the clean runs that it can speak of.
  * The trees are shifted twice because agents that people work with stumble far less than those of the benchmarks.
  */
-export const BALANCE = { threshold: 5, rework: 0.03, attended: 0.011, unattended: 0.012 };
+export const BALANCE = { threshold: 5, rework: 0.024, attended: 0.008, unattended: 0.014 };
 const LARGEST_SHIFT = 2;
 const HALVINGS = 9;
 
