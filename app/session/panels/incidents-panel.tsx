@@ -121,7 +121,7 @@ export function IncidentsPanel({ session }: { session: SessionSummary }): ReactN
               session={session}
               incident={incident}
               // One that is over should not push down the review, when the verdict is about that.
-              unfolded={at === 0 && (incident.open || !cause)}
+              unfolded={incident === inVerdict || (at === 0 && (incident.open || !cause))}
               inVerdict={incident === inVerdict && !tolerated}
             />
           ))}
