@@ -2,7 +2,7 @@
 import type { Step } from "../facts/facts.ts";
 import type { Comparison } from "./compare.ts";
 import type { Footprint } from "./footprint.ts";
-import { type Narration, SAID } from "./narration.ts";
+import { type NarrationCues, SAID } from "./narration.ts";
 import { SIGNAL } from "./signals.ts";
 import { INPUT, type Texts } from "./texts.ts";
 
@@ -12,7 +12,7 @@ export interface StepContext {
   now: Footprint;
   past: Comparison;
   texts: Texts;
-  said: Narration;
+  said: NarrationCues;
   /** The share of the present error rate that earlier errors account for. */
   expected: number;
   /** Its file has not been touched lately. */
@@ -103,7 +103,7 @@ function measureWork({ step, now, past, texts, newFile, undoing }: StepContext, 
   x[SIGNAL.probing] = texts.input.cues & INPUT.debugging ? 1 : ownProgram ? 0.5 : 0;
 }
 
-function measureNarration({ tone, cues, stale }: Narration, x: Float64Array): void {
+function measureNarration({ tone, cues, stale }: NarrationCues, x: Float64Array): void {
   x[SIGNAL.staleWords] = nearlyAll(stale);
   x[SIGNAL.trying] = +((cues & SAID.trying) !== 0);
   x[SIGNAL.rethinking] = +((cues & SAID.rethinking) !== 0);

@@ -7,7 +7,7 @@ export interface ToneWeights {
   weights: number[];
 }
 
-export interface Narration {
+export interface NarrationCues {
   /** In log-odds. Below 0 it sounds as if the work is going ahead. */
   tone: number;
   /** Bits of `SAID`. */
@@ -37,7 +37,7 @@ const TAIL = 150;
 const PRIME = 0x01000193;
 const MIX = 0x2c1b3c6d;
 const SALT = 0x369d035;
-const SILENCE: Narration = { tone: 0, cues: 0, stale: 0 };
+const SILENCE: NarrationCues = { tone: 0, cues: 0, stale: 0 };
 
 /** Each word of the text at hand, followed by its pair with the word before. */
 const found = new Uint16Array(HEAD + TAIL + 4);
@@ -85,7 +85,7 @@ export function narrationTable(tone: ToneWeights): Int16Array {
 }
 
 /** It notes the words in `sketch`. */
-export function readNarration(text: string, table: Int16Array, sketch: Sketch): Narration {
+export function readNarration(text: string, table: Int16Array, sketch: Sketch): NarrationCues {
   if (text === "") return SILENCE;
   const count = collectEnds(text);
   let [tone, cues, words, old] = [0, 0, 0, 0];

@@ -16,4 +16,5 @@ export function withoutAdvice(whole: string): string {
 export const HOOK_FEEDBACK = "Hook feedback:\n";
 
 /** What a person typed, of a prompt in Gemini CLI. */
-export const typedPrompt = (text: string): string => (text.startsWith(HOOK_FEEDBACK) ? "" : withoutAdvice(text));
+export const typedPrompt = (text: string): string =>
+  text.startsWith(HOOK_FEEDBACK) ? "" : withoutAdvice(text).trimEnd();
