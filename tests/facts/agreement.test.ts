@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { toStep } from "../../src/facts/step.ts";
+import { DEFAULT_MODEL } from "../../src/health/model.ts";
 import { PostureTracker } from "../../src/posture/tracker.ts";
 import { InvariantMonitor } from "../../src/rules/invariant-monitor.ts";
 import { parseRules } from "../../src/rules/parse-rules.ts";
@@ -14,7 +15,8 @@ const RULES = parseRules(readFileSync("examples/rules/test-before-push.yaml", "u
 /** What each reader of the facts makes of an edit and then this run. */
 function readings(run) {
   const reports = [edit("src/cart.ts"), reportOf(run)];
-  const [rules, posture, signals] = [new InvariantMonitor(RULES), new PostureTracker(), new SignalReader()];
+  const [rules, posture] = [new InvariantMonitor(RULES), new PostureTracker()];
+  const signals = new SignalReader(DEFAULT_MODEL.scorer.tone);
   for (const step of reports.map((report, at) => toStep(at + 1, report))) {
     rules.observe(step);
     posture.observe(step);

@@ -118,11 +118,12 @@ it("asks once for a hooked session, and both its hooks and its transcript take t
   expect(JSON.parse(stdout).incidents).toHaveLength(1);
 });
 
-it("answers hooks while the judge is silent", async () => {
+it("answers hooks while the judge is silent, as a server without one does", async () => {
   const { model, server } = await judged(() => undefined);
   const { agent } = await hookedIntoDoubt(server);
   await answered(model);
-  expect((await agent.run("ls")).after).toEqual({});
+  const unjudged = await hookedIntoDoubt(await start([]));
+  expect(await agent.run("ls")).toEqual(await unjudged.agent.run("ls"));
 });
 
 it("asks nothing without the flag, or about a session that was there before", async () => {
