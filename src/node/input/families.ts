@@ -29,9 +29,9 @@ interface Read<Depth extends keyof Depths> {
 export type FileNote = Pick<Source, "name" | "launch" | "inherited" | "trial">;
 
 const MOST_THREADS = 8;
-/** The pace is judged after this long. A thread takes a second to start and warm up, so less work gets none. */
+/** The pace is judged after this long. A thread takes a second to start and warm up, so less than two gets none. */
 const ALONE_MS = 200;
-const WORTH_A_THREAD_MS = 1000;
+const WORTH_A_THREAD_MS = 2000;
 /** Small enough that no thread is left working alone at the end, and large enough that messages cost little. */
 const JOBS_PER_THREAD = 32;
 /** A thread's next job waits beside it, since the main thread answers only between its own. */
