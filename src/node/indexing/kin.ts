@@ -5,17 +5,23 @@ import type { StoreReader } from "../store/store.ts";
 import { wordOf } from "../store/tables/tags.ts";
 import { type Member, storedMember, tracksOf } from "./groups.ts";
 
-/** `+` is a session's id, `-` the id of the session that a part is about, and `=` what a part shares with its copies. */
+/**
+ * `+` is a session's id, `-` the id of the session that a part is about, and `=` what a part shares with its copies.
+ * `<` is a track of a file that has gone and `>` of one that is there, so files that only look alike are no kin.
+ */
 export function namesOf(member: Member): string[] {
   const { id, parent, identity, file, held } = member;
   const about = isHookLog(file.name) ? id : parent;
-  const twins = identity === held.part.summary.key ? [identity, ...tracksOf(member)] : [identity];
-  const names = [`+${wordOf(id)}`, ...twins.map((twin) => `=${wordOf(twin)}`)];
+  const tracks = identity === held.part.summary.key ? tracksOf(member) : [];
+  const sign = file.gone ? "<" : ">";
+  const names = [`+${wordOf(id)}`, `=${wordOf(identity)}`, ...tracks.map((track) => sign + wordOf(track))];
   return about === undefined ? names : [...names, `-${wordOf(about)}`];
 }
 
+const OPPOSITES: Record<string, string> = { "+": "-", "-": "+", "=": "=", "<": ">", ">": "<" };
+
 /** The name that the kin of a part with this name have. */
-export const counterpart = (name: string): string => ({ "+": "-", "-": "+", "=": "=" })[name[0]!] + name.slice(1);
+export const counterpart = (name: string): string => OPPOSITES[name[0]!] + name.slice(1);
 
 /**
  * The members with these ids, and all that are linked to them through others. Those that a part was linked to when it
