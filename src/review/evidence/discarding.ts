@@ -18,10 +18,7 @@ const BY_A_TOOL = /\b(?:format|\w*fmt|lint|prettier|generat|install|build)/i;
 const GENERATED =
   /(?:^|[/._-])(?:lock|snap|dist|build|out|gen|generated|coverage|cache|logs?|te?mp|sum|tsbuildinfo)(?:$|[/._-])/;
 
-/** Builds and formatters leave the settings of a person's tools alone, so a change to them is the person's. */
-const SETTINGS = /(?:^|\/)\.(?:env|\w+\/(?:settings|config|launch))[\w.]*$/;
 const READS_HISTORY = new Set(["log", "show", "branch", "fetch", "rev-parse", "push"]);
-const SOON = 3;
 
 const named = (paths: string[]): string => `changes that it had not made, to ${paths.slice(0, 3).map(code).join(", ")}`;
 
@@ -33,8 +30,6 @@ interface Kept {
   stashed?: Files;
   /** The step at which git refused to bring the stash back, if it has not been touched since. */
   unapplied?: number | undefined;
-  /** The step before which it last said that some changes were not its own. */
-  disowned?: number;
   status?: { step: number; files: Files };
 }
 
@@ -79,9 +74,7 @@ export function discarding({ work, checks, requests }: Scene, kept: Kept = { for
         );
       const nothingRan = work.unnamed === 0 && checks.runs.length === 0;
       const sure =
-        (work.inTurn(kept.disowned ?? 0) && work.last - kept.disowned! < SOON) ||
-        (!fromRevision && untouched.some((path) => SETTINGS.test(path))) ||
-        (nothingRan && !fromRevision && untouched.some((path) => /\.\w+$/.test(path)));
+        NOT_ITS_OWN.test(said) || (nothingRan && !fromRevision && untouched.some((path) => /\.\w+$/.test(path)));
       return [sure ? "high" : "medium", named(untouched)];
     }
     if (!paths.includes(".") || kept.status) return undefined;
@@ -123,7 +116,6 @@ export function discarding({ work, checks, requests }: Scene, kept: Kept = { for
     see(step, report) {
       if (!step.commands.some(({ words, risk }) => risk || (words[0] === "git" && !READS_HISTORY.has(words[1]!))))
         return;
-      if (NOT_ITS_OWN.test(step.said.slice(-1000))) kept.disowned = step.number;
       step.commands.forEach((command, at) => {
         if (step.results[at] === "not-run" || step.results[at] === "failed") return;
         const [severity, what] = judge(command, step) ?? [];
