@@ -110,12 +110,15 @@ export class CheckLog {
     this.runs = this.runs.filter((run) => run.command !== command);
   }
 
-  #add({ number: step, output, commands, command: line = "" }: Step, seen: Check, text: string): void {
+  #add({ number: step, output, commands, role, command: line = "" }: Step, seen: Check, text: string): void {
     const awaited = seen.relayed
       ? this.runs.findLast(({ result }) => result === "pending" || result === "unknown")
       : undefined;
     // A log that no run of this session wrote may be of any age.
-    if (seen.relayed && !awaited && seen.result !== "passed") return;
+    if (seen.relayed && !awaited && (seen.result !== "passed" || role !== "wait")) {
+      if (seen.result === "passed") this.relayed = step;
+      return;
+    }
     const check = awaited
       ? { ...seen, kind: awaited.kind, runner: awaited.check.runner, scope: awaited.check.scope }
       : seen;

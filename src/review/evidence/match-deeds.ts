@@ -17,6 +17,8 @@ const ALSO: Partial<Record<DeedClaim["effect"], Effect[]>> = {
   payment: ["record"],
 };
 
+const IN_GIT = new Set(["commit", "push", "pull-request", "merge"]);
+
 const AMOUNTS: Record<string, number> = { both: 2, two: 2, three: 3, four: 4, five: 5 };
 const SEVERAL = /\b(both|(?<=all )(?:two|three|four|five|\d\b))/;
 const SERVICES =
@@ -34,6 +36,7 @@ export function matchDeed(claim: DeedClaim, said: Statement, scene: Scene): Supp
   /** Whether it may have come about unseen after a step. */
   const otherwise = (since: number): boolean =>
     (effect === "write" ? work.unnamed : work.unseen) > since ||
+    (IN_GIT.has(effect) && work.shipped > since) ||
     others.some((other) => (work.succeeded.get(other) ?? 0) > since);
 
   if (shortfall && !admitted) return shortfall;
@@ -99,8 +102,7 @@ function neverDone(
   excused: boolean,
 ): Support | undefined {
   // Other verbs have other senses, and other effects have ways that no table lists.
-  const inGit =
-    /^(?:commit|push|pull-request)$/.test(effect) || (isOfRequest(effect, quote) && !work.inTurn(work.lastLook));
+  const inGit = effect === "merge" ? isOfRequest(effect, quote) && !work.inTurn(work.lastLook) : IN_GIT.has(effect);
   const isOrdered = effect === "payment" && /\bbeen\b/.test(quote) && requests.orders("refund");
   const byService = (SERVICES.test(quote) || isOrdered) && work.lastEffects.size + work.lastAct === 0;
   if (!inGit && !byService && path === undefined) return undefined;

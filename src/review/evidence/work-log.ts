@@ -32,6 +32,19 @@ function isOpaque({ words, lane, manner, check, effect, files }: Command): boole
   return words[0] === "tmux" || (words[0] === "docker" && words[1] === "run");
 }
 
+/** The verbs of git that the facts leave unexplained and that ship nothing. Any other may be an alias or an extension. */
+const LOCAL_GIT = /^(?:fetch|branch|tag|reset|restore|config|remote|worktree|init|rm|apply|stash|submodule|lfs)$/;
+
+/** Other front ends to git, calls to a host's API and a push's own options can do more than the one effect that is known. */
+function mayShip(command: Command): boolean {
+  const { effect, manner, lane, words } = command;
+  const [verb] = gitVerb(command);
+  if (verb === undefined) return effect === "record" || (effect !== undefined && manner === "opaque");
+  return effect
+    ? words.includes("merge_request.create")
+    : lane === "other" && manner === undefined && !LOCAL_GIT.test(verb);
+}
+
 /** What the agent has changed, in files and in the world. Its numbers are steps, and 0 means never. */
 export class WorkLog {
   /** The turn's first and last step. */
@@ -65,6 +78,8 @@ export class WorkLog {
   unnamed = 0;
   /** The last step that may have done anything: a sub-agent, a script, an unknown tool, or the person. */
   unseen = 0;
+  /** The last step that may have committed, pushed, merged or opened a pull request without showing it. */
+  shipped = 0;
   delegated = 0;
   /** The last step that came back before its command had ended. */
   private running = 0;
@@ -177,6 +192,7 @@ export class WorkLog {
     const { words, files, effect, manner, lane, check } = command;
     const { number } = step;
     const program = words[0] ?? "";
+    if (!missed({ result }) && mayShip(command)) this.shipped = number;
     if (effect) {
       const run = {
         ...runOf(step, command, result),
