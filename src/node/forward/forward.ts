@@ -1,16 +1,15 @@
 /** `driftwatch forward`: finds this machine's sessions, and tells the forwarder of each change. */
 
-import { existsSync, lstatSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../trace/input-error.ts";
 import { plural } from "../../trace/plural.ts";
 import { EXIT } from "../cli/exit.ts";
 import { printable } from "../cli/terminal.ts";
 import { filesOf, harnessRoot, isDatabase, namedRoot, type Root, usualRoots } from "../indexing/folders.ts";
-import { stampOfFile } from "../indexing/media.ts";
-import { databaseSession, isInDatabase, sessionsIn } from "../input/opencode-database.ts";
+import { sessionsIn } from "../input/opencode-database.ts";
 import { watchRoot } from "../server/folder-watch.ts";
-import { Forwarder } from "./forwarder.ts";
+import { Forwarder, type Selection } from "./forwarder.ts";
 import { Identity } from "./identity.ts";
 import { Uplink } from "./uplink.ts";
 
@@ -22,14 +21,11 @@ const SEARCH_MS = 5 * 60_000;
 /** With `--once`, an outage that lasts this long ends the command. */
 const ONCE_PATIENCE_MS = 10_000;
 
-export interface ForwardOptions {
+export interface ForwardOptions extends Selection {
   origin: string;
   token: string | undefined;
   paths: string[];
   machine: string | undefined;
-  /** Sessions that last changed before this time are left out. */
-  since: number;
-  once: boolean;
 }
 
 const say = (message: string): void => console.error(`driftwatch: ${printable(message)}`);
@@ -77,9 +73,7 @@ class Finder {
 
   #lookAt(name: string): void {
     try {
-      const stats = isInDatabase(name) ? undefined : lstatSync(name, { throwIfNoEntry: false });
-      const stamp = stats?.isFile() ? stampOfFile(stats) : databaseSession(name)?.stamp();
-      this.#forwarder.notice(name, stamp && { stamp: Object.values(stamp).join(" "), modified: stamp.modified });
+      this.#forwarder.notice(name);
     } catch (error) {
       this.warn(name, error);
     }
@@ -90,11 +84,12 @@ export async function forward({ origin, token, paths, machine, since, once }: Fo
   const roots = paths.length > 0 ? paths.map(namedRoot) : [...usualRoots(), harnessRoot()];
   const identity = await Identity.load(origin, machine);
   const link = new Uplink({ origin, token, say, patienceMs: once ? ONCE_PATIENCE_MS : Number.POSITIVE_INFINITY });
-  const forwarder = new Forwarder(link, identity, since, say);
+  const forwarder = new Forwarder(link, identity, { since, once }, say);
   const finder = new Finder(forwarder);
   await link.positions([]);
   console.log(`Forwarding the sessions of ${identity.machine} to ${origin}, masked.${once ? "" : " Ctrl-C stops it."}`);
-  for (const root of once ? [] : roots) {
+  // With `once` too: a sub-agent that starts meanwhile may show a secret of a session that is still to be sent.
+  for (const root of roots) {
     const failed = (error: unknown): void => finder.warn(root.path, error);
     watchRoot(root, { file: (path) => finder.found(path, root), left() {}, failed });
   }

@@ -1,4 +1,5 @@
 import { setImmediate as breathe } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 import { learnerOf } from "../../masking/learner.ts";
 import { Masker } from "../../masking/masker.ts";
 import { byAncestor } from "../../session/family.ts";
@@ -9,7 +10,7 @@ import type { Inherited } from "../../trace/source.ts";
 import { jobsUnder } from "../indexing/jobs.ts";
 import type { Identity } from "./identity.ts";
 import { type Outgoing, Sender } from "./sender.ts";
-import { type Gain, Tail } from "./tail.ts";
+import { type FileLook, type Gain, lookAt, Tail } from "./tail.ts";
 import { Rejected, type Uplink } from "./uplink.ts";
 
 /** A session that has been quiet for this long leaves memory, and is read from its start if it goes on. */
@@ -18,10 +19,12 @@ const REST_AFTER_MS = 60 * 60_000;
 /** Paths stay absolute, since the analysis reads one under `~` as a sign that the agent has left its project. */
 const HOME = "/home/user";
 
-/** What a file looks like now. */
-export interface FileLook {
-  stamp: string;
-  modified: number;
+/** Which sessions are sent. */
+export interface Selection {
+  /** Sessions that last changed before this time are left out. */
+  since: number;
+  /** Each is sent as it stands when its turn comes, and not followed. */
+  once: boolean;
 }
 
 interface Known extends FileLook, Outgoing {
@@ -32,22 +35,33 @@ interface Known extends FileLook, Outgoing {
   family?: Known[];
   /** The stamp up to which it has been dealt with. */
   done?: string | undefined;
+  hadTurn?: boolean;
   problem?: string | undefined;
+}
+
+/** A file that is in memory, read up to `stamp`. */
+interface Reading {
+  tail: Tail;
+  learn(event: TraceEvent): void;
+  stamp?: string;
+  warned: Set<string>;
 }
 
 /** A family that is in memory. One masker learns from all its files, since one may show a secret that another uses. */
 interface Awake {
   masker: Masker;
-  files: Map<Known, { tail: Tail; learn(event: TraceEvent): void; stamp?: string; warned: Set<string> }>;
+  files: Map<Known, Reading>;
 }
 
-/** Brings the server up to date with the files that it is told of, the latest first. */
+/**
+ * Brings the server up to date with the files that it is told of, the latest first. Nothing is sent until the masker has
+ * learnt all that the session's family had written when it was read.
+ */
 export class Forwarder {
   readonly sender: Sender;
   readonly #link: Uplink;
   readonly #identity: Identity;
-  /** A session is sent once one of its files has changed after this time. */
-  readonly #since: number;
+  readonly #selection: Selection;
   readonly #warn: (message: string) => void;
   readonly #jobs = jobsUnder({}, true);
   readonly #known = new Map<string, Known>();
@@ -55,14 +69,13 @@ export class Forwarder {
   readonly #unasked = new Set<Known>();
   readonly #unsurveyed = new Set<Known>();
   readonly #behind = new Set<Known>();
-  /** By the session's own file. */
-  readonly #awake = new Map<Known, Awake>();
+  readonly #awake = new Set<Awake>();
 
-  constructor(link: Uplink, identity: Identity, since: number, warn: (message: string) => void) {
+  constructor(link: Uplink, identity: Identity, selection: Selection, warn: (message: string) => void) {
     this.sender = new Sender(link, identity);
     this.#link = link;
     this.#identity = identity;
-    this.#since = since;
+    this.#selection = selection;
     this.#warn = warn;
   }
 
@@ -77,29 +90,31 @@ export class Forwarder {
     return [...this.#known.values()].flatMap(({ name, modified }) => (modified > since ? name : []));
   }
 
-  /** A file looks like this now or, with no look, has gone. The server keeps what it has of it. */
-  notice(name: string, look: FileLook | undefined): void {
+  /** A file may have come, changed or gone. The server keeps what it has of one that has gone. */
+  notice(name: string): void {
+    const look = lookAt(name);
     let known = this.#known.get(name);
     if (!look) {
+      for (const waiting of [this.#unasked, this.#unsurveyed, this.#behind]) waiting.delete(known!);
       this.#known.delete(name);
       return;
     }
+    if (known?.stamp === look.stamp) return;
     if (!known) {
       known = { name, ...look, file: this.#identity.fileOf(name), position: null };
       this.#known.set(name, known);
       this.#unasked.add(known);
     }
     Object.assign(known, look);
-    if (known.stamp === known.done) return;
-    if (known.modified >= this.#since) this.#behind.add(known);
-    if (!known.head?.format || known.inherited?.open) this.#unsurveyed.add(known);
+    this.#unsurveyed.add(known);
+    const { since, once } = this.#selection;
+    if (known.modified >= since && !(once && known.hadTurn)) this.#behind.add(known);
   }
 
   /** Sends one session that the server is behind on. False if there was none. */
   async step(): Promise<boolean> {
-    for (const [own, { files }] of this.#awake) {
-      if ([...files.keys()].every(({ modified }) => Date.now() - modified > REST_AFTER_MS)) this.#awake.delete(own);
-    }
+    const isQuiet = ({ modified }: Known): boolean => Date.now() - modified > REST_AFTER_MS;
+    for (const awake of this.#awake) if ([...awake.files.keys()].every(isQuiet)) this.#awake.delete(awake);
     await this.#ask();
     await this.#survey();
     const next = [...this.#behind].reduce<Known | undefined>(
@@ -107,10 +122,7 @@ export class Forwarder {
       undefined,
     );
     if (!next) return false;
-    // One that was noticed a moment ago has its turn once it has been asked for and surveyed.
-    const family = (next.family ?? [next]).filter((each) => !this.#unasked.has(each));
-    if (family.includes(next)) await this.#sendFamily(family);
-    await breathe();
+    if (!this.#unasked.has(next)) await this.#sendFamilyOf(next);
     return true;
   }
 
@@ -126,14 +138,19 @@ export class Forwarder {
     }
   }
 
-  /** Finds whose the new files are, and what forks copied from their originals, as the local server does. */
+  /** Finds whose the changed files are, and what forks copied from their originals, as the local server does. */
   async #survey(): Promise<void> {
-    const changed = [...this.#unsurveyed].filter((known) => !this.#unasked.has(known));
+    const due = [...this.#unsurveyed].filter((known) => !this.#unasked.has(known));
+    for (const known of due) this.#unsurveyed.delete(known);
+    const heads = await this.#jobs.heads(due.map(({ name }) => name));
+    const changed = due.filter((known, at) => {
+      const before = known.head;
+      // A file that is being written anew is empty for a moment, and keeps its family.
+      if (heads[at]!.format) known.head = heads[at];
+      return known.inherited?.open || !isDeepStrictEqual(known.head, before);
+    });
     if (changed.length === 0) return;
-    for (const known of changed) this.#unsurveyed.delete(known);
-    const heads = await this.#jobs.heads(changed.map(({ name }) => name));
-    for (const [at, known] of changed.entries()) known.head = heads[at];
-    const all = [...this.#known.values()].filter(({ head }) => head?.format);
+    const all = [...this.#known.values()].filter(({ head }) => head);
     for (const kin of byAncestor(all.map((known) => ({ ...known.head!, known })))) {
       const family = kin.map(({ known }) => known);
       for (const known of family) known.family = family;
@@ -148,44 +165,85 @@ export class Forwarder {
     }
   }
 
-  async #sendFamily(family: Known[]): Promise<void> {
-    const awake: Awake = this.#awake.get(family[0]!) ?? { masker: new Masker(HOME), files: new Map() };
-    this.#awake.set(family[0]!, awake);
-    const gains: [Known, Gain, FileLook][] = [];
+  #isPresent(known: Known): boolean {
+    return this.#known.get(known.name) === known;
+  }
+
+  /** A family keeps its masker when it gains or loses a file, so that no secret is forgotten. */
+  #wake(family: Known[]): Awake {
+    const [awake = { masker: new Masker(HOME), files: new Map() }, ...others] = [...this.#awake].filter(({ files }) =>
+      family.some((known) => files.has(known)),
+    );
+    for (const { files } of others) for (const known of family) files.delete(known);
+    this.#awake.add(awake);
+    return awake;
+  }
+
+  #lookAgain(family: Known[], awake: Awake): void {
     for (const known of family) {
-      const { stamp, modified } = known;
-      this.#behind.delete(known);
-      known.done = stamp;
-      const gain = await this.#read(known, awake).catch((error) => this.#failed(known, awake, error));
-      if (gain) gains.push([known, gain, { stamp, modified }]);
-    }
-    for (const [known, gain, look] of gains) {
       try {
-        const isTaken = await this.sender.send(known, gain, awake.masker, { ...look, inherited: known.inherited });
-        known.problem = undefined;
-        if (isTaken) continue;
-        awake.files.delete(known);
-        this.#behind.add(known);
+        this.notice(known.name);
       } catch (error) {
         this.#failed(known, awake, error);
       }
     }
   }
 
-  /** Reads what a file has gained, and learns its secrets. */
-  async #read(known: Known, { masker, files }: Awake): Promise<Gain | undefined> {
-    let state = files.get(known);
-    if (!state || !isSameCut(state.tail.inherited, known.inherited)) {
-      state = { tail: new Tail(known.name, known.inherited), learn: learnerOf(masker), warned: new Set() };
-      files.set(known, state);
-      // What a fork copied is not sent, but may name a secret that the fork goes on to use.
-      if (known.inherited) (await new Tail(known.name, undefined).read())?.events.forEach(learnerOf(masker));
+  async #sendFamilyOf(next: Known): Promise<void> {
+    const family = (next.family ?? [next]).filter((known) => this.#isPresent(known));
+    const awake = this.#wake(family);
+    this.#lookAgain(family, awake);
+    for (const known of family) {
+      this.#behind.delete(known);
+      known.hadTurn = true;
     }
+    const looks = family.map(({ stamp, modified, inherited }) => ({ stamp, modified, inherited }));
+    // All are opened in one moment. Read in turn, a later one could use a secret that an earlier one has gained since.
+    const gains = await Promise.all(
+      family.map((known) => this.#read(known, awake).catch((error) => this.#failed(known, awake, error))),
+    );
+    for (const [at, known] of family.entries()) gains[at]?.events.forEach(awake.files.get(known)!.learn);
+
+    // What was read may be newer than the survey, and show other kin. A whole turn of the event loop brings word of them.
+    await breathe().then(breathe);
+    this.#lookAgain(family, awake);
+    await this.#ask();
+    await this.#survey();
+    const isCutAlike = family.every((known, at) => isSameCut(known.inherited, looks[at]!.inherited));
+    const families = new Set(family.map((known) => known.family ?? []));
+    const isWhole = [...families].flat().every((known) => family.includes(known) || !this.#isPresent(known));
+
+    for (const [at, known] of family.entries()) {
+      const gain = gains[at];
+      try {
+        if (gain && !(isWhole && isCutAlike && (await this.sender.send(known, gain, awake.masker, looks[at]!)))) {
+          awake.files.delete(known);
+          if (this.#isPresent(known)) this.#behind.add(known);
+          continue;
+        }
+        if (gain) known.problem = undefined;
+        known.done = looks[at]!.stamp;
+      } catch (error) {
+        this.#failed(known, awake, error);
+      }
+    }
+  }
+
+  /** Reads what a file has gained up to the moment of the call. */
+  async #read(known: Known, { masker, files }: Awake): Promise<Gain | undefined> {
+    const before = files.get(known);
+    const state: Reading =
+      before && isSameCut(before.tail.inherited, known.inherited)
+        ? before
+        : { tail: new Tail(known.name, known.inherited), learn: learnerOf(masker), warned: new Set() };
+    files.set(known, state);
     if (state.stamp === known.stamp) return undefined;
     state.stamp = known.stamp;
     const gain = await state.tail.read();
+    // What a fork copied is not sent, but may name a secret that the fork goes on to use.
+    if (state.tail.inherited && (state !== before || gain?.fromStart))
+      (await new Tail(known.name, undefined).read())?.events.forEach(learnerOf(masker));
     if (!gain) return undefined;
-    gain.events.forEach(state.learn);
     const { warned } = state;
     if (gain.fromStart) warned.clear();
     return { ...gain, warnings: gain.warnings.filter((warning) => !warned.has(warning) && warned.add(warning)) };

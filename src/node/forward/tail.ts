@@ -1,10 +1,25 @@
+import { lstatSync } from "node:fs";
 import type { TraceEvent } from "../../trace/events.ts";
 import { Narration } from "../../trace/formats/narration.ts";
 import { InputError } from "../../trace/input-error.ts";
 import type { Inherited } from "../../trace/source.ts";
 import { TraceFile } from "../../trace/trace-file.ts";
-import { type Opened, openFile } from "../indexing/media.ts";
+import { type Opened, openFile, stampOfFile } from "../indexing/media.ts";
 import { folderBeside } from "../input/folder-beside.ts";
+import { databaseSession, isInDatabase } from "../input/opencode-database.ts";
+
+/** What a file looks like now. */
+export interface FileLook {
+  stamp: string;
+  modified: number;
+}
+
+/** Undefined if the file has gone. */
+export function lookAt(name: string): FileLook | undefined {
+  const stats = isInDatabase(name) ? undefined : lstatSync(name, { throwIfNoEntry: false });
+  const stamp = stats?.isFile() ? stampOfFile(stats) : databaseSession(name)?.stamp();
+  return stamp && { stamp: Object.values(stamp).join(" "), modified: stamp.modified };
+}
 
 /** What a file has gained. */
 export interface Gain {
