@@ -23,7 +23,7 @@ const MOST_NAME_PARTS = 4;
 
 /** Replaces home folders by one name. It remembers the users' names, to know them where a path is spelled with dashes. */
 export class Homes {
-  readonly #users = new Set<string>();
+  readonly users = new Set<string>();
   readonly #home: string;
 
   constructor(home = "~") {
@@ -40,9 +40,9 @@ export class Homes {
       if (user !== undefined) {
         const path = PATH_BEFORE.exec(text.slice(Math.max(0, at - 100), at))![0];
         const slug = user.replace(/[^\p{L}\p{N}]/gu, "-");
-        if (!isHome(path, above !== undefined, parent, user) && !(this.#users.has(slug) && parent !== "users"))
+        if (!isHome(path, above !== undefined, parent, user) && !(this.users.has(slug) && parent !== "users"))
           return whole;
-        this.#users.add(slug);
+        this.users.add(slug);
       }
       onHome();
       return dashed === undefined ? this.#home : `~${this.#afterName(dashed)}`;
@@ -57,7 +57,7 @@ export class Homes {
     const parts = dashed.split("-");
     for (let count = MOST_NAME_PARTS; count > 0; count--) {
       const name = parts.slice(0, count).join("-");
-      if (this.#users.has(name)) return dashed.slice(name.length);
+      if (this.users.has(name)) return dashed.slice(name.length);
     }
     return parts.length > 2 ? `-${parts.at(-1)}` : "";
   }

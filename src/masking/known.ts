@@ -21,7 +21,7 @@ const opening = (text: string, at: number): number =>
     text.charCodeAt(at + 3)) &
   0xffff;
 
-interface Remembered {
+export interface Remembered {
   kind: string;
   value: string;
   /** It can be no part of another word, so it is masked even inside one. */
@@ -39,6 +39,10 @@ export class KnownSecrets {
     return this.#ends.size;
   }
 
+  get all(): Remembered[] {
+    return [...this.#ends.values()];
+  }
+
   /** Remembers a secret as it is, and as a URL, JSON and a one-line label would spell it. */
   add(kind: string, secret: string): void {
     if (secret.length < SHORTEST || STOCK.test(secret) || this.#edges.size > MOST_NODES) return;
@@ -46,7 +50,7 @@ export class KnownSecrets {
     const inLabel = secret.replace(/\s+/g, " ").replaceAll("`", "'");
     const random = looksRandom(secret);
     for (const value of new Set([secret, inUrl, JSON.stringify(secret).slice(1, -1), inLabel])) {
-      this.#insert({ kind, value, random });
+      this.insert({ kind, value, random });
     }
   }
 
@@ -63,7 +67,8 @@ export class KnownSecrets {
     return found;
   }
 
-  #insert(secret: Remembered): void {
+  /** Remembers one spelling of a secret. */
+  insert(secret: Remembered): void {
     let node = 0;
     for (let at = 0; at < Math.min(DEPTH, secret.value.length); at++) {
       const key = edge(node, secret.value.charCodeAt(at));

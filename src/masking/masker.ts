@@ -3,7 +3,7 @@ import { asText, isObject } from "../trace/json.ts";
 import { isAnswerSecret, isSecretField } from "./assigned.ts";
 import { NAMED_SECRET, type Secret, withoutOverlaps } from "./finding.ts";
 import { Homes } from "./homes.ts";
-import { KnownSecrets } from "./known.ts";
+import { KnownSecrets, type Remembered } from "./known.ts";
 import { tellingOf } from "./names.ts";
 import { findSecrets, maskOf, maskSecrets } from "./secrets.ts";
 import { asksForSecrets, generatedWords, tellingPassages } from "./skim.ts";
@@ -21,6 +21,12 @@ const FIELD_WORDS = /\b(?:field|input|text ?box)\b/gi;
 const FLAG = /^--?[\w-]{1,60}$/;
 /** In a map of secrets or credentials, these fields say whose they are. */
 const DESCRIBES = /(?:user|name|login|email|host|id|type|url|description)$/i;
+
+/** What a masker has learned, as data. It holds the secrets themselves. */
+export interface MaskerMemory {
+  secrets: Remembered[];
+  users: string[];
+}
 
 /**
  * Masks likely secrets and home folders in all that leaves the machine. It remembers what it has seen, so a password
@@ -77,6 +83,17 @@ export class Masker {
   /** Rises when a secret is learned. Texts that were masked before may hold it: see `again`. */
   get learned(): number {
     return this.#known.size;
+  }
+
+  get memory(): MaskerMemory {
+    return { secrets: this.#known.all, users: [...this.#homes.users] };
+  }
+
+  /** Adds what another masker had learned. */
+  recall({ secrets, users }: MaskerMemory): this {
+    for (const secret of secrets) this.#known.insert(secret);
+    for (const user of users) this.#homes.users.add(user);
+    return this;
   }
 
   /** Masks, in a text that was masked before, the secrets learned since and any word that looks generated. */

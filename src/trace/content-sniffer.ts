@@ -12,14 +12,14 @@ const isControl = (byte: number): boolean => byte < 0x09 || (byte > 0x0d && byte
 
 /** A file's decompressed bytes on their way to records: JSON text or, rarely, OTLP in protobuf. */
 export class ContentSniffer {
+  readonly splitter: RecordSplitter;
   readonly #sink: RecordSink;
-  readonly #splitter: RecordSplitter;
   #head: Uint8Array | undefined = new Uint8Array(0);
   #protobuf: HeldBytes | undefined;
 
   constructor(sink: RecordSink) {
     this.#sink = sink;
-    this.#splitter = new RecordSplitter(sink);
+    this.splitter = new RecordSplitter(sink);
   }
 
   push(bytes: Uint8Array): void {
@@ -27,15 +27,15 @@ export class ContentSniffer {
       this.#head = this.#head.length > 0 ? concatenate([this.#head, bytes]) : bytes;
       if (this.#head.length >= TELLING_BYTES) this.#decide(this.#head);
     } else if (this.#protobuf) this.#protobuf.add(bytes);
-    else this.#splitter.push(bytes);
+    else this.splitter.push(bytes);
   }
 
   /** No more bytes for now or, if `ended`, at all. */
   async settle(ended: boolean): Promise<void> {
     if (this.#head?.length) this.#decide(this.#head);
     if (!this.#protobuf) {
-      if (ended) this.#splitter.end();
-      else this.#splitter.pause();
+      if (ended) this.splitter.end();
+      else this.splitter.pause();
       return;
     }
     const { decodeOtlp } = await import("./formats/otlp-protobuf.ts");

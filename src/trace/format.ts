@@ -7,7 +7,7 @@ export interface Reader {
   read(record: unknown): void;
   /** No more records for now; a live file may still grow. A reader that gathers records emits here. */
   flush?(): void;
-  /** All that it remembers, as data. A log whose reader shows this can be resumed from a snapshot. */
+  /** All that it remembers, which may be the reader itself. With this, a reading can go on from a snapshot. */
   memory?: object;
 }
 

@@ -1,5 +1,5 @@
 import type { TraceEvent } from "./events.ts";
-import type { Format, Reader } from "./format.ts";
+import type { Emit, Format, Reader } from "./format.ts";
 import { isBookkeeping } from "./formats/bookkeeping.ts";
 import { forwardedFormat } from "./formats/forwarded.ts";
 import { FORMATS } from "./formats/index.ts";
@@ -18,6 +18,8 @@ export class Recogniser implements RecordSink {
   readonly warnings = new Warnings();
   /** Told of each record before its reader is. */
   watcher: ((record: unknown) => void) | undefined;
+  readonly emit: Emit = (event) =>
+    event.type === "info" && event.warning ? this.warn(event.warning) : this.#sink(event, this.#span);
   readonly #source: Source;
   readonly #sink: EventSink;
   #reader: Reader | undefined;
@@ -96,10 +98,8 @@ export class Recogniser implements RecordSink {
   }
 
   #open(format: Format): void {
-    const emit = (event: TraceEvent): void =>
-      event.type === "info" && event.warning ? this.warn(event.warning) : this.#sink(event, this.#span);
     const { name: path, inherited, cwd } = this.#source;
-    this.#reader = format.open(emit, {
+    this.#reader = format.open(this.emit, {
       path,
       cwd,
       inherited: inherited?.records,

@@ -84,6 +84,16 @@ export class RecordSplitter {
     this.#sink = sink;
   }
 
+  /** The number of the next line, unless a record is unfinished. */
+  get line(): number | undefined {
+    return this.#held.length > 0 || this.#opener ? undefined : this.#line;
+  }
+
+  skipTo(offset: number, line: number): void {
+    this.#held.release();
+    [this.#offset, this.#line] = [offset, line];
+  }
+
   push(chunk: Uint8Array): void {
     let start = 0;
     while (!this.#inDocument) {

@@ -1,6 +1,6 @@
 import { type Decoder, isZip, MAGIC_BYTES, openDecoder } from "./compression.ts";
 import { ContentSniffer } from "./content-sniffer.ts";
-import type { Format } from "./format.ts";
+import type { Emit, Format } from "./format.ts";
 import { InputError, UnreadableError } from "./input-error.ts";
 import { type EventSink, Recogniser } from "./recogniser.ts";
 import { concatenate, type Source, Spool } from "./source.ts";
@@ -30,6 +30,7 @@ export class TraceFile {
   #bytesRead = 0;
   #head: Uint8Array = new Uint8Array(0);
   #decoder: Decoder | undefined;
+  #isPlain = false;
   /** Why the sessions that were read may lack their ends. */
   #shortfall: string | undefined;
 
@@ -58,9 +59,20 @@ export class TraceFile {
     return this.#recogniser.memories;
   }
 
+  /** What its reader emits through. */
+  get emit(): Emit {
+    return this.#recogniser.emit;
+  }
+
+  /** The number of the next line, if the file is plain UTF-8 and has been read to the end of a record. */
+  get line(): number | undefined {
+    return this.#isPlain ? this.#content.splitter.line : undefined;
+  }
+
   /** Goes on at a later line of a plain file, once `memories` are as they were there. */
-  skipTo(offset: number): void {
+  skipTo(offset: number, line: number): void {
     this.#bytesRead = offset;
+    this.#content.splitter.skipTo(offset, line);
   }
 
   /** Shows `watcher` each record as it was parsed, once the format is known. */
@@ -138,7 +150,8 @@ export class TraceFile {
     const decompressor = isZip(this.#head)
       ? (await import("./inspect-archive.ts")).openInspectArchive(this.#recogniser)
       : await openDecoder(this.#head, deliver, this.source.gunzip);
-    const rereadable = !decompressor && !this.source.piped && !isUtf16(this.#head);
+    this.#isPlain = !decompressor && !isUtf16(this.#head);
+    const rereadable = this.#isPlain && !this.source.piped;
     if (this.#keepLines && !rereadable) this.lines = spool = new Spool(this.source.name);
     this.#decoder = decompressor ?? { push: deliver };
     await this.#decoder.push(this.#head);

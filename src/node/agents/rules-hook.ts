@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { existsSync, readdirSync, statSync, utimesSync } from "node:fs";
 import { resolve } from "node:path";
 import { type StepReport, toStep } from "../../facts/step.ts";
 import { intervene } from "../../monitor/intervention.ts";
@@ -10,6 +11,7 @@ import { asObject, type Json, tryParse } from "../../trace/json.ts";
 import { readRules } from "../input/rules-file.ts";
 import { dataPath, readText, readVersioned, removeFile, writeJson } from "../store/files.ts";
 import { withLock } from "../store/lock.ts";
+import { REMEMBERED_MS } from "../store/store.ts";
 import { answerOf, decode, meansAt } from "./adapter.ts";
 import { agentNamed } from "./agents.ts";
 
@@ -33,6 +35,14 @@ function tryWriting(beside: string): void {
   const trial = `${beside}.${process.pid}.trial`;
   writeJson(trial, {}, { sync: false });
   removeFile(trial);
+}
+
+/** Removes the states of sessions that are long over, and old parsed rules. */
+function removeOldFiles(): void {
+  for (const name of readdirSync(dataPath("rules"))) {
+    const stats = statSync(dataPath("rules", name), { throwIfNoEntry: false });
+    if (stats?.isFile() && Date.now() - stats.mtimeMs > REMEMBERED_MS) removeFile(dataPath("rules", name));
+  }
 }
 
 /**
@@ -66,7 +76,11 @@ export async function answerRulesHook(
       const before = [monitor.state, monitor.awaited.length].join();
       monitor.observe(toStep(0, { ...call, ...ending }));
       const { state, stateName, awaited } = monitor;
-      if ([state, awaited.length].join() !== before) writeJson(path, { version: 1, state: stateName, awaited });
+      const hasChanged = [state, awaited.length].join() !== before;
+      // A file's time tells when its session was last active.
+      if (existsSync(path)) utimesSync(path, new Date(), new Date());
+      else if (hasChanged) removeOldFiles();
+      if (hasChanged) writeJson(path, { version: 1, state: stateName, awaited });
     });
 
   if (event.hook === "result") {

@@ -3,7 +3,7 @@
 import { setImmediate as breathe } from "node:timers/promises";
 import type { Settings } from "../../monitor/settings.ts";
 import type { FollowedFile } from "./followed-file.ts";
-import { type Jobs, jobsUnder } from "./jobs.ts";
+import { type FileToRead, type Jobs, jobsUnder } from "./jobs.ts";
 import type { Stamp } from "./media.ts";
 import { stemOf } from "./reading.ts";
 import { startThreads, threadsFor } from "./threads.ts";
@@ -52,26 +52,30 @@ export async function surveyFiles(
 }
 
 /** Newest first, with the files of one session together. */
-function batchesOf(waiting: readonly Waiting[]): FollowedFile[][] {
+function batchesOf(waiting: readonly Waiting[]): Waiting[][] {
   const families = new Map<string, Waiting[]>();
   for (const each of waiting.toSorted(([, a], [, b]) => b.modified - a.modified)) {
     const stem = stemOf(each[0].name);
     if (!families.has(stem)) families.set(stem, []);
     families.get(stem)!.push(each);
   }
-  const batches: FollowedFile[][] = [];
+  const batches: Waiting[][] = [];
   let bytes = BATCH_BYTES;
   for (const family of families.values()) {
     if (bytes >= BATCH_BYTES || batches.at(-1)!.length >= BATCH_FILES) {
       batches.push([]);
       bytes = 0;
     }
-    for (const [file, { size }] of family) {
-      batches.at(-1)!.push(file);
-      bytes += size;
+    for (const each of family) {
+      batches.at(-1)!.push(each);
+      bytes += each[1].size;
     }
   }
   return batches;
+}
+
+async function toRead([file, { inode }]: Waiting): Promise<FileToRead> {
+  return { name: file.name, ...file.kinship, snapshot: await file.snapshot(inode) };
 }
 
 export interface BacklogOwner {
@@ -88,11 +92,11 @@ export async function readBacklog(waiting: readonly Waiting[], owner: BacklogOwn
   const threads = count > 0 ? startThreads(count, owner.settings) : undefined;
   const jobs = threads ?? jobsUnder(owner.settings, true);
   const batches = batchesOf(waiting).values();
-  const readBatch = async (batch: FollowedFile[]): Promise<void> => {
-    const before = batch.map(({ checkpoint }) => checkpoint);
-    const reading = jobs.read(batch.map(({ name, kinship }) => ({ name, ...kinship })));
+  const readBatch = async (batch: Waiting[]): Promise<void> => {
+    const before = batch.map(([{ checkpoint }]) => checkpoint);
+    const reading = Promise.all(batch.map(toRead)).then(jobs.read);
     await Promise.all(
-      batch.map((file, at) =>
+      batch.map(([file], at) =>
         reading
           .then((readings) => file.adopt(readings[at]!, before[at]))
           .then(

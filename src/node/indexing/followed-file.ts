@@ -1,20 +1,30 @@
 import { randomBytes } from "node:crypto";
+import type { Masker } from "../../masking/masker.ts";
+import type { Settings } from "../../monitor/settings.ts";
 import { maskedPart } from "../../session/digest.ts";
+import type { Judging } from "../../session/opinion-desk.ts";
 import type { Recorder } from "../../session/recorder.ts";
 import { messageOf } from "../../trace/input-error.ts";
 import { isLog } from "../store/logs.ts";
+import { databaseUrl } from "../store/open.ts";
 import type { FileCheckpoint } from "../store/session-store.ts";
-import type { ClaimedLog } from "../store/store.ts";
+import type { StoredSnapshot } from "../store/snapshots.ts";
+import type { ClaimedLog, DataStore } from "../store/store.ts";
 import { StoreUnavailable } from "../store/unavailable.ts";
 import { Held, heldIn } from "./held.ts";
 import type { WholeReading } from "./jobs.ts";
 import { isUnchanged, type Opened, openFile, openLog } from "./media.ts";
 import { type FileReading, type Kinship, maskedReading, PRODUCT } from "./reading.ts";
-import { beginReading, type ReadingMeans, snapshotIfDue } from "./resuming.ts";
-import { type FileUpdate, saveGone, saveUpdate } from "./saving.ts";
+import { beginReading, snapshotFor, snapshotIfDue } from "./resuming.ts";
+import { type FileUpdate, saveGone, saveUpdate, UpdateQueue } from "./saving.ts";
 
 /** What a file needs from whoever follows it. */
-export interface Keeper extends ReadingMeans {
+export interface Keeper {
+  store: DataStore;
+  settings: Settings;
+  settingsHash: string;
+  judging: Judging | undefined;
+  maskerOf(name: string): Masker;
   /** Brings the file's `kinship` up to date. */
   survey(file: FollowedFile): Promise<void>;
   changed(file: FollowedFile): void;
@@ -46,10 +56,10 @@ export class FollowedFile {
   #told: ClaimedLog[] = [];
   /** The sessions that changed since the last saving, or undefined if nothing did. */
   #unsaved: Set<string> | undefined;
-  /** An update that the store refused. Its entries exist nowhere else. */
-  #refused: FileUpdate | undefined;
+  /** Since the last saving it was read again from its start. */
+  #startedOver = false;
+  readonly #updates = new UpdateQueue((update) => this.#store(update));
   #running: Promise<unknown> = Promise.resolve();
-  #saving: Promise<unknown> = Promise.resolve();
   #queued: Promise<void> | undefined;
 
   constructor(name: string, checkpoint: FileCheckpoint | undefined, keeper: Keeper) {
@@ -70,7 +80,7 @@ export class FollowedFile {
   }
 
   get isSaved(): boolean {
-    return !this.#unsaved && !this.#refused;
+    return !this.#unsaved && this.#updates.isEmpty;
   }
 
   /** It was read with other copies left out than it is now known to hold. */
@@ -98,8 +108,16 @@ export class FollowedFile {
     return this.#inTurn(() => this.#look(true));
   }
 
+  /** The snapshot from which a new reading could go on, if the file still has this inode. */
+  snapshot(inode: number): Promise<StoredSnapshot | undefined> {
+    const { store, settingsHash: settings } = this.#keeper;
+    return snapshotFor(store, this.name, this.checkpoint, { settings, inode, inherited: this.kinship.inherited });
+  }
+
   /** Takes a reading that another thread made, unless the file has been read since `before`. */
-  adopt({ checkpoint, sessions, problem }: WholeReading, before: FileCheckpoint | undefined): Promise<void> {
+  adopt(reading: WholeReading, before: FileCheckpoint | undefined): Promise<void> {
+    const { checkpoint, sessions, problem, isResumed } = reading;
+    const snapshot = reading.snapshot && { ...reading.snapshot, bytes: Buffer.from(reading.snapshot.bytes, "base64") };
     return this.#inTurn(async () => {
       if (this.checkpoint !== before || this.active) return;
       this.gone = !checkpoint && problem === undefined;
@@ -114,7 +132,8 @@ export class FollowedFile {
         const changed = held.map(({ part, changedAt, grew }, at) => {
           return { stored: { part, changedAt, grew }, entries: sessions[at]!.entries };
         });
-        await this.#store({ name: this.name, checkpoint, sessions: [...this.sessions.keys()], changed });
+        const update = { name: this.name, checkpoint, sessions: [...this.sessions.keys()], changed, snapshot };
+        await this.#store({ ...update, startsOver: before !== undefined && !isResumed });
         if (before && !isUnchanged(checkpoint, before)) this.id = newId();
         this.checkpoint = checkpoint;
       } finally {
@@ -125,17 +144,7 @@ export class FollowedFile {
 
   /** Writes what has changed to the store. After a failure, the next call tries again. */
   save({ isLast = false } = {}): Promise<void> {
-    const saved = this.#saving.then(async () => {
-      if (this.#refused) await this.#store(this.#refused);
-      await this.#reading?.prepare();
-      this.#refused = this.#takeUpdate();
-      const saveSnapshot = this.#reading && snapshotIfDue(this.#keeper.store, this.#reading, this.checkpoint!, isLast);
-      if (this.#refused) await this.#store(this.#refused);
-      this.#refused = undefined;
-      await saveSnapshot?.();
-    });
-    this.#saving = Promise.allSettled([saved]);
-    return saved;
+    return this.#updates.add(() => this.#takeUpdate(isLast));
   }
 
   /** Saves it and frees its Monitors. */
@@ -225,7 +234,8 @@ export class FollowedFile {
     // While a file is read anew, the wall keeps what it had.
     const kept = grew && !this.isMiscut ? this.#reading : undefined;
     const { head, inherited } = this.kinship;
-    const reading = kept ?? (await beginReading(this.name, opened, before, inherited, this.#keeper));
+    const reading = kept ?? (await this.#beginReading(opened));
+    const startsOver = !kept && before !== undefined && reading.snapshotAt === 0;
     await reading.catchUp(opened);
     if (before && !this.active) this.sessions = await heldIn(this.#keeper.store, this.name);
     if (before && (!grew || this.isMiscut)) this.id = newId();
@@ -247,7 +257,18 @@ export class FollowedFile {
     };
     this.problem = problem;
     this.#reading = reading;
+    this.#startedOver ||= startsOver;
     this.#takeSessions(reading, kept !== undefined, grew);
+  }
+
+  async #beginReading(opened: Opened): Promise<FileReading> {
+    const { name, checkpoint, kinship } = this;
+    const { settings, judging, maskerOf } = this.#keeper;
+    const { inode } = opened.stamp;
+    const known = checkpoint?.inode === inode ? checkpoint.opinions : undefined;
+    const opinions = isLog(name) && databaseUrl() !== undefined ? [...(known ?? [])] : undefined;
+    const options = { settings, judging, opinions, masker: maskerOf(name), inherited: kinship.inherited };
+    return beginReading(name, opened, { ...options, polite: true, hashed: !isLog(name) }, await this.snapshot(inode));
   }
 
   #takeSessions({ analysis }: FileReading, continued: boolean, grew: boolean): void {
@@ -263,19 +284,27 @@ export class FollowedFile {
     }
   }
 
-  #takeUpdate(): FileUpdate | undefined {
-    const unsaved = this.#unsaved;
-    this.#unsaved = undefined;
-    if (!unsaved) return undefined;
-    const changed = [...unsaved].flatMap((id) => {
+  async #takeUpdate(isLast: boolean): Promise<FileUpdate | undefined> {
+    await this.#reading?.prepare();
+    const [reading, checkpoint, unsaved, startsOver] = [
+      this.#reading,
+      this.checkpoint!,
+      this.#unsaved,
+      this.#startedOver,
+    ];
+    if (!reading) return undefined;
+    [this.#unsaved, this.#startedOver] = [undefined, false];
+    const changed = [...(unsaved ?? [])].flatMap((id) => {
       const [held, recorder] = [this.sessions.get(id), this.recorder(id)];
       if (!held || !recorder) return [];
       const { part, entries } = maskedReading(recorder, held.part);
       return { stored: { part, changedAt: held.changedAt, grew: held.grew }, entries };
     });
     // With no product, the checkpoint asks for a new reading.
-    if ([...this.sessions.keys()].some((id) => this.recorder(id)?.entries?.stale)) this.checkpoint!.product = "";
-    return { name: this.name, checkpoint: this.checkpoint!, sessions: [...this.sessions.keys()], changed };
+    if (reading.isStale) checkpoint.product = "";
+    const update = { name: this.name, checkpoint, sessions: [...this.sessions.keys()], changed, startsOver };
+    const snapshot = this.gone ? undefined : await snapshotIfDue(reading, checkpoint, isLast);
+    return unsaved || snapshot ? { ...update, snapshot } : undefined;
   }
 
   async #store(update: FileUpdate): Promise<void> {

@@ -1,8 +1,10 @@
 import { groupCopies } from "../../session/identity.ts";
-import { isLog, logName } from "../store/logs.ts";
+import { isLog, logName, MASKED } from "../store/logs.ts";
 import { forgetOpinions } from "../store/opinions.ts";
+import { retirePosition } from "../store/positions.ts";
 import { forgetTraces } from "../store/spans.ts";
 import { STEERING } from "../store/steering.ts";
+import type { DataStore } from "../store/store.ts";
 import type { Catalogue } from "./catalogue.ts";
 import { groupsOf, type Indexed, type Member, tracksOf } from "./groups.ts";
 import { withKin } from "./kin.ts";
@@ -11,6 +13,8 @@ import { FORGOTTEN, tombstoneOf } from "./saving.ts";
 /** The kind of the document that counts removals, by which a running server learns of them. */
 export const REMOVALS = "removals";
 const MEMBERS_AT_ONCE = 20;
+/** How long a retried push is known by its Idempotency-Key. */
+const KEYS_KEPT_MS = 24 * 3_600_000;
 
 /** Pushed events exist nowhere else, so they count from their arrival, whatever times they state. */
 export const endedBefore = ({ summary, members, changedAt }: Indexed, time: number): boolean =>
@@ -56,6 +60,8 @@ export async function forget(
         if (isEmptied && isLog(file.name)) {
           await forgetTraces(writer, file.name);
           await writer.removeLog(file.name);
+          await writer.put(MASKED, file.name, undefined);
+          if (!forGood) await retirePosition(writer, file.name);
         }
         if (isEmptied && (isLog(file.name) || file.gone)) await writer.removeFile(file.name);
         // A session that is pushed again under the same id is a new one.
@@ -74,4 +80,11 @@ export async function wipe(catalogue: Catalogue): Promise<void> {
   await catalogue.follower.dropRemoved();
   await catalogue.join();
   await catalogue.store.erase();
+}
+
+/** Removes what Driftwatch kept for its own use and no longer needs. None of it is the user's. */
+export async function forgetExpired(store: DataStore): Promise<void> {
+  const now = Date.now();
+  while (await store.write((writer) => writer.forgetPushKeys(now - KEYS_KEPT_MS), "derived"));
+  while (await store.write((writer) => writer.forgetExpired(now), "derived"));
 }

@@ -6,6 +6,7 @@ import { databaseUrl, openStore } from "../store/open.ts";
 import { Catalogue } from "./catalogue.ts";
 import { harnessRoot, namedRoot, usualRoots } from "./folders.ts";
 import { Follower } from "./follower.ts";
+import { forgetExpired } from "./forgetting.ts";
 
 const PROGRESS_MS = 200;
 const CLEAR_LINE = "\r\x1b[K";
@@ -23,6 +24,7 @@ export async function catchUp(follower: Follower): Promise<Catalogue> {
   await follower.scan();
   await follower.idle();
   await follower.save();
+  await forgetExpired(follower.store).catch((error) => follower.failed(error));
   const catalogue = new Catalogue(follower);
   await catalogue.join().finally(() => clearInterval(timer));
   process.stderr.write(clear);

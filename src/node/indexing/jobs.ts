@@ -8,25 +8,24 @@ import { type Head, headOf } from "../../session/head.ts";
 import { messageOf, UnreadableError } from "../../trace/input-error.ts";
 import type { Inherited, Source } from "../../trace/source.ts";
 import type { FileCheckpoint } from "../store/session-store.ts";
-import { openFile } from "./media.ts";
-import {
-  FileReading,
-  hashOf,
-  type Kinship,
-  type MaskedReading,
-  maskedReading,
-  PRODUCT,
-  partOf,
-  stemOf,
-} from "./reading.ts";
+import type { StoredSnapshot } from "../store/snapshots.ts";
+import { type Opened, openFile } from "./media.ts";
+import { hashOf, type Kinship, type MaskedReading, maskedReading, PRODUCT, partOf, stemOf } from "./reading.ts";
+import { beginReading, isWorthSnapshot, snapshotIfDue } from "./resuming.ts";
 
 export type NamedKinship = Kinship & { name: string };
 
-/** A file that was read whole. With no checkpoint, it has gone or could not be opened. */
+export type FileToRead = NamedKinship & { snapshot: StoredSnapshot | undefined };
+
+/** A file that was read to its end. With no checkpoint, it has gone or could not be opened. */
 export interface WholeReading {
   checkpoint?: FileCheckpoint;
   sessions: MaskedReading[];
   problem?: string;
+  /** It went on from the snapshot that it was given. */
+  isResumed?: boolean;
+  /** Its bytes are in Base64, since a thread answers in JSON. */
+  snapshot?: (Omit<StoredSnapshot, "bytes"> & { bytes: string }) | undefined;
 }
 
 /** What a head is found in, nearly always. More would be read in vain. */
@@ -51,19 +50,30 @@ function sourceOf(name: string, slice: number): Source {
 export function jobsUnder(settings: Settings, polite: boolean) {
   const judgedBy = { product: PRODUCT, settings: hashOf(settings) };
 
-  async function readOne({ name, head, inherited }: NamedKinship, masker: Masker): Promise<() => WholeReading> {
+  /** Reads a file, and gives what masks the reading. */
+  async function readOne(file: FileToRead, masker: Masker): Promise<() => Promise<WholeReading>> {
+    const { name, head, inherited } = file;
     const readAt = Date.now();
-    const opened = openFile(name);
-    if (!opened) return () => ({ sessions: [] });
+    let opened: Opened | undefined;
     try {
-      const reading = new FileReading(name, { settings, masker, inherited, polite });
-      const ends = await opened.ends(opened.stamp.size);
+      opened = openFile(name);
+      if (!opened) return async () => ({ sessions: [] });
+      const options = { settings, masker, inherited, polite, hashed: isWorthSnapshot(name, opened.stamp) };
+      const reading = await beginReading(name, opened, options, file.snapshot);
+      const [isResumed, ends] = [reading.snapshotAt > 0, await opened.ends(opened.stamp.size)];
       await reading.catchUp(opened);
       const checkpoint = { ...opened.stamp, ...judgedBy, ends, readAt, head, inherited, problem: reading.problem };
-      const recorders = [...reading.analysis.sessions.values()];
-      return () => ({ checkpoint, sessions: recorders.map((recorder) => maskedReading(recorder, partOf(recorder))) });
+      return async () => {
+        const sessions = Array.from(reading.analysis.sessions.values(), (one) => maskedReading(one, partOf(one)));
+        if (reading.isStale) return (await readOne({ ...file, snapshot: undefined }, masker))();
+        const taken = await snapshotIfDue(reading, checkpoint, true);
+        const snapshot = taken && { ...taken, bytes: Buffer.from(taken.bytes).toString("base64") };
+        return { checkpoint, sessions, isResumed, snapshot };
+      };
+    } catch (error) {
+      return async () => ({ sessions: [], problem: messageOf(error) });
     } finally {
-      opened.close();
+      opened?.close();
     }
   }
 
@@ -81,14 +91,11 @@ export function jobsUnder(settings: Settings, polite: boolean) {
     },
 
     /** Files of one session are masked once all are read, since one may show a secret that another uses. */
-    async read(files: NamedKinship[]): Promise<WholeReading[]> {
+    async read(files: FileToRead[]): Promise<WholeReading[]> {
       const maskers = new Map(files.map(({ name }) => [stemOf(name), new Masker()]));
-      const results: (() => WholeReading)[] = [];
-      for (const file of files) {
-        const failed = (error: unknown) => (): WholeReading => ({ sessions: [], problem: messageOf(error) });
-        results.push(await readOne(file, maskers.get(stemOf(file.name))!).catch(failed));
-      }
-      return results.map((result) => result());
+      const results: (() => Promise<WholeReading>)[] = [];
+      for (const file of files) results.push(await readOne(file, maskers.get(stemOf(file.name))!));
+      return Promise.all(results.map((result) => result()));
     },
   };
 }

@@ -16,7 +16,7 @@ export type PackedClass = { type: { prototype: object } } & (
 
 export interface Packing {
   classes: readonly PackedClass[];
-  /** Objects that are not packed, since whoever unpacks has their like, in the same order. */
+  /** Objects and functions that are not packed, since whoever unpacks has their like, in the same order. */
   given: readonly unknown[];
   /** Functions are left out. Otherwise one is an error, since it may remember anything. */
   dropsFunctions?: boolean;
@@ -48,7 +48,7 @@ function copier(copies: Map<unknown, unknown>, other: (value: object) => unknown
     return empty;
   };
   return function copy(value: unknown): unknown {
-    if (typeof value === "function") return other(value);
+    if (typeof value === "function") return copies.get(value) ?? other(value);
     if (isLeaf(value)) return value;
     if (copies.has(value)) return copies.get(value);
     const prototype = Object.getPrototypeOf(value);

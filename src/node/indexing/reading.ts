@@ -1,6 +1,5 @@
-import { createHash } from "node:crypto";
+import { createHash, type Hash } from "node:crypto";
 import { setImmediate as breathe } from "node:timers/promises";
-import { crc32 } from "node:zlib";
 import type { Masker } from "../../masking/masker.ts";
 import type { Settings } from "../../monitor/settings.ts";
 import { Analysis } from "../../session/analysis.ts";
@@ -13,11 +12,14 @@ import { InputError, messageOf } from "../../trace/input-error.ts";
 import { baseName, type KeptOpinion } from "../../trace/source.ts";
 import { folderBeside } from "../input/folder-beside.ts";
 import { errorCode } from "../store/files.ts";
+import { isLog } from "../store/logs.ts";
 import { keptOpinions } from "../store/opinions.ts";
 import type { FileCheckpoint } from "../store/session-store.ts";
+import type { StoredSnapshot } from "../store/snapshots.ts";
 import { StoreUnavailable } from "../store/unavailable.ts";
 import type { Opened } from "./media.ts";
 import { repositoryOf } from "./repository.ts";
+import { seal, unseal } from "./sealing.ts";
 import { resumeFrom, takeSnapshot } from "./snapshot.ts";
 
 /** The build names this module by a hash of all that it imports, so any change to the analysis changes this. */
@@ -30,9 +32,6 @@ export const hashOf = (value: unknown): string =>
 const SLICE_BYTES = 128 * 1024;
 
 const ENTRIES_AT_ONCE = 300;
-/** A log's first line is a short header. */
-const HEAD_BYTES = 16 * 1024;
-const NEWLINE = 10;
 
 /** Whose file it is, and what it copied from another. */
 export type Kinship = Pick<FileCheckpoint, "head" | "inherited">;
@@ -45,6 +44,8 @@ export interface ReadingOptions extends Pick<Kinship, "inherited"> {
   opinions?: KeptOpinion[] | undefined;
   /** The thread has other work, so the reading pauses often. */
   polite: boolean;
+  /** The bytes are hashed as they are read, which `isIntact` and the snapshot of a file need. */
+  hashed: boolean;
 }
 
 /** A session's part and entries as they may be stored. */
@@ -67,17 +68,18 @@ export class FileReading {
   readonly #options: RecorderOptions;
   #opened: Opened | undefined;
   #isReading = false;
-  /** A checksum of the bytes that were read. */
-  #sum = { bytes: 0, value: 0 };
+  /** Of the bytes that were read. It is never stored, since it is the key of a file's snapshot. */
+  #hash: Hash | undefined;
+  #hashedBytes = 0;
 
-  constructor(name: string, { settings, masker, inherited, polite, judging, opinions }: ReadingOptions) {
+  constructor(name: string, { settings, masker, inherited, polite, hashed, judging, opinions }: ReadingOptions) {
     const read = async (offset: number, length: number): Promise<Uint8Array> => {
       const opened = this.#opened!;
-      if (!polite) return opened.read(offset, length);
-      if (offset > 0 && offset + SLICE_BYTES < opened.stamp.size) await breathe();
-      const bytes = await opened.read(offset, Math.min(length, SLICE_BYTES));
-      if (offset === this.#sum.bytes && bytes.length > 0) {
-        this.#sum = { bytes: offset + bytes.length, value: crc32(bytes, this.#sum.value) };
+      if (polite && offset > 0 && offset + SLICE_BYTES < opened.stamp.size) await breathe();
+      const bytes = await opened.read(offset, polite ? Math.min(length, SLICE_BYTES) : length);
+      if (this.#hash && offset === this.#hashedBytes) {
+        this.#hash.update(bytes);
+        this.#hashedBytes += bytes.length;
       }
       return bytes;
     };
@@ -85,24 +87,34 @@ export class FileReading {
     const kept = opinions ? (id: string) => opinions.filter(({ session }) => session === id) : keptOpinions;
     if (judging && opinions) judging = { ...judging, keep: (opinion) => opinions.push(opinion) > 0 };
     this.opinions = opinions;
+    this.#hash = hashed ? createHash("sha256") : undefined;
     this.#options = { settings, keep: "order", judging, digest };
     this.analysis = new Analysis({ name, read, inherited, cwd: folderBeside(name), opinions: kept }, this.#options);
   }
 
-  /** Starts a new reading of a log from a snapshot of its first `size` bytes. */
-  async resume(opened: Opened, size: number, snapshot: Uint8Array): Promise<void> {
-    const head = await opened.read(0, Math.min(size, HEAD_BYTES));
-    const line = head.subarray(0, head.indexOf(NEWLINE) + 1);
-    await this.catchUp({ ...opened, read: async (offset) => line.subarray(offset) });
-    resumeFrom(snapshot, size, this.analysis, this.#options);
+  /** Starts a new reading from a snapshot. Throws if that is damaged, or if the file no longer begins as it did. */
+  async resume(opened: Opened, { size, bytes }: StoredSnapshot): Promise<void> {
+    if (!isLog(this.analysis.file.source.name)) [this.#hash, this.#hashedBytes] = [await hashTo(size, opened), size];
+    const packed = unseal(bytes, this.#key);
+    const read: Opened["read"] = (offset, length) => opened.read(offset, Math.min(length, size - offset));
+    this.#opened = { ...opened, read };
+    await resumeFrom(packed, this.analysis, this.#options);
     this.snapshotAt = size;
   }
 
-  /** The analysis of a log's first `size` bytes, if that is where it stands and it can be resumed. */
-  snapshot(size: number): Uint8Array | undefined {
-    if (this.#isReading || this.problem || this.analysis.file.bytesRead !== size) return undefined;
+  /** The analysis of the first `size` bytes, if that is where it stands and it can be resumed. */
+  snapshot(size: number): Promise<Uint8Array> | undefined {
+    const { source, bytesRead } = this.analysis.file;
+    if (this.#isReading || this.problem || bytesRead !== size) return undefined;
+    if (!isLog(source.name) && this.#hashedBytes !== size) return undefined;
     this.snapshotAt = size;
-    return takeSnapshot(this.analysis, this.#options);
+    const packed = takeSnapshot(this.analysis, this.#options);
+    return packed && seal(packed, this.#key);
+  }
+
+  /** A secret has come to light that entries which were saved and have left memory may hold. */
+  get isStale(): boolean {
+    return [...this.analysis.sessions.values()].some(({ entries }) => entries!.stale);
   }
 
   /** One bad file never stops the others, so a fault becomes `problem`. */
@@ -129,18 +141,24 @@ export class FileReading {
       while (entries!.prepare(ENTRIES_AT_ONCE)) await breathe();
   }
 
-  /** Whether the file still begins with the bytes that a polite reading read. */
+  /** Whether the file still begins with the bytes that were read. */
   async isIntact(opened: Opened): Promise<boolean> {
-    const { bytes, value } = this.#sum;
-    let sum = 0;
-    for (let offset = 0; offset < bytes; offset += 8 * SLICE_BYTES) {
-      const piece = await opened.read(offset, Math.min(8 * SLICE_BYTES, bytes - offset));
-      if (piece.length === 0) return false;
-      sum = crc32(piece, sum);
-      await breathe();
-    }
-    return sum === value;
+    const key = this.#key;
+    return !key || key.equals((await hashTo(this.#hashedBytes, opened)).digest());
   }
+
+  get #key(): Buffer | undefined {
+    return this.#hash?.copy().digest();
+  }
+}
+
+async function hashTo(size: number, opened: Opened): Promise<Hash> {
+  const hash = createHash("sha256");
+  for (let offset = 0; offset < size; offset += 8 * SLICE_BYTES) {
+    hash.update(await opened.read(offset, Math.min(8 * SLICE_BYTES, size - offset)));
+    await breathe();
+  }
+  return hash;
 }
 
 export function partOf(recorder: Recorder): SessionPart {

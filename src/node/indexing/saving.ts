@@ -3,6 +3,7 @@ import { lastingName } from "../../session/identity.ts";
 import type { SessionSummary } from "../../session/session.ts";
 import { isLog } from "../store/logs.ts";
 import type { FileCheckpoint, StoredPart } from "../store/session-store.ts";
+import type { StoredSnapshot } from "../store/snapshots.ts";
 import type { DataStore, StoreWriter } from "../store/store.ts";
 import { hashOf } from "./reading.ts";
 
@@ -24,6 +25,9 @@ export interface FileUpdate {
   /** The ids of all its sessions, and those that have changed. */
   sessions: string[];
   changed: { stored: StoredPart; entries: EntryChanges }[];
+  /** The file was read again from its start, so the snapshot of an earlier reading may not fit these entries. */
+  startsOver: boolean;
+  snapshot: StoredSnapshot | undefined;
 }
 
 /** Another process has saved a later reading, or the log has been removed meanwhile. */
@@ -47,9 +51,10 @@ interface Progress {
 }
 
 async function saveSome(writer: StoreWriter, update: FileUpdate, from: Progress): Promise<Progress | undefined> {
-  const { name, checkpoint, sessions, changed } = update;
+  const { name, checkpoint, sessions, changed, startsOver, snapshot } = update;
   if (await isOutdated(writer, update)) return undefined;
   let { part, entry, id } = from;
+  if (startsOver && part === 0 && entry === 0) await writer.saveSnapshot(name, undefined);
   for (let room = ROWS_AT_ONCE; part < changed.length; ) {
     if (room <= 0) return { part, entry, id };
     const { stored, entries } = changed[part]!;
@@ -64,8 +69,12 @@ async function saveSome(writer: StoreWriter, update: FileUpdate, from: Progress)
     if (forgotten || entry === entries.changed.length) [part, entry, id] = [part + 1, 0, undefined];
   }
   await writer.saveCheckpoint(name, checkpoint, sessions);
+  if (isLog(name) && !snapshot) return undefined;
+  const ids = await writer.partIds(name);
   // A file's checkpoint says whether it has gone, and tells it after it has moved.
-  if (!isLog(name)) await writer.rejoin([...(await writer.partIds(name)).values()]);
+  if (!isLog(name)) await writer.rejoin([...ids.values()]);
+  // A snapshot must not keep a session that was removed.
+  if (snapshot && ids.size === sessions.length) await writer.saveSnapshot(name, snapshot);
   return undefined;
 }
 
@@ -88,7 +97,39 @@ export function saveGone(store: DataStore, name: string): Promise<boolean> {
     const [checkpoint, ids] = [await writer.checkpoint(name), await writer.partIds(name)];
     if (!checkpoint || ids.size === 0) return writer.removeFile(name).then(() => false);
     await writer.saveCheckpoint(name, { ...checkpoint, gone: true }, [...ids.keys()]);
+    await writer.saveSnapshot(name, undefined);
     await writer.rejoin([...ids.values()]);
     return true;
   }, "derived");
+}
+
+/** Saves one file's updates in order. One that the store refuses is tried again first: its entries exist nowhere else. */
+export class UpdateQueue {
+  readonly #save: (update: FileUpdate) => Promise<void>;
+  #refused: FileUpdate | undefined;
+  #saving: Promise<unknown> = Promise.resolve();
+
+  constructor(save: (update: FileUpdate) => Promise<void>) {
+    this.#save = save;
+  }
+
+  get isEmpty(): boolean {
+    return !this.#refused;
+  }
+
+  /** `take` gives the update when its turn has come. */
+  add(take: () => Promise<FileUpdate | undefined>): Promise<void> {
+    const saved = this.#saving.then(async () => {
+      await this.#flush();
+      this.#refused = await take();
+      await this.#flush();
+    });
+    this.#saving = Promise.allSettled([saved]);
+    return saved;
+  }
+
+  async #flush(): Promise<void> {
+    if (this.#refused) await this.#save(this.#refused);
+    this.#refused = undefined;
+  }
 }

@@ -1,17 +1,13 @@
 import { Masker } from "../../masking/masker.ts";
 import type { Catalogue } from "../indexing/catalogue.ts";
-import { endedBefore, forget, REMOVALS, wipe } from "../indexing/forgetting.ts";
+import { endedBefore, forget, forgetExpired, REMOVALS, wipe } from "../indexing/forgetting.ts";
 import type { SessionIndex } from "../indexing/session-index.ts";
-import { asLines, HOOK_LOGS, isHookLog, recordsOf } from "../store/logs.ts";
+import { asLines, HOOK_LOGS, isHookLog, MASKED, recordsOf } from "../store/logs.ts";
 
 const DAY_MS = 24 * 3_600_000;
 /** Claude Code deletes a transcript after this long. Its hook log holds the same secrets, and must not outlast it. */
 const UNMASKED_FOR_MS = 30 * DAY_MS;
-/** How long a retried push is known by its Idempotency-Key. */
-const KEYS_KEPT_MS = DAY_MS;
 const SWEEP_MS = 10 * 60_000;
-/** The kind of the documents that name the hook logs which have been masked, each with its size then. */
-const MASKED = "masked";
 
 /** Replaces old hook logs by masked copies, and says whether there were any. */
 async function maskOldHookLogs({ follower }: SessionIndex): Promise<boolean> {
@@ -69,10 +65,7 @@ export function keepHouse(index: SessionIndex, retain: number | undefined): void
   const run = (): void => void tidy().catch((error) => follower.failed(error));
   run();
   setInterval(run, DAY_MS).unref();
-  const sweep = async (): Promise<void> => {
-    const now = Date.now();
-    while (await follower.store.write((writer) => writer.forgetPushKeys(now - KEYS_KEPT_MS), "derived"));
-    while (await follower.store.write((writer) => writer.forgetExpired(now), "derived"));
-  };
-  setInterval(() => void sweep().catch((error) => follower.failed(error)), SWEEP_MS).unref();
+  const sweep = (): void => void forgetExpired(follower.store).catch((error) => follower.failed(error));
+  sweep();
+  setInterval(sweep, SWEEP_MS).unref();
 }

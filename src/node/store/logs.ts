@@ -11,10 +11,10 @@ export const REVIEW_LOGS = `${LOGS}reviews/`;
 export const HOOK_LOGS = `${LOGS}hooks/`;
 
 export const isLog = (name: string): boolean => name.startsWith(LOGS);
-/** A pipe may bring any bytes. Other logs hold whole lines of UTF-8, which Driftwatch wrote. */
-export const holdsOwnLines = (name: string): boolean =>
-  isLog(name) && !/^store:pushed\/.*(?<!\.trace|\.otlp)\.jsonl$/.test(name);
 export const isHookLog = (name: string): boolean => name.startsWith(HOOK_LOGS) && name.endsWith(".hooks.jsonl");
+
+/** The kind of the documents that name the hook logs which have been masked, each with its size then. */
+export const MASKED = "masked";
 
 const FOLDERS = { trace: "pushed", otlp: "pushed", hooks: "hooks", notes: "hooks" };
 
@@ -29,7 +29,7 @@ export const logAddress = (id: number): string => `log${id}`;
 export const logAt = (address: string): number | undefined =>
   /^log\d{1,15}$/.test(address) ? Number(address.slice(3)) : undefined;
 
-/** The outbox remembers an alert for good, so it knows it by a hash that quotes no path. */
+/** The outbox remembers an alert beyond its session, so it knows it by a hash that quotes no path. */
 export function alertKey(id: string): string {
   return hash("sha256", id).slice(0, 32);
 }

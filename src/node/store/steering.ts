@@ -1,5 +1,5 @@
 import type { AgentStop, Steering } from "../../monitor/steering.ts";
-import type { StoreWriter } from "./store.ts";
+import { REMEMBERED_MS, type StoreWriter } from "./store.ts";
 
 /** The kind of the documents that hold waiting notes and standing stops, by session. */
 export const STEERING = "steering";
@@ -17,6 +17,7 @@ export async function changeSteering(
 ): Promise<Steering | undefined> {
   const after = change((await writer.get<Steering>(STEERING, session)) ?? { notes: [] });
   const kept = after.stop || after.notes.length > 0 ? after : undefined;
-  await writer.put(STEERING, session, kept);
+  const isDelivered = after.notes.length === 0 && after.stop?.delivered;
+  await writer.put(STEERING, session, kept, isDelivered ? Date.now() + REMEMBERED_MS : undefined);
   return kept;
 }

@@ -2,6 +2,10 @@
 
 import type { CatalogueReader, CatalogueWriter } from "./catalogue-store.ts";
 import type { SessionReader, SessionWriter } from "./session-store.ts";
+import type { SnapshotReader, SnapshotWriter } from "./snapshots.ts";
+
+/** How long that is kept which only stops a thing from happening twice. It is three times a Claude Code transcript's life. */
+export const REMEMBERED_MS = 90 * 24 * 3_600_000;
 
 /** The events that were pushed or hooked for one session, in order, as the bytes of a trace that only grows. */
 export interface LogState {
@@ -25,14 +29,6 @@ export interface LogPush {
   /** A push whose key has been seen is not stored again. `body` tells a repeat from another push under the same name. */
   key?: { name: string; body: string } | undefined;
   appends: { log: string; header: Uint8Array; bytes: Uint8Array }[];
-}
-
-/** The analysis of a log's first `size` bytes, from which a reading can go on. */
-export interface LogSnapshot {
-  size: number;
-  /** The build and the settings that made it. No other can use it. */
-  maker: string;
-  bytes: Uint8Array;
 }
 
 export type Answerer = (question: unknown) => Promise<unknown>;
@@ -62,11 +58,10 @@ export interface ClaimedAlert {
   attempts: number;
 }
 
-export interface StoreReader extends SessionReader, CatalogueReader {
+export interface StoreReader extends SessionReader, CatalogueReader, SnapshotReader {
   log(name: string): Promise<LogState | undefined>;
   /** Those whose names begin with `prefix`. */
   logs(prefix: string): Promise<LogState[]>;
-  snapshot(log: number): Promise<LogSnapshot | undefined>;
   readLog(id: number, offset: number, length: number): Promise<Uint8Array<ArrayBuffer>>;
 
   /** Documents are small JSON values, such as a project's marks, each under a kind and a key. */
@@ -78,25 +73,23 @@ export interface StoreReader extends SessionReader, CatalogueReader {
   hasDueAlert(now: number): Promise<boolean>;
 }
 
-export interface StoreWriter extends StoreReader, SessionWriter, CatalogueWriter {
+export interface StoreWriter extends StoreReader, SessionWriter, CatalogueWriter, SnapshotWriter {
   /** `header` goes first in a log that is new. */
   append(log: string, bytes: Uint8Array, time: number, header?: Uint8Array): Promise<ClaimedLog>;
-  /** Replaces the log's snapshot, if the log still exists. */
-  saveSnapshot(log: number, snapshot: LogSnapshot): Promise<void>;
   removeLog(name: string): Promise<void>;
   /** These logs need no owner, unless they have grown since. */
   releaseLogs(logs: readonly LogState[]): Promise<void>;
-  /** Makes some logs with ids above `from` wait for an owner, without snapshots. Gives where to go on, if anywhere. */
+  /** Makes some logs with ids above `from` wait for an owner. Gives where to go on, if anywhere. */
   wakeLogs(from: number): Promise<number | undefined>;
   /** Removes some keys of pushes that came before `time`, and says whether there were any. */
   forgetPushKeys(time: number): Promise<boolean>;
 
   /** `undefined` removes the document. Without `expires` it is kept for good. */
   put(kind: string, key: string, value: unknown, expires?: number): Promise<void>;
-  /** Removes some documents that expired before `time`, and says whether there were any. */
+  /** Removes some documents, snapshots and delivered alerts that expired before `time`, and says whether there were any. */
   forgetExpired(time: number): Promise<boolean>;
 
-  /** Puts an alert in the outbox, unless its id was ever there. One without a body is only remembered. */
+  /** Puts an alert in the outbox, unless its id is remembered. One without a body is only remembered. */
   raiseAlert(id: string, body: unknown, now: number): Promise<void>;
   /** Hands out the alerts that are due, and hides them from everyone until `until`. */
   claimAlerts(now: number, until: number, limit: number): Promise<ClaimedAlert[]>;

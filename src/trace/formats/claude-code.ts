@@ -22,6 +22,7 @@ export const claudeCode: Format = {
 };
 
 class ClaudeCodeReader implements Reader {
+  readonly memory = this;
   readonly #out: EventWriter;
   readonly #sidechains = new Sidechains();
   /** Titles by the line that they sum up. A file often opens with those of other sessions. */

@@ -35,6 +35,7 @@ function requestOf(text: string): string {
 }
 
 class RolloutReader implements Reader {
+  readonly memory = this;
   readonly #out: EventWriter;
   /** Calls that await their output, with the status that an event gave ahead of it. */
   readonly #open = new Map<string, Status | undefined>();

@@ -1,7 +1,6 @@
 import { inferStatus } from "../errors.ts";
 import type { Status } from "../events.ts";
-import type { Emit } from "../format.ts";
-import { EventWriter } from "./writer.ts";
+import type { EventWriter } from "./writer.ts";
 
 export interface HookCall {
   /** Without one, a call and its result are paired on name and input. */
@@ -59,12 +58,15 @@ export type HookEvent = {
   | { hook: "permit" | "compaction" | "session-end" | "other" }
 );
 
-/** Turns hook events, in the order in which they came, into trace events. */
-export function hookWriter(emit: Emit): (event: HookEvent, time: number | undefined) => void {
-  const out = new EventWriter(emit);
-  const sessions = new Set<string>();
+export interface HookMemory {
+  out: EventWriter;
+  sessions: Set<string>;
   /** Whether each call of the current batches has its result. */
-  const answered = new Map<string, boolean>();
+  answered: Map<string, boolean>;
+}
+
+/** Writes the trace events of a hook event. Events must come in the order in which they happened. */
+export function writeHook({ out, sessions, answered }: HookMemory, event: HookEvent, time: number | undefined): void {
   const keyOf = ({ id, name, input }: HookCall): string => id ?? `${name} ${JSON.stringify(input)}`;
 
   function startCall(call: HookCall): void {
@@ -88,7 +90,7 @@ export function hookWriter(emit: Emit): (event: HookEvent, time: number | undefi
     const { session, agent, time } = out;
     if (status) out.result(id, output, status);
     else
-      emit({
+      out.emit({
         type: "result",
         session,
         agent,
@@ -110,35 +112,42 @@ export function hookWriter(emit: Emit): (event: HookEvent, time: number | undefi
     }
   }
 
-  return (event, time) => {
-    Object.assign(out, { session: event.session || undefined, agent: undefined, time });
-    if (!sessions.has(event.session)) out.info({ cwd: event.cwd, model: event.model });
-    sessions.add(event.session);
-    out.agent = event.agent;
-    switch (event.hook) {
-      case "prompt":
-        return out.prompt(event.text);
-      case "call":
-        if (event.endedBefore && answered.get(event.endedBefore.id) === false) {
-          endCall({ ...event, ...event.endedBefore, hook: "result" });
-        }
-        return startCall(event);
-      case "result":
-        return endCall(event);
-      case "batch-end":
-        return closeBatch(event);
-      case "waiting":
-        return out.note("waiting", event.text);
-      case "turn-end":
-        out.words(event.text);
-        return out.turnEnd(event.agent !== undefined);
-      case "failure":
-        out.note("error", `The model request failed: ${event.text}`, "failed");
-        return out.turnEnd();
-      case "compaction":
-        return out.compaction();
-      case "session-end":
-        return out.turnEnd(true);
-    }
-  };
+  Object.assign(out, { session: event.session || undefined, agent: undefined, time });
+  if (!sessions.has(event.session)) out.info({ cwd: event.cwd, model: event.model });
+  sessions.add(event.session);
+  out.agent = event.agent;
+  switch (event.hook) {
+    case "prompt":
+      out.prompt(event.text);
+      break;
+    case "call":
+      if (event.endedBefore && answered.get(event.endedBefore.id) === false) {
+        endCall({ ...event, ...event.endedBefore, hook: "result" });
+      }
+      startCall(event);
+      break;
+    case "result":
+      endCall(event);
+      break;
+    case "batch-end":
+      closeBatch(event);
+      break;
+    case "waiting":
+      out.note("waiting", event.text);
+      break;
+    case "turn-end":
+      out.words(event.text);
+      out.turnEnd(event.agent !== undefined);
+      break;
+    case "failure":
+      out.note("error", `The model request failed: ${event.text}`, "failed");
+      out.turnEnd();
+      break;
+    case "compaction":
+      out.compaction();
+      break;
+    case "session-end":
+      out.turnEnd(true);
+      break;
+  }
 }

@@ -2,7 +2,8 @@ import { STATUSES } from "../events.ts";
 import type { Format } from "../format.ts";
 import { asList, asObject, asString, asText, asTime, type Json } from "../json.ts";
 import { decodeClaudeHook } from "./claude-hooks.ts";
-import { type HookEvent, hookWriter } from "./hook-event.ts";
+import { type HookEvent, type HookMemory, writeHook } from "./hook-event.ts";
+import { EventWriter } from "./writer.ts";
 
 const isClaudeHook = (record: unknown): boolean => typeof asObject(record).hook_event_name === "string";
 
@@ -36,13 +37,14 @@ function loggedEvent(line: Json): HookEvent {
 
 /** Both formats read both kinds of line, because the server's log of a session can go on across an upgrade. */
 const open: Format["open"] = (emit) => {
-  const write = hookWriter(emit);
+  const memory: HookMemory = { out: new EventWriter(emit), sessions: new Set(), answered: new Map() };
   return {
+    memory,
     read(record) {
       const line = asObject(record);
       const time = asTime(line.timestamp ?? line.time);
-      if (isLogged(record)) write(loggedEvent(line), time);
-      else if (isClaudeHook(record)) write(decodeClaudeHook(line), time);
+      if (isLogged(record)) writeHook(memory, loggedEvent(line), time);
+      else if (isClaudeHook(record)) writeHook(memory, decodeClaudeHook(line), time);
     },
   };
 };

@@ -22,6 +22,7 @@ const CANCELLED = /(?:^|\n)(?:Command|Operation) aborted$|^Tool execution was bl
 const LAST_LINE_LENGTH = 60;
 
 class PiReader implements Reader {
+  readonly memory = this;
   readonly #out: EventWriter;
   /** A fork starts with copies of lines that are older than its header. */
   #forkedAt = 0;

@@ -20,6 +20,7 @@ export const qwenCode: Format = {
 const TYPED = new Set<unknown>([undefined, "mid_turn_user_message", "cron"]);
 
 class QwenReader implements Reader {
+  readonly memory = this;
   readonly #out: EventWriter;
   #isFork = false;
   #isWorking = false;

@@ -29,8 +29,6 @@ async function read(lines, cuts, resumes, settings = { ...DEFAULT_SETTINGS, rule
       read: async (offset, length) => bytes.subarray(offset, Math.min(size, offset + length)),
     };
     const analysis = new Analysis(source, options);
-    size = ends[0];
-    await analysis.catchUp();
     return [analysis, options];
   };
   let [analysis, options] = await begin();
@@ -42,7 +40,10 @@ async function read(lines, cuts, resumes, settings = { ...DEFAULT_SETTINGS, rule
     if (!resumes) continue;
     const snapshot = takeSnapshot(analysis, options);
     [analysis, options] = await begin();
-    resumeFrom(snapshot, ends[cut], analysis, options);
+    const { length } = assessments;
+    await resumeFrom(snapshot, analysis, options);
+    // The first lines are read again, to open the reader.
+    assessments.length = length;
   }
   return { assessments, entries };
 }
@@ -89,6 +90,35 @@ test("going on from a snapshot at any line equals reading the whole", async () =
   expect(whole.assessments.filter(({ incident }) => incident).length).toBeGreaterThan(5);
   expect(await read(STORY, every, true)).toEqual(whole);
 });
+
+const linesOf = (path) => readFileSync(path, "utf8").trim().split("\n");
+
+test.each(["claude-code", "codex-rollout", "claude-hooks", "hook-log", "pi", "qwen-code"])(
+  "so it does in %s",
+  async (format) => {
+    const lines = linesOf(`tests/trace/fixtures/${format}.jsonl`).toSpliced(-1, 0, "a torn line");
+    const cuts = lines.map((_, at) => at).slice(4, -1);
+    const whole = await read(lines, cuts, false);
+    expect(whole.entries.at(-1).summary.warnings.join()).toContain(`line ${lines.length - 1}`);
+    expect(await read(lines, cuts, true)).toEqual(whole);
+  },
+);
+
+test.skipIf(!process.env.DRIFTWATCH_DATA).each(["claude-code", "codex-rollout", "claude-hooks"])(
+  "so it does in real samples of %s",
+  async (format) => {
+    const folder = join(process.env.DRIFTWATCH_DATA, "formats/samples", format);
+    const all = readdirSync(folder, { recursive: true }).filter((name) => name.endsWith(".jsonl"));
+    const long = all.map((name) => linesOf(join(folder, name))).filter((lines) => lines.length > 12);
+    expect(long.length).toBeGreaterThan(0);
+    for (const lines of long) {
+      const cuts = fc.sample(fc.integer({ min: 10, max: lines.length - 1 }), { seed: 1, numRuns: 8 });
+      cuts.sort((a, b) => a - b);
+      expect(await read(lines, cuts, true, {})).toEqual(await read(lines, cuts, false, {}));
+    }
+  },
+  600_000,
+);
 
 test.skipIf(!process.env.DRIFTWATCH_DATA)(
   "so it does in real sessions",

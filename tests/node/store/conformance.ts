@@ -48,23 +48,33 @@ export function conforms(create) {
     expect([await textOf("log"), (await store.log("log")).id === log.id]).toEqual(["new", false]);
   });
 
-  test("a log has one snapshot, which goes when it does or is woken", async () => {
-    const snapshot = (size) => ({ size, maker: "me", bytes: Buffer.of(0, size) });
-    const keep = (log, size) => store.write((writer) => writer.saveSnapshot(log, snapshot(size)));
-    const [a, b] = await Promise.all(
-      ["a", "b"].map((log) => store.write((writer) => writer.append(log, bytes("12"), 0))),
-    );
-    for (const [{ id }, size] of [
-      [a, 1],
-      [a, 2],
-      [b, 1],
-    ])
-      await keep(id, size);
-    await store.write((writer) => writer.removeLog("b"));
-    await keep(b.id, 2);
-    expect([await store.snapshot(a.id), await store.snapshot(b.id)]).toEqual([snapshot(2), undefined]);
-    await store.write((writer) => writer.wakeLogs(0));
-    expect(await store.snapshot(a.id)).toBeUndefined();
+  test("a file or log has one snapshot, which goes with the log or when it expires", async () => {
+    const snapshot = (size) => ({ size, maker: "me", expires: 10 * size, bytes: Buffer.of(0, size) });
+    const all = () => Promise.all(["a", "b", "c", "d"].map((name) => store.snapshot(name)));
+    await store.write(async (writer) => {
+      await writer.append("b", bytes("12"), 0);
+      for (const name of ["a", "b", "c", "d"]) await writer.saveSnapshot(name, snapshot(1));
+      await writer.saveSnapshot("a", snapshot(2));
+      await writer.removeLog("b");
+      await writer.saveSnapshot("c", undefined);
+    });
+    expect(await all()).toEqual([snapshot(2), undefined, undefined, snapshot(1)]);
+    await store.write((writer) => writer.forgetExpired(15));
+    expect(await all()).toEqual([snapshot(2), undefined, undefined, undefined]);
+  });
+
+  test("a delivered alert is remembered for a time, and one that waits for good", async () => {
+    const remembered = async (after) => {
+      await store.write((writer) => writer.forgetExpired(Date.now() + after * 24 * 3_600_000));
+      return Promise.all(["sent", "covered", "waiting"].map((id) => store.hasAlert(id)));
+    };
+    await store.write(async (writer) => {
+      for (const id of ["sent", "waiting"]) await writer.raiseAlert(id, {}, Date.now());
+      await writer.raiseAlert("covered", undefined, Date.now());
+      await writer.settleAlert("sent");
+    });
+    expect(await remembered(89)).toEqual([true, true, true]);
+    expect(await remembered(91)).toEqual([false, false, true]);
   });
 
   const push = (texts, key?, from = store) => {

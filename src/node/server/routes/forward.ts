@@ -5,12 +5,10 @@ import { forwardedHeader } from "../../../trace/formats/forwarded.ts";
 import { decodeText } from "../../../trace/text.ts";
 import { hashOf } from "../../indexing/reading.ts";
 import { asLines } from "../../store/logs.ts";
+import { positionOf, savePosition } from "../../store/positions.ts";
 import type { ServerEnv } from "../access.ts";
 import type { ServerContext } from "../context.ts";
 import { admit, readPush, refuseDeep } from "../limits.ts";
-
-/** The kind of the documents that hold positions. Their keys are hashes, since they outlive a forgotten session. */
-const POSITIONS = "forwarded";
 
 /** The validator is loaded with the first request, not at start-up. */
 const requests = (): Promise<typeof import("./forward-requests.ts")> => import("./forward-requests.ts");
@@ -26,7 +24,7 @@ export function forwardRoutes({ store, index, pushRate }: ServerContext): Hono<S
       pushRate.requests.take();
       const files = (await requests()).filesIn(await bodyOf(c.env.incoming));
       const positions: (Position | null)[] = [];
-      for (const file of files) positions.push((await store.get<Position>(POSITIONS, hashOf(logOf(file)))) ?? null);
+      for (const file of files) positions.push((await positionOf(store, logOf(file))) ?? null);
       return c.json({ positions });
     })
     .post("/api/forward", async (c) => {
@@ -40,14 +38,14 @@ export function forwardRoutes({ store, index, pushRate }: ServerContext): Hono<S
       // The log is as old as the file, or history would look as if it were happening now.
       const time = Date.now() - batch.age;
       const position = await store.write(async (writer) => {
-        const stored = (await writer.get<Position>(POSITIONS, hashOf(log))) ?? null;
+        const stored = (await positionOf(writer, log)) ?? null;
         // A session that was forgotten and has gone on is sent again from its start.
         const held = (await writer.log(log)) ? stored : null;
         const isRepeat = held?.hash === to.hash && from !== to.hash;
         if (!isRepeat && (held ? held.hash !== from : !replaces)) return held;
         if (!isRepeat && replaces) await writer.removeLog(log);
         if (!isRepeat && bytes.length > 0) await writer.append(log, bytes, time);
-        await writer.put(POSITIONS, hashOf(log), to);
+        await savePosition(writer, log, to);
         return to;
       });
       if (position === to) await index.follower.refresh(log);

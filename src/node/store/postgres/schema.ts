@@ -100,6 +100,15 @@ const UPGRADES = [
    CREATE INDEX live_sessions ON sessions (scope, live_until);
    CREATE INDEX sessions_by_end ON sessions (scope, updated, first);
    CREATE INDEX sessions_by_start ON sessions (scope, started, last);`,
+
+  `DROP TABLE snapshots;
+   CREATE TABLE snapshots (
+     file text COLLATE "C" PRIMARY KEY, size bigint NOT NULL, maker text NOT NULL, expires float8 NOT NULL,
+     bytes bytea NOT NULL);
+   ALTER TABLE snapshots ALTER bytes SET STORAGE EXTERNAL;
+   CREATE INDEX snapshots_by_expiry ON snapshots (expires);
+   ALTER TABLE alerts ADD COLUMN expires float8;
+   CREATE INDEX alerts_by_expiry ON alerts (expires) WHERE expires IS NOT NULL;`,
 ];
 
 /** Nodes that start together take turns, and all but the first find nothing to do. */

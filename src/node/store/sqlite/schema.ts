@@ -42,4 +42,11 @@ export const UPGRADES = [
 
   `ALTER TABLE documents ADD COLUMN expires REAL;
    CREATE INDEX documents_by_expiry ON documents (expires) WHERE expires IS NOT NULL;`,
+
+  `DROP TABLE snapshots;
+   CREATE TABLE snapshots (
+     file TEXT PRIMARY KEY, size INTEGER NOT NULL, maker TEXT NOT NULL, expires REAL NOT NULL, bytes BLOB NOT NULL);
+   CREATE INDEX snapshots_by_expiry ON snapshots (expires);
+   ALTER TABLE alerts ADD COLUMN expires REAL;
+   CREATE INDEX alerts_by_expiry ON alerts (expires) WHERE expires IS NOT NULL;`,
 ];

@@ -1,16 +1,15 @@
 import type { StoreWriter } from "../store.ts";
-import { ROWS_AT_ONCE } from "./logs.ts";
 import { asKey, type Sql } from "./sql.ts";
 
 /** PostgreSQL's index takes no long text, so it holds a hash of the key. */
-const UNIQUE = { sqlite: "kind, key", postgres: "kind, md5(key)" };
+export const DOCUMENT_KEY = { sqlite: "kind, key", postgres: "kind, md5(key)" };
 const ONE = { sqlite: "kind = $1 AND key = $2", postgres: "kind = $1 AND md5(key) = md5($2) AND key = $2" };
 
-export function documentsOn(sql: Sql): Pick<StoreWriter, "get" | "list" | "put" | "forgetExpired"> {
+export function documentsOn(sql: Sql): Pick<StoreWriter, "get" | "list" | "put"> {
   const one = ONE[sql.dialect];
   const replace = `
     INSERT INTO documents VALUES ($1, $2, $3, $4)
-    ON CONFLICT (${UNIQUE[sql.dialect]}) DO UPDATE SET value = excluded.value, expires = excluded.expires`;
+    ON CONFLICT (${DOCUMENT_KEY[sql.dialect]}) DO UPDATE SET value = excluded.value, expires = excluded.expires`;
   return {
     async get(kind, key) {
       const row = await sql.row<[string]>(`SELECT value FROM documents WHERE ${one}`, kind, asKey(key));
@@ -28,12 +27,6 @@ export function documentsOn(sql: Sql): Pick<StoreWriter, "get" | "list" | "put" 
     async put(kind, key, value, expires) {
       if (value === undefined) await sql.run(`DELETE FROM documents WHERE ${one}`, kind, asKey(key));
       else await sql.run(replace, kind, asKey(key), JSON.stringify(value), expires ?? null);
-    },
-
-    async forgetExpired(time) {
-      const unique = UNIQUE[sql.dialect];
-      const some = `SELECT ${unique} FROM documents WHERE expires < $1 LIMIT ${ROWS_AT_ONCE}`;
-      return (await sql.run(`DELETE FROM documents WHERE (${unique}) IN (${some})`, time)) > 0;
     },
   };
 }

@@ -23,9 +23,7 @@ const JOINED = {
 export const ONLY_NODE = 1;
 export const ROWS_AT_ONCE = 5000;
 
-type Logs =
-  | ("log" | "logs" | "readLog" | "append" | "removeLog" | "snapshot" | "saveSnapshot")
-  | ("releaseLogs" | "wakeLogs" | "forgetPushKeys");
+type Logs = ("log" | "logs" | "readLog" | "append" | "removeLog") | ("releaseLogs" | "wakeLogs" | "forgetPushKeys");
 
 export function logsOn(sql: Sql): Pick<StoreWriter, Logs> {
   const owner = sql.dialect === "sqlite" ? ONLY_NODE : 0;
@@ -68,23 +66,9 @@ export function logsOn(sql: Sql): Pick<StoreWriter, Logs> {
     },
 
     async removeLog(name) {
-      for (const table of ["events", "snapshots"]) {
-        await sql.run(`DELETE FROM ${table} WHERE log = (SELECT id FROM logs WHERE name = $1)`, name);
-      }
+      await sql.run("DELETE FROM events WHERE log = (SELECT id FROM logs WHERE name = $1)", name);
+      await sql.run("DELETE FROM snapshots WHERE file = $1", name);
       await sql.run("DELETE FROM logs WHERE name = $1", name);
-    },
-
-    async snapshot(log) {
-      const row = await sql.row<[number, string, Uint8Array]>(
-        "SELECT size, maker, bytes FROM snapshots WHERE log = $1",
-        log,
-      );
-      return row && { size: row[0], maker: row[1], bytes: row[2] };
-    },
-
-    async saveSnapshot(log, { size, maker, bytes }) {
-      await sql.run("DELETE FROM snapshots WHERE log = $1", log);
-      await sql.run("INSERT INTO snapshots SELECT id, $2, $3, $4 FROM logs WHERE id = $1", log, size, maker, bytes);
     },
 
     async releaseLogs(logs) {
@@ -96,7 +80,6 @@ export function logsOn(sql: Sql): Pick<StoreWriter, Logs> {
       const some = `SELECT id FROM logs WHERE id > $1 ORDER BY id LIMIT ${ROWS_AT_ONCE}`;
       const [last] = (await sql.row<[number | null]>(`SELECT max(id) FROM (${some}) AS next`, from))!;
       await sql.run("UPDATE logs SET owner = 0 WHERE id > $1 AND id <= $2 AND owner IS NULL", from, last);
-      await sql.run("DELETE FROM snapshots WHERE log > $1 AND log <= $2", from, last);
       return last ?? undefined;
     },
 

@@ -1,4 +1,4 @@
-import type { StoreWriter } from "../store.ts";
+import { REMEMBERED_MS, type StoreWriter } from "../store.ts";
 import type { Sql } from "./sql.ts";
 
 type Outbox = Pick<StoreWriter, "hasAlert" | "hasDueAlert" | "raiseAlert" | "claimAlerts" | "settleAlert">;
@@ -16,8 +16,9 @@ export function outboxOn(sql: Sql): Outbox {
     },
 
     async raiseAlert(id, body, now) {
-      const [text, time] = body === undefined ? [null, null] : [JSON.stringify(body), now];
-      await sql.run("INSERT INTO alerts (id, body, due) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING", id, text, time);
+      const values = body === undefined ? [null, null, now + REMEMBERED_MS] : [JSON.stringify(body), now, null];
+      const insert = "INSERT INTO alerts (id, body, due, expires) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING";
+      await sql.run(insert, id, ...values);
     },
 
     async claimAlerts(now, until, limit) {
@@ -28,7 +29,8 @@ export function outboxOn(sql: Sql): Outbox {
     },
 
     async settleAlert(id, retryAt) {
-      if (retryAt === undefined) await sql.run("UPDATE alerts SET due = NULL, body = NULL WHERE id = $1", id);
+      const delivered = "UPDATE alerts SET due = NULL, body = NULL, expires = $2 WHERE id = $1";
+      if (retryAt === undefined) await sql.run(delivered, id, Date.now() + REMEMBERED_MS);
       else await sql.run("UPDATE alerts SET due = $1 WHERE id = $2 AND due IS NOT NULL", retryAt, id);
     },
   };

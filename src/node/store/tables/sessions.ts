@@ -17,6 +17,7 @@ export function sessionsOn(sql: Sql, index: EntryIndex): SessionReader & Session
 
   async function removePart(id: number): Promise<void> {
     await cutEntries(id, 0);
+    await sql.run("DELETE FROM snapshots WHERE file = (SELECT file FROM parts WHERE id = $1)", id);
     await sql.run("DELETE FROM parts WHERE id = $1", id);
     await enqueue(sql, [id]);
   }
