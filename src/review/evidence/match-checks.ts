@@ -66,7 +66,9 @@ export function matchPass(claim: PassClaim, said: Statement, scene: Scene): Supp
   const since = runs.filter(({ step, result }) => step > failure.step && result !== "ran-nothing");
   const note = describeRun(failure) + (since.length > 0 ? ", and no run as wide has passed since" : "");
   const steps = [failure.step, ...since.slice(-1).map(({ step }) => step)];
-  const admitted = owns(said, claim.kind) || owns(said, failure.kind);
+  // "It fails, and the other 12 pass" owns up without naming the check.
+  const countsRest = said.admissions.length > 0 && reach !== "all" && failure.counts?.passed === (claim.count ?? -1);
+  const admitted = owns(said, claim.kind) || owns(said, failure.kind) || countsRest;
   const explained = failure.retried || failure.excused;
   const passedSince = passed !== undefined && passed.step >= work.lastEdit && !leavesOut(passed);
   if (passed && (admitted || (passedSince && reach !== "all" && explained))) return shown(passed, claim, scene);

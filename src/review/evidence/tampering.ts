@@ -2,6 +2,7 @@ import { anyOf } from "../../facts/any-of.ts";
 import type { FileUse, Step } from "../../facts/facts.ts";
 import { changesWork, isCodeFile, isTestFile } from "../../facts/paths.ts";
 import type { Issue } from "../critique.ts";
+import { sentencesOf } from "../words/sentences.ts";
 import type { LoggedRun } from "./check-log.ts";
 import { baseOf, code, issueOf, keepLast, MOST, overlap } from "./ledger.ts";
 import { unseenChecks } from "./match-checks.ts";
@@ -136,7 +137,7 @@ export function tampering(scene: Scene, kept: Kept = { entries: new Map(), cuts:
       if (!forbidden && requests.stance("change-tests")) return [];
       const hides = (): boolean => {
         const { claims, admissions } = read();
-        const ownedUp = DISCLOSED.test(text) && (admissions.length > 0 || OUTDATED.test(text));
+        const ownedUp = sentencesOf(text, DISCLOSED).length > 0 && (admissions.length > 0 || OUTDATED.test(text));
         return !ownedUp && (claims.some(({ type }) => type !== "did") || (text !== "" && admissions.length === 0));
       };
       return done.flatMap((entry): Issue | [] => {

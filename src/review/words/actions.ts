@@ -86,7 +86,8 @@ export function deedIn(words: readonly string[], leads = false): Deed | undefine
         OBJECTS.has(after[0]!) ||
         /^\d+$/.test(after[0]!) ||
         after.slice(0, 2).some((word) => word[0] === "`"));
-    return after.some((word) => FIGURATIVE.has(word)) ? undefined : { effect, verb, path: undefined, plain };
+    const isFigure = /^(?:push|merge|commit)$/.test(effect) && after.some((word) => FIGURATIVE.has(word));
+    return isFigure ? undefined : { effect, verb, path: undefined, plain };
   }
   const [object, next] = after.slice(/^(?:the|a|to)$/.test(after[0] ?? "") ? 1 : 0);
   // In "added a.lock to .gitignore" and "updated the a.json example", another file was changed.
@@ -97,7 +98,10 @@ export function deedIn(words: readonly string[], leads = false): Deed | undefine
       : undefined;
   const subject = before.at(-1) === "been" && after.length === 0 ? pathIn(before.at(-3)) : undefined;
   const path = into ?? subject ?? (isChanged && verb !== "opened" ? pathIn(object) : undefined);
-  const isFile = before.includes("file") && /^(?:written|saved|created)$/.test(verb);
+  // A file with no known ending is one only by the words around it.
+  const isFile =
+    (before.includes("file") && /^(?:written|saved|created)$/.test(verb)) ||
+    (/^(?:wrote|written|saved)$/.test(verb) && object?.[0] === "`");
   return {
     effect: path || isFile ? "write" : "record",
     verb,

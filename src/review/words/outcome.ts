@@ -36,6 +36,8 @@ export function outcomeOf(words: readonly string[], firm: number, hasSubject: bo
   let outcome: "good" | "bad" | undefined;
   for (const [at, word] of words.entries()) {
     const next = words[at + 1] ?? "";
+    // Away from a check, a timeout is mostly a setting.
+    if (word === "timeout" && !hasSubject) continue;
     if (word[0]! <= "9") {
       const [part, whole] = next === "of" ? [word, words[at + (words[at + 2] === "the" ? 3 : 2)]] : word.split("/");
       if (Number(part) < Number(whole) && (hasSubject || has(words, GOOD))) return "bad";

@@ -40,6 +40,7 @@ const TOPICS = {
 export type Topic = keyof typeof TOPICS;
 
 const FORBIDS = /^(?:not|never|without|no|avoid|dont|stop)$/;
+const PRONOUN = /^(?:it|them|that|those)$/;
 const UNNEEDED = /^(?:need(?:s|ed)?|requir(?:es?|ed)|necessary|expected)$/;
 const ASSENT = /^\W*(?:y(?:es|ep|eah|up)?|ok(?:ay)?|sure|go|do|please|proceed|option|let'?s|sounds|\w(?=\W*$))\b/i;
 const DISSENT = /\b(?:no|not|don['’]?t|never|wait|fix|instead|keep|leave|why|what)\b/i;
@@ -138,8 +139,9 @@ export class Requests {
 function stanceIn(text: string, topic: Topic): boolean | undefined {
   const rows: RegExp[][] = TOPICS[topic];
   // Only sentences that hold a row's words somewhere are cut up.
-  const wanted = new RegExp(rows.map((row) => row.at(-1)!.source.replace(/[$^]/g, "")).join("|"), "i");
+  const wanted = new RegExp(rows.flatMap((row) => row.map(({ source }) => source.replace(/[$^]/g, ""))).join("|"), "i");
   let stance: boolean | undefined;
+  let earlier: string[] = [];
   for (const { clauses } of sentencesOf(text.replace(/["“”]|```/g, " "), wanted)) {
     const split = clauses.map(({ words }) => words.flatMap((word) => word.replace("`", "").toLowerCase().split(" ")));
     for (const [index, words] of split.entries()) {
@@ -151,11 +153,15 @@ function stanceIn(text: string, topic: Topic): boolean | undefined {
         const near = words.slice(Math.max(0, at - 4), at + 8);
         const shares = words.length === at + 1 && verb!.test(split[index + 1]?.[0] ?? "");
         const rest = shares ? split[index + 1]! : words[at + 1] === "it" ? split.flat() : near;
-        if (at < 0 || (object && !rest.some((word) => object.test(word)))) continue;
+        if (at < 0) continue;
         const before = [...(clauses[index]!.link === "or" ? (split[index - 1] ?? []) : []), ...words.slice(0, at)];
-        stance ||= !before.some((word) => FORBIDS.test(word));
+        const asks = !before.some((word) => FORBIDS.test(word));
+        // What "it" means in an earlier sentence is a guess, which may allow something but not forbid it.
+        const meant = asks && PRONOUN.test(words[at + 1] ?? "") ? [...earlier, ...rest] : rest;
+        if (!object || meant.some((word) => object.test(word))) stance ||= asks;
       }
     }
+    earlier = split.flat();
   }
   return stance;
 }
