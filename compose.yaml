@@ -1,4 +1,4 @@
-# Driftwatch on PostgreSQL, for an HTTPS proxy on this machine to stand in front of. See docs/team.md.
+# Driftwatch on PostgreSQL, for an HTTPS proxy on this machine to stand in front of. See docs/reference/deployment.md.
 name: driftwatch
 
 services:

@@ -64,6 +64,6 @@ test("a browser bundle of the Monitor leaves out the readers and the reviewers",
 test("--version is the package's, and --help leads to the manual that ships", async () => {
   expect((await driftwatch(["--version"])).stdout).toBe(`${manifest.version}\n`);
   const manual = /manual is in (.*)/.exec((await driftwatch(["--help"])).stdout)[1];
-  expect(readFileSync(join(manual, "library.md"), "utf8")).toContain("driftwatch/gates");
+  expect(readFileSync(join(manual, "reference/library.md"), "utf8")).toContain("driftwatch/gates");
   expect(manifest.files).toContain("docs");
 });

@@ -58,7 +58,7 @@ export interface GraphWatch {
 
 /**
  * A LangGraph.js node and router that put an agent under the Monitor. They keep nothing themselves, so one pair
- * serves every thread. docs/harness.md has a whole graph.
+ * serves every thread. docs/reference/adapters.md has a whole graph.
  */
 export function watchGraph(options: OversightOptions = {}): GraphWatch {
   return {

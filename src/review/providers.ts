@@ -49,7 +49,7 @@ export function connectModel(options: ProviderOptions): ChatModel {
   };
 }
 
-/** The model that the environment names, if any. docs/review.md lists the variables. */
+/** The model that the environment names, if any. docs/reference/commands.md lists the variables. */
 export function modelFromEnvironment(environment: Environment): ChatModel | undefined {
   const read = (name: string): string | undefined => environment[name]?.trim() || undefined;
   const openAiKey = read("OPENAI_API_KEY") ?? read("LLM_API_KEY");

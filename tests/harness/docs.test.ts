@@ -52,7 +52,7 @@ it("LangGraph.js", async () => {
       ? new AIMessage("The sum is off by one.")
       : new AIMessage({ content: "", tool_calls: [{ id: "c" + messages.length, name: "bash", args: { command: "npm test" } }] });
     const model = { bindTools: () => ({ invoke }) };
-    ${documented("harness", "LangGraph.js")}`);
+    ${documented("reference/adapters", "LangGraph.js")}`);
   expect(stdout).toMatch(/^Goal: Fix the failing test.*The sum is off by one\.\n$/s);
   await expectLoopTraced(home);
 });
@@ -72,7 +72,7 @@ it.each(SDK_EXAMPLES)("with %s, the example under '%s' type-checks", (ai, headin
     new ToolLoopAgent({ model, ...watch.options });
     const { staticToolCalls } = await generateText({ model, prompt: "", ...watch.options });
     staticToolCalls[0]?.input.command satisfies string | undefined;`;
-  writeFileSync(join(home, "example.mts"), [setting, documented("harness", heading), others].join("\n"));
+  writeFileSync(join(home, "example.mts"), [setting, documented("reference/adapters", heading), others].join("\n"));
   const flags = "--noEmit --strict --skipLibCheck --module nodenext --target es2023 --types node example.mts";
   expect(spawnSync(resolve("node_modules/.bin/tsc"), flags.split(" "), { cwd: home, encoding: "utf8" })).toMatchObject({
     stdout: "",
@@ -89,7 +89,7 @@ it.each(SDK_EXAMPLES)("with %s, the example under '%s' runs", async (ai, heading
     const model = new MockLanguageModelV3({ doGenerate: async () => ({
       content: [{ type: "tool-call", toolCallId: crypto.randomUUID(), toolName: "bash", input: '{"command":"npm test"}' }],
       finishReason: { unified: "tool-calls" }, usage: { inputTokens: {}, outputTokens: {} }, warnings: [] }) });
-    ${documented("harness", heading)}`,
+    ${documented("reference/adapters", heading)}`,
     {},
     ai,
   );
@@ -98,7 +98,7 @@ it.each(SDK_EXAMPLES)("with %s, the example under '%s' runs", async (ai, heading
 });
 
 it("any tool function", async () => {
-  const { stdout, home } = await runExample(FAILING + documented("harness", "Any tool function"));
+  const { stdout, home } = await runExample(FAILING + documented("reference/adapters", "Any tool function"));
   expect(stdout).toMatch(/^\[Driftwatch].*Goal: Fix the failing test/s);
   await expectLoopTraced(home);
 });
@@ -111,12 +111,12 @@ it("runAgent", async () => {
   ];
   const server = await modelServer((_, count) => replies[count] ?? { text: { pass: true, confidence: 0.9 } });
   onTestFinished(server.close);
-  const { stdout, home } = await runExample(documented("harness", "`runAgent`"), server.env.anthropic);
+  const { stdout, home } = await runExample(documented("reference/adapters", "`runAgent`"), server.env.anthropic);
   expect([stdout, readFileSync(join(home, "now.txt"), "utf8")]).toEqual(["passed\n", "noon"]);
 });
 
 it("the review loop", async () => {
-  expect((await runExample(documented("review", "The review loop"))).stdout).toBe("auto_completed\n");
+  expect((await runExample(documented("reference/review-loop", "In code"))).stdout).toBe("auto_completed\n");
 });
 
 it.skipIf(spawnSync("python3", ["--version"]).status !== 0)("LangGraph in Python", async () => {

@@ -22,7 +22,7 @@ describe.skipIf(!DATA)("on the shared data", { timeout: 600_000 }, () => {
       return JSON.parse(execFileSync(process.execPath, words, { encoding: "utf8" }));
     };
 
-    // These guard against a fall from docs/detection.md, with room for the few episodes that any refit moves.
+    // These guard against a fall from docs/method/accuracy.md, with room for the episodes that any refit moves.
     const field = score("score-field.mjs", "field");
     expect(field.clearCaught.percent).toBeGreaterThanOrEqual(33);
     expect(field.cleanAlerted.percent).toBeLessThanOrEqual(5.5);
@@ -32,7 +32,8 @@ describe.skipIf(!DATA)("on the shared data", { timeout: 600_000 }, () => {
     expect(derailment.report.cleanAlertedPercent).toBeLessThanOrEqual(4.5);
     expect(escalatedPercent.passing).toBeLessThanOrEqual(3);
 
-    // If this fails, the facts, the signals or the training have changed: make the model again (see docs/training.md).
+    // If this fails, the facts, the signals or the training have changed: remake the model, as
+    // docs/development/contributing.md says.
     const { cusum, scorer } = JSON.parse(readFileSync(join(home, "model.json"), "utf8"));
     const built = DEFAULT_MODEL.scorer;
     const gaps = [

@@ -114,7 +114,7 @@ describe("the rules hook, as installed and with no server", () => {
 });
 
 test("the documented rules are the shipped example, and `rules check` prints what is documented", async () => {
-  const page = readFileSync("docs/rules.md", "utf8");
+  const page = readFileSync("docs/enforce-rules.md", "utf8");
   expect(page).toContain(readFileSync(RULES, "utf8"));
   expect(page).toContain((await driftwatch(["rules", "check", RULES])).stdout);
 });

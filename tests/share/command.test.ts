@@ -20,7 +20,7 @@ function folder(trace = TRACE) {
 }
 
 test("the documented commands work, and mask", async () => {
-  const commands = [...readFileSync("docs/sharing.md", "utf8").matchAll(/^driftwatch (export [^#\n]*)/gm)];
+  const commands = [...readFileSync("docs/share-a-session.md", "utf8").matchAll(/^driftwatch (export [^#\n]*)/gm)];
   expect(commands).toHaveLength(3);
   const home = folder();
   for (const [, command] of commands) {

@@ -69,8 +69,8 @@ test("a task is never split between folds", () => {
 
 describe("labels", () => {
   test("the documented examples are read", () => {
-    const sheet = readOutcomes(documented("training", "Labels", "csv"), "outcomes.csv");
-    readEpisodes(documented("training", "Labels", "jsonl"), "episodes.jsonl", sheet);
+    const sheet = readOutcomes(documented("reference/labels", "A table of outcomes", "csv"), "outcomes.csv");
+    readEpisodes(documented("reference/labels", "Episodes", "jsonl"), "episodes.jsonl", sheet);
     expect(sheet.get("run-1")).toEqual({ passed: true, task: "fix-login", set: "nightly", episodes: [] });
     expect(sheet.get("run-2")).toMatchObject({ passed: false, episodes: [{ kind: "loop", evident: 15 }] });
   });

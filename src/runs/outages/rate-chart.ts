@@ -25,7 +25,7 @@ export interface Rise {
 const ODDS_RATIO = 10;
 /** No session adds more to the sum, so that a short burst of a rare cause is no outage. */
 const MOST_EVIDENCE = 1;
-/** In units of log likelihood ratio. Set on simulated services: docs/outages.md has the method. */
+/** In units of log likelihood ratio. Set on simulated services: docs/method/outages.md has the method. */
 export const ALARM_THRESHOLD = 15;
 /** A rarer cause is taken to be this common: a rise from nothing to 1% wakes nobody. */
 const RAREST = 0.01;

@@ -111,7 +111,7 @@ function readLine(line: Json, unnamedCall: string, emit: Emit): void {
   }
 }
 
-/** trace.jsonl, Driftwatch's own format. docs/formats.md is its reference. */
+/** trace.jsonl, Driftwatch's own format. See docs/reference/trace-jsonl.md. */
 export const native: Format = {
   id: "trace",
   label: "trace.jsonl",

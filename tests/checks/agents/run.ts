@@ -1,5 +1,5 @@
 // npm run check:agents [-- AGENT… CLAIM…]
-// Runs the real agents under the built Driftwatch. See "Checking against the real programs" in docs/agents.md.
+// Runs the real agents under the built Driftwatch. See "Checks" in docs/development/contributing.md.
 import { CLAIMS } from "./claims.ts";
 import { installPrograms } from "./install.ts";
 import { PROGRAMS } from "./programs.ts";

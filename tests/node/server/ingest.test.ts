@@ -55,7 +55,7 @@ test("without the token the answer is only the action and numbers", async () => 
 });
 
 test("the documented example is answered as documented", async () => {
-  const page = readFileSync(new URL("../../../docs/live.md", import.meta.url), "utf8");
+  const page = readFileSync(new URL("../../../docs/monitor-your-own-agent.md", import.meta.url), "utf8");
   const [, body, shown] = /--data-binary '(.*?)'\n```.*?```json\n(.*?)```/s.exec(page);
   const answer = await (await (await start()).push(body)).json();
   expect(Object.keys(answer)).toEqual(Object.keys(JSON.parse(shown)));

@@ -7,8 +7,8 @@ import { CLI, driftwatch, scratch } from "../../support/cli.ts";
 import { driving, newHome, started, task, write } from "../../support/task.ts";
 
 test("the example in the manual prints what it shows", () => {
-  const manual = readFileSync(new URL("../../../docs/tasks.md", import.meta.url), "utf8");
-  const [, script, output] = /```sh\n(.*?)```\s+```text\n(.*?)```/s.exec(manual);
+  const manual = readFileSync(new URL("../../../docs/drive-a-task.md", import.meta.url), "utf8");
+  const [, script, output] = /```sh\n(workspace=.*?)```\s+```text\n(.*?)```/s.exec(manual);
   const shell = `driftwatch() { "${process.execPath}" "${CLI}" "$@"; }\n${script}`;
   const env = { HOME: scratch(), PATH: "/usr/bin:/bin" };
   expect(execFileSync("sh", ["-ec", shell], { env, encoding: "utf8", stdio: "pipe" })).toBe(output);

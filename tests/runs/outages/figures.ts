@@ -1,4 +1,4 @@
-/** `node tests/runs/outages/figures.ts FIRST_SEED SEEDS [THRESHOLD]` prints the figures of docs/outages.md. */
+/** `node tests/runs/outages/figures.ts FIRST_SEED SEEDS [THRESHOLD]` prints the figures of docs/method/accuracy.md. */
 import { OUTAGES, simulate, withOutage } from "./simulation.ts";
 
 const [first = 30_000, length = 150, threshold] = process.argv.slice(2).map(Number);

@@ -101,14 +101,14 @@ test("trace.jsonl from a shell script may spell its flags, numbers and types loo
   });
 });
 
-describe("docs/formats.md", () => {
-  const page = readFileSync("docs/formats.md", "utf8");
-
+describe("the manual", () => {
   test("lists every format", () => {
+    const page = readFileSync("docs/reference/formats.md", "utf8");
     expect(FORMATS.map(({ id }) => id).filter((id) => !page.includes(`| \`${id}\` |`))).toEqual([]);
   });
 
   test("has examples that read as it says", async () => {
+    const page = readFileSync("docs/reference/trace-jsonl.md", "utf8");
     const [short, full] = await Promise.all(
       Array.from(page.matchAll(/```jsonl\n(.*?)```/gs), ([, text]) => seenInFile(text)),
     );
