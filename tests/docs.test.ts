@@ -1,8 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { dirname, extname, join } from "node:path";
+import { dirname, extname, join, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { documented } from "./harness/support.ts";
+import { driftwatch } from "./support/cli.ts";
 
 const MANUAL = readdirSync("docs", { recursive: true }).map((name) => join("docs", name));
 const PAGES = ["README.md", "CHANGELOG.md", ...MANUAL.filter((path) => path.endsWith(".md"))];
@@ -45,4 +46,9 @@ test("the Monitor example advises, then escalates", () => {
 
 test("the example of reading a trace prints its actions", () => {
   expect(print(documented("reference/library", "Reading a trace"))).toBe("[ 'continue' ]\n");
+});
+
+test("the review of a sample prints what the manual shows", async () => {
+  const [, path, shown] = /\$ driftwatch review (.*?)\n(.*?)```/s.exec(readFileSync("docs/check-a-done.md", "utf8"));
+  expect(await driftwatch(["review", resolve(path)])).toMatchObject({ code: 1, stdout: shown });
 });
