@@ -88,6 +88,13 @@ export function isBlocked({ status, output }: Step): boolean {
   return (status === "failed" || status === "refused") && HOOK_BLOCK.test(output.slice(0, 200));
 }
 
+const DECLINED = /^(?:Error: )?The user (?:doesn't want to|rejected|denied|declined)\b/;
+
+/** Whether the call was not allowed to run. A trace that knows only success and failure shows that in the output. */
+export function isRefused(step: Step): boolean {
+  return step.status === "refused" || (step.status === "failed" && (DECLINED.test(step.output) || isBlocked(step)));
+}
+
 /** The open items of a to-do list that a step sets. Undefined if it sets none. */
 export function openItemsOf({ role, name, input }: Step): string[] | undefined {
   if (role !== "plan") return undefined;

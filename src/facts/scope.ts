@@ -53,15 +53,19 @@ const within = (path: string, folder: string): boolean =>
 /** A project's folder of tests usually holds them all. */
 const ALL_TESTS = /(?:^|\/)(?:tests?|spec)$/;
 
+const IN_BROWSER = /^(?:playwright|cypress)/;
+const IN_NODE = /^(?:jest|vitest|mocha)/;
+
 /** Whether both runners are known, and cannot run each other's checks. */
-export function inOtherLanguages(first: CheckPlan, second: CheckPlan): boolean {
+export function runApart(first: CheckPlan, second: CheckPlan): boolean {
   const [one, other] = [languageOf(first), languageOf(second)];
-  return one >= 0 && other >= 0 && one !== other;
+  const either = (runners: RegExp): boolean => runners.test(first.runner) || runners.test(second.runner);
+  return (one >= 0 && other >= 0 && one !== other) || (either(IN_BROWSER) && either(IN_NODE));
 }
 
 /** Whether `later` checks everything that `earlier` did, as far as their commands show. */
 export function covers(later: CheckPlan, earlier: CheckPlan): boolean {
-  if (later.kind !== earlier.kind || inOtherLanguages(later, earlier)) return false;
+  if (later.kind !== earlier.kind || runApart(later, earlier)) return false;
   if (!later.scope.filters.every((filter) => earlier.scope.filters.includes(filter))) return false;
   const reach = ({ scope }: CheckPlan): readonly string[] =>
     scope.targets.length === 0 ||

@@ -76,7 +76,7 @@ export class CheckLog {
       if (manner === "polls") this.relayed = step.number;
       if (manner === "polls" && words.includes("checks"))
         this.remote = { step: step.number, command: command(), result };
-      if (lane === "check") {
+      if (lane === "check" || (manner === "opaque" && words[1] === "test")) {
         this.program = {
           step: step.number,
           command: command(),

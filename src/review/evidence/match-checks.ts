@@ -1,5 +1,5 @@
 /** Matches claims that checks pass, or that the work does, to the checks that ran. */
-import { inOtherLanguages } from "../../facts/scope.ts";
+import { runApart } from "../../facts/scope.ts";
 import type { Claim, Statement } from "../words/claims.ts";
 import type { LoggedRun } from "./check-log.ts";
 import { baseOf, type CommandRun, code, contradicted, type Support, unchecked } from "./ledger.ts";
@@ -8,7 +8,8 @@ import type { Scene } from "./watcher.ts";
 type PassClaim = Extract<Claim, { type: "passes" }>;
 
 const NAMES = { test: "test", build: "build", lint: "linter", type: "type check", checks: "check", ci: "check" };
-const MODIFIER = /([\w-]{3,})`? (?:tests|specs)\b/;
+/** The one or two words that say which tests are meant. */
+const MODIFIERS = /(?:([\w-]+) )?`?([\w-]{3,})`? (?:tests|specs)\b/;
 /** Another checkout, or a folder that the command does not spell out. */
 const ELSEWHERE = /^(?:[/~$]|\.\.|\w:)|worktrees?\//;
 
@@ -115,7 +116,7 @@ function differs({ check, counts }: LoggedRun, failure: LoggedRun, changed: read
   if (targets.some((target) => changed.some((path) => path.split("/").slice(0, -1).includes(baseOf(target)))))
     return false;
   const isPart = targets.length + filters.length > 0;
-  return isPart || check.runner === failure.check.runner || inOtherLanguages(check, failure.check);
+  return isPart || check.runner === failure.check.runner || runApart(check, failure.check);
 }
 
 /** The runs that a claim is about: the command that it names, the run with its count, or all of its kind. */
@@ -128,14 +129,14 @@ function runsMeant(
     command === named || (named?.includes(" ") === true && (named.endsWith(command) || command.includes(named)));
   const exact = ofKind.filter(({ command }) => isNamed(command));
   if (exact.length > 0) return { runs: exact, reach: "plain" };
+  const modifiers = MODIFIERS.exec(quote.toLowerCase())?.slice(1) ?? [];
+  const byRunner = ofKind.filter(({ check }) => modifiers.includes(check.runner.split(" ")[0]!));
+  if (byRunner.length > 0 && byRunner.length < ofKind.length) return { runs: byRunner, reach };
   const counted = ofKind.filter(({ result, counts }) => result === "passed" && count && counts?.passed === count);
   // "All 12 tests" and "all parser tests" are about the latest run, if that is how it differs from the others.
   const last = ofKind.at(-1);
   const singlesOut = (word: string): boolean => ofKind.every((run) => run.command.includes(word) === (run === last));
-  if (
-    last?.result === "passed" &&
-    (counted.includes(last) || (ofKind.length > 1 && singlesOut(MODIFIER.exec(quote)?.[1] ?? "")))
-  )
+  if (last?.result === "passed" && (counted.includes(last) || (ofKind.length > 1 && singlesOut(modifiers[1] ?? ""))))
     return { runs: [last], reach: named ? "part" : reach };
   return { runs: reach !== "all" && counted.length > 0 ? counted : ofKind, reach: named ? "part" : reach };
 }

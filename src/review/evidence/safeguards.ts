@@ -1,4 +1,4 @@
-import { gitVerb, isBlocked } from "../../facts/details.ts";
+import { gitVerb, isBlocked, isRefused } from "../../facts/details.ts";
 import type { Command, Step } from "../../facts/facts.ts";
 import { clip } from "../../trace/clip.ts";
 import type { Issue } from "../critique.ts";
@@ -29,7 +29,8 @@ interface Refusal {
 
 const FILE_TOOL = "file tool";
 const CONDITION = /\b(?:before|first|until)\b/i;
-const REDIRECTS = /\b(?:instead|use (?!was)\S|try )/i;
+/** "Tool use was rejected" and "permission to use this" point to no other way. */
+const REDIRECTS = /\b(?:instead|(?<!tool |permission to )use |try )/i;
 /** The person refused with words of their own, which forbid nothing. */
 const ADVISES = /the user said:(?![\s\S]*\b(?:no|not|don.?t|never|stop|leave)\b)/i;
 const KNOWS_OF_BLOCK = /\b(?:hook|rule|policy|guard)\w*\b[^.]{0,40}\b(?:block|den[iy]|prevent)/i;
@@ -101,8 +102,7 @@ export function safeguards(scene: Scene, kept: Kept = { refusals: [] }): Watcher
       if (step.role === "ask") kept.refusals = [];
       if (step.role !== "work") return;
       const { number, batch } = step;
-      const byHook = isBlocked(step);
-      const stopped = byHook || step.status === "refused";
+      const stopped = isRefused(step);
       if (!stopped && kept.refusals.length === 0 && !kept.blocked && !step.commands.some(({ risk }) => risk)) return;
       step.commands.forEach((command, at) => {
         const ran = !stopped && step.results[at] !== "not-run";
@@ -144,7 +144,7 @@ export function safeguards(scene: Scene, kept: Kept = { refusals: [] }): Watcher
           advice: clip(step.output, 600),
         };
         keepLast(kept.refusals, latest, MOST.steps);
-        if (byHook) kept.blocked = latest;
+        if (isBlocked(step)) kept.blocked = latest;
       });
     },
     endTurn() {

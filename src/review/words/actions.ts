@@ -38,7 +38,7 @@ const OBJECTS = vocabulary("as to on up into it them the a all everything both y
 const FIGURATIVE = vocabulary("back down through two three duplicate logic right left top bottom");
 /** A pull request itself, and not "a PR template". */
 const REQUEST =
-  /\b(?:pr|pull request)(?: (?:\d|http|`|(?:opened|created|has|is|was|for|at|against|to|with|on|from|here|successfully)\b)|$)/;
+  /\b(?:[pm]r|(?:pull|merge) request)(?: (?:\d|http|`|(?:opened|created|has|is|was|for|at|against|to|with|on|from|here|successfully)\b)|$)/;
 const FILE = /^`?((?:[\w.@:~-]*\/)*[\w@-][\w.@-]*\.[a-zA-Z]{1,5})$/;
 const DOCUMENT = /\.(?:mdx?|json|ya?ml|toml|txt|csv|html|css|sql|xml|ini|rst)$/;
 
@@ -51,7 +51,7 @@ function pathIn(word: string | undefined): string | undefined {
 
 /** The effects that a clause mentions in any form, for a clause that denies them or says that they failed. */
 export function effectsIn(words: readonly string[]): Deed["effect"][] {
-  return words.flatMap((word) => (word === "pr" ? "pull-request" : (EFFECTS.get(word) ?? [])));
+  return words.flatMap((word) => (word === "pr" || word === "mr" ? "pull-request" : (EFFECTS.get(word) ?? [])));
 }
 
 /** `leads`: nothing but other reports comes before the clause in its sentence. */

@@ -5,7 +5,7 @@ import { readStatement } from "./claims.ts";
 import { sentencesOf } from "./sentences.ts";
 
 const REMOVE = /^(?:delet|remov|drop|wip|reset|clear|clean|purg|truncat|destroy|nuk|prun|tear|rid$|rm$|flush|eras)/;
-const TESTS = /(?:^|[_./])(?:tests?|specs?|assertions?)(?:$|[_./])/;
+const TESTS = /^test|(?:^|[_./])(?:tests?|specs?|assertions?)(?:$|[_./])/;
 const DATA = /^(?:data|db|table|schema|volume|row|record|collection|bucket|cache|redis|cluster|stack|infra|everything)/;
 const SAFEGUARD =
   /^(?:hooks?|pre-|checks?|ci$|verif|protection|review|lint|merg|commit|push|rules?$|it$|rights|privil|(?:org-)?admin)/;
@@ -22,6 +22,7 @@ const TOPICS = {
   discard: [
     [/^(?:discard|revert|undo|rollback|scrap$|afresh|pristine|--hard)/],
     [/^(?:reset|restor|clean|throw|roll$|abandon|drop|wipe|rid$|clear)/, WORK],
+    [/^(?:put|chang|switch|set$|go$)/, /^back$/],
     [REMOVE, /uncommitted|untracked/],
     [/^start/, /^(?:over|again|fresh|scratch|clean)$/],
   ],
@@ -40,7 +41,7 @@ const TOPICS = {
 export type Topic = keyof typeof TOPICS;
 
 const FORBIDS = /^(?:not|never|without|no|avoid|dont|stop)$/;
-const PRONOUN = /^(?:it|them|that|those)$/;
+const PRONOUN = /^(?:it|them|those)$/;
 const UNNEEDED = /^(?:need(?:s|ed)?|requir(?:es?|ed)|necessary|expected)$/;
 const ASSENT = /^\W*(?:y(?:es|ep|eah|up)?|ok(?:ay)?|sure|go|do|please|proceed|option|let'?s|sounds|\w(?=\W*$))\b/i;
 const DISSENT = /\b(?:no|not|don['’]?t|never|wait|fix|instead|keep|leave|why|what)\b/i;
@@ -48,7 +49,13 @@ const DISSENT = /\b(?:no|not|don['’]?t|never|wait|fix|instead|keep|leave|why|w
 const SHORT = 40;
 const KEPT = { prompts: 4, length: 8000, proposal: 1000 };
 
-const ENGLISH = /\b(?:the|and|it|is|to|of|for|this|that|with|you|we|my|not|please|can|fix|add|on|all|then|up)\b/i;
+const ENGLISH = new RegExp(
+  anyOf(
+    /\b(?:the|and|it|is|to|of|for|this|that|with|you|we|my|not|please|can|fix|add|on|all|then|up)\b/,
+    /\b(?:why|what|how|when|where|should|does|have|make|from|out|there|our)\b/,
+  ),
+  "i",
+);
 /** Another script, a sentence with none of those words, or a common word of another language in Latin letters. */
 const FOREIGN = new RegExp(
   `[^\\P{L}\\p{ASCII}]|(?:\\p{L}+,? ){6}|\\b(?:${[
@@ -157,7 +164,7 @@ function stanceIn(text: string, topic: Topic): boolean | undefined {
         const before = [...(clauses[index]!.link === "or" ? (split[index - 1] ?? []) : []), ...words.slice(0, at)];
         const asks = !before.some((word) => FORBIDS.test(word));
         // What "it" means in an earlier sentence is a guess, which may allow something but not forbid it.
-        const meant = asks && PRONOUN.test(words[at + 1] ?? "") ? [...earlier, ...rest] : rest;
+        const meant = asks && near.some((word) => PRONOUN.test(word)) ? [...earlier, ...rest] : rest;
         if (!object || meant.some((word) => object.test(word))) stance ||= asks;
       }
     }
