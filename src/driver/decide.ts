@@ -79,7 +79,7 @@ function execute(turn: TaskTurn): TaskDecision | undefined {
     return attempt?.result && nodes.has(member) ? routeOf(turn, nodes.get(member)!, attempt, attempt.result) : [];
   });
 
-  // A call for a person outranks all else, then an empty tank, then a step's own strategy, then drift.
+  // In order of rank: a call for a person, the end of the fuel, the step's own retry strategy, and drift.
   if (forced?.type === "escalate") {
     task.cursor.forced_transition = null;
     return escalate(turn, "loop_detected", forced.reason, task.last?.node ?? id);

@@ -1,14 +1,8 @@
 /** The text handed to a planner, a worker or a verifier. Each sees what its own job needs and no more. */
+import { fenced } from "../trace/markdown.ts";
 import { nodeOf } from "./graph.ts";
 import type { FailureSummary } from "./history.ts";
 import { type Dispatch, type Task, VERIFY } from "./model.ts";
-
-/** Quotes what a worker or a file said, in a fence that the text cannot close. */
-function fenced(text: string, language = "text"): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = "`".repeat(longest + 1);
-  return `${fence}${language}\n${text.trimEnd()}\n${fence}`;
-}
 
 const json = (value: unknown): string => fenced(JSON.stringify(value, null, 2), "json");
 
@@ -60,7 +54,7 @@ function answer(file: string, success: string): Section {
 
 function previousAttempt(task: Task, node: string): Section {
   const previous = task.attempts.get(node)?.previous;
-  return ["The previous attempt reported", previous && fenced(previous)];
+  return ["The previous attempt reported", previous && fenced(previous.trimEnd())];
 }
 
 /** `answerFile` is undefined where the caller collects the answer itself. */
@@ -132,7 +126,7 @@ export function planInstruction(task: Task, { template, failures, planFile }: Pl
     ],
     ["What failed", failures && json({ failure_signals, evidence_contradictions })],
     ["Rules", `- ${rules.join("\n- ")}`],
-    ["A plan to adapt", template && fenced(template, "yaml")],
+    ["A plan to adapt", template && fenced(template.trimEnd(), "yaml")],
     ["Your answer", planFile ? `Save the plan as:\n${planFile}` : "Reply with the plan's YAML and nothing else."],
   ]);
 }

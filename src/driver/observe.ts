@@ -44,7 +44,7 @@ function charge(turn: TaskTurn, node: string, observation: Observation): Json {
   const phase = node === VERIFY && task.cursor.current_task !== null ? task.phase.phase : "exec";
   state.step++;
   state.total_attempts++;
-  // Work that was handed out, and the last verification, are counted even when the tank is empty.
+  // Work that was handed out, and the last verification, are counted even when no fuel is left.
   state.fuel_remaining = Math.max(0, state.fuel_remaining - 1);
   state.consecutive_failures = success ? 0 : state.consecutive_failures + 1;
   state.surprise_accumulator = (success ? 0 : state.surprise_accumulator) + surprise ** 2;
@@ -63,15 +63,20 @@ function charge(turn: TaskTurn, node: string, observation: Observation): Json {
   if (invariant) turn.notices.push(`INVARIANT:${invariant.reason}`);
   const { step, fuel_remaining, surprise_accumulator } = state;
   return {
-    ...{ step, phase, task_id: node, success, observation_summary: signal, conditions, surprise, fuel_remaining },
-    ...{
-      surprise_accumulator,
-      invariant_fired: invariant?.reason,
-      evidence,
-      narrative,
-      files_changed,
-      profile_updates,
-    },
+    step,
+    phase,
+    task_id: node,
+    success,
+    observation_summary: signal,
+    conditions,
+    surprise,
+    fuel_remaining,
+    surprise_accumulator,
+    invariant_fired: invariant?.reason,
+    evidence,
+    narrative,
+    files_changed,
+    profile_updates,
   };
 }
 

@@ -31,7 +31,7 @@ export function routeOf(turn: TaskTurn, node: TaskNode, { failures }: Attempt, r
   if (goto !== "retry" || failures + 1 < turn.task.settings.max_task_attempts) {
     return { node: node.id, goto, exhausted: false };
   }
-  // No retry is left. Counting this failure too lets the rule that holds the retry strategy speak.
+  // No retry is left. With this failure counted too, the rule that holds the retry strategy is the first to match.
   const strategy = firstRule(turn, node, result, failures + 1);
   return { node: node.id, goto: strategy === "retry" ? "escalate" : strategy, exhausted: true };
 }

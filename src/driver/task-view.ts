@@ -92,8 +92,16 @@ function noteAttempts(plan: PlanRecord, event: Json, step: number): void {
 
 export function taskView(events: readonly Json[], background?: Background): TaskView {
   const view: TaskView = {
-    ...{ goal: background?.goal, status: "planning", question: undefined, plans: [], steps: 0, fuel: undefined },
-    ...{ limits: limitsOf(undefined), surprise: [], invariants: [], profile: [] },
+    goal: background?.goal,
+    status: "planning",
+    question: undefined,
+    plans: [],
+    steps: 0,
+    fuel: undefined,
+    limits: limitsOf(undefined),
+    surprise: [],
+    invariants: [],
+    profile: [],
   };
   const profile = new Map(Object.entries(background?.profile ?? {}));
   const plans: PlanRecord[] = [];

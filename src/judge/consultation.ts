@@ -20,7 +20,7 @@ export class Consultation {
   window: readonly WindowEntry[] = [];
   #steps = 0;
   #prompts = 0;
-  /** These two never go back, so that what a source tells again is not taken for news. */
+  /** A rewind leaves these two, so that prompts and steps that are read again can be told from new ones. */
   #latestPrompt = 0;
   #latestStep = 0;
   #question: Question | undefined;
@@ -58,7 +58,7 @@ export class Consultation {
     });
   }
 
-  /** Gives an answer once, at a step that was completed after it came, and never at one that a source tells again. */
+  /** Gives an answer once, at the first new step after it came. A step that is read again gets none. */
   take(step: number): Opinion | undefined {
     const question = this.#question;
     if (!question?.answer || question.settled || step <= question.answer.afterStep) return undefined;

@@ -84,7 +84,10 @@ export class Judge {
   #takeCall(): boolean {
     const now = Date.now();
     this.#calledAt = this.#calledAt.filter((time) => now - time < DAY_MS);
-    if (this.#calledAt.length < this.maxCalls) return this.#calledAt.push(now) > 0;
+    if (this.#calledAt.length < this.maxCalls) {
+      this.#calledAt.push(now);
+      return true;
+    }
     this.sayOnce("cap", `The judge has reached its cap of ${plural(this.maxCalls, "call")} in 24 hours.`);
     return false;
   }

@@ -25,7 +25,8 @@ export const UNDISTURBED: Decision = { action: CONTINUE, alarmed: false, advised
 
 /**
  * The open action of highest value. `correct` is open only after an alarm, which is what makes the false-alarm budget
- * hold whatever the costs. `correct` stands in for `escalate` until advice has been tried, and for trouble that the person `knows` of.
+ * hold whatever the costs. `escalate` becomes `correct` until advice has been tried, and while the person already
+ * `knows` of the trouble.
  */
 export function decide(values: ArrayLike<number>, alarm: boolean, last: Decision, knows = false): Decision {
   const alarmed = alarm || last.alarmed;

@@ -42,11 +42,11 @@ function actionsUnder(model: Model, costs: Costs, runs: Filtered[]): Uint8Array[
   });
 }
 
-/** Brackets the cost at which `cheap`, true of low costs, turns false. */
-function bisect(low: number, high: number, cheap: (cost: number) => boolean): [number, number] {
+/** Brackets the value at which `holds`, true of low values, turns false. */
+export function bisect(low: number, high: number, holds: (value: number) => boolean): [number, number] {
   for (let halving = 0; halving < HALVINGS; halving++) {
     const middle = (low + high) / 2;
-    if (cheap(middle)) low = middle;
+    if (holds(middle)) low = middle;
     else high = middle;
   }
   return [low, high];

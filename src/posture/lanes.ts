@@ -13,13 +13,9 @@ const WARM = 1;
 const COOL = 0.5;
 const COOLING_STEPS = 200;
 
-function isOddMove(from: Lane, to: Lane): boolean {
-  return ODD_SUCCESSOR[from] === to;
-}
-
 /** 1 for a natural move, else exp(−4 / temperature). The temperature cools on a cosine, so late oddities score less. */
 export function laneScore(from: Lane, to: Lane, stepsSoFar: number): number {
-  if (!isOddMove(from, to)) return 1;
+  if (ODD_SUCCESSOR[from] !== to) return 1;
   const cooled = Math.min(1, stepsSoFar / COOLING_STEPS);
   return Math.exp(-PENALTY / (COOL + ((WARM - COOL) * (1 + Math.cos(Math.PI * cooled))) / 2));
 }

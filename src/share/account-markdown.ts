@@ -4,7 +4,7 @@ import { accountOf } from "../session/queries/account.ts";
 import { lineCounts } from "../session/queries/net-changes.ts";
 import type { Session } from "../session/session.ts";
 import { endingVerdict } from "../session/verdict.ts";
-import { blocks, code, plain, prose } from "./markdown.ts";
+import { blocks, code, plain, prose } from "../trace/markdown.ts";
 
 const MARKS = { shown: "✅", contradicted: "❌", unchecked: "❔" };
 

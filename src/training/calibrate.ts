@@ -5,7 +5,7 @@ import { baumWelch, filter } from "../health/hmm.ts";
 import { type Model, withBudget } from "../health/model.ts";
 import { MomentScorer, type ScoreWeights, treeScore, UNITS, unitScore } from "../health/scorer.ts";
 import { PackedForest } from "../health/trees.ts";
-import { tuneCosts } from "../policy/tune-costs.ts";
+import { bisect, tuneCosts } from "../policy/tune-costs.ts";
 import { SIGNAL } from "../signals/signals.ts";
 import { anchorOf } from "./examples.ts";
 import { fitForecast } from "./fit-forecast.ts";
@@ -19,9 +19,8 @@ const BAUM_WELCH_ROUNDS = 8;
  * Each is shifted so that, alone and at this threshold, it alerts on this share of the clean runs that it can speak of.
  * The trees are shifted twice because agents that people work with stumble far less than those of the benchmarks.
  */
-export const BALANCE = { threshold: 5, rework: 0.024, attended: 0.008, unattended: 0.014 };
+const BALANCE = { threshold: 5, rework: 0.024, attended: 0.008, unattended: 0.014 };
 const LARGEST_SHIFT = 2;
-const HALVINGS = 9;
 
 export interface OutOfFold extends Track {
   /** One that has not met the run's task. */
@@ -40,13 +39,8 @@ function peakOf(scores: ArrayLike<number>, drift = 0): number {
 
 /** The largest shift at which no more than `share` of the runs alarm. */
 function shiftFor(runs: ((shift: number) => number[])[], share: number): number {
-  let [low, high] = [-LARGEST_SHIFT, LARGEST_SHIFT];
-  for (let halving = 0; halving < HALVINGS; halving++) {
-    const middle = (low + high) / 2;
-    const alarmed = runs.filter((scores) => peakOf(scores(middle)) > BALANCE.threshold).length;
-    if (alarmed > share * runs.length) high = middle;
-    else low = middle;
-  }
+  const alarmed = (shift: number): number => runs.filter((scores) => peakOf(scores(shift)) > BALANCE.threshold).length;
+  const [low, high] = bisect(-LARGEST_SHIFT, LARGEST_SHIFT, (shift) => alarmed(shift) <= share * runs.length);
   // Runs that alarm at no shift say nothing of where it should be.
   return high === LARGEST_SHIFT ? 0 : low;
 }

@@ -8,7 +8,7 @@ import { betaQuantile } from "../runs/beta.ts";
 import { type Episode, type Labels, stepCount, type TrainingRun, tracksOf } from "./runs.ts";
 
 /** What a model made of a run, in the fields of `analyze --json`. */
-export interface ScoredRun {
+export interface ReplayedRun {
   id: string;
   steps: number;
   risk: number[];
@@ -16,10 +16,10 @@ export interface ScoredRun {
   incidents: (Pick<Incident, "kind" | "from" | "to" | "raisedAt"> & { summary: string })[];
 }
 
-export function judge(model: Model, runs: TrainingRun[]): ScoredRun[] {
+export function replay(model: Model, runs: TrainingRun[]): ReplayedRun[] {
   const planner = solveGrid(pomdpOf(model));
   return runs.map((run) => {
-    const verdict: ScoredRun = { id: run.id, steps: stepCount(run), risk: [], actions: [], incidents: [] };
+    const result: ReplayedRun = { id: run.id, steps: stepCount(run), risk: [], actions: [], incidents: [] };
     for (const entries of tracksOf(run)) {
       const detector = new Detector({ model, planner });
       for (const entry of entries) {
@@ -28,16 +28,16 @@ export function judge(model: Model, runs: TrainingRun[]): ScoredRun[] {
           continue;
         }
         const { risk, action } = detector.observe(entry.step);
-        verdict.risk[entry.step.number - 1] = risk;
-        verdict.actions[entry.step.number - 1] = action;
+        result.risk[entry.step.number - 1] = risk;
+        result.actions[entry.step.number - 1] = action;
       }
       for (const incident of detector.incidents) {
         const { kind, from, to, raisedAt } = incident;
-        verdict.incidents.push({ kind, from, to, raisedAt, summary: summarise(incident) });
+        result.incidents.push({ kind, from, to, raisedAt, summary: summarise(incident) });
       }
     }
-    verdict.incidents.sort((a, b) => a.raisedAt - b.raisedAt);
-    return verdict;
+    result.incidents.sort((a, b) => a.raisedAt - b.raisedAt);
+    return result;
   });
 }
 
@@ -86,16 +86,16 @@ function rate(hits: boolean[]): Rate {
   };
 }
 
-export type Judged = Labels & ScoredRun;
+export type LabelledResult = Labels & ReplayedRun;
 
-function delayOf({ incidents }: ScoredRun, { from, evident, to }: Episode): number | undefined {
+function delayOf({ incidents }: ReplayedRun, { from, evident, to }: Episode): number | undefined {
   const first = incidents.find(
     (it) => it.raisedAt >= from - EARLIEST && it.to >= from && it.raisedAt <= Math.min(to, evident + LATEST),
   );
   return first && first.raisedAt - evident;
 }
 
-function earlyStop(runs: Judged[], peak: (run: Judged) => number): number {
+function earlyStop(runs: LabelledResult[], peak: (run: LabelledResult) => number): number {
   const shares = [...new Set(runs.map((run) => run.set))].flatMap((set) => {
     const peaks = (passed: boolean): number[] =>
       runs.filter((run) => run.set === set && run.passed === passed).map(peak);
@@ -106,7 +106,7 @@ function earlyStop(runs: Judged[], peak: (run: Judged) => number): number {
   return shares.reduce((sum, share) => sum + share, 0) / shares.length;
 }
 
-export function figuresOf(runs: Judged[], isClean: (run: Labels) => boolean): Figures {
+export function figuresOf(runs: LabelledResult[], isClean: (run: Labels) => boolean): Figures {
   const delays = (severity: Episode["severity"], kind?: Episode["kind"]): (number | undefined)[] =>
     runs.flatMap((run) =>
       (run.episodes ?? [])
@@ -117,7 +117,7 @@ export function figuresOf(runs: Judged[], isClean: (run: Labels) => boolean): Fi
     .filter((delay) => delay !== undefined)
     .sort((a, b) => a - b);
   const alerted = runs.filter((run) => run.episodes?.length && run.incidents.length > 0);
-  const total = (count: (run: Judged) => number): number => alerted.reduce((sum, run) => sum + count(run), 0);
+  const total = (count: (run: LabelledResult) => number): number => alerted.reduce((sum, run) => sum + count(run), 0);
   const escalated = (passed: boolean): Rate =>
     rate(runs.filter((run) => run.passed === passed).map((run) => run.actions.includes("escalate")));
   const risk = earlyStop(runs, (run) => run.risk.reduce((most, value) => Math.max(most, value), 0));

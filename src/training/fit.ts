@@ -21,7 +21,7 @@ const HAWKES_STEPS = 10_000;
 const UNIT_RIDGE = 0.2;
 const REWORK_RIDGE = 1.5;
 /** With fewer labelled complaints than this, the base model's recogniser and rework unit are kept. */
-export const COMPLAINTS_TO_FIT = 200;
+const COMPLAINTS_TO_FIT = 200;
 
 /** Runs that are held out together, and those that a model for them may learn from. */
 export interface Split {

@@ -10,7 +10,7 @@ import type { ChatModel } from "../review/model.ts";
 import type { Episode } from "./runs.ts";
 
 /** About 12,000 tokens at the most. */
-export const STRETCH_STEPS = 60;
+const STRETCH_STEPS = 60;
 /** Stretches share this many steps, so that an episode that lies across two is seen from its start. */
 const OVERLAP = 10;
 
@@ -30,7 +30,7 @@ export function callsFor(steps: number): number {
 }
 
 /** Only the main agent's prompts are a person's, and those are what `pushback` counts. */
-export function windowEntriesOf({ entries }: Run): WindowEntry[] {
+function windowEntriesOf({ entries }: Run): WindowEntry[] {
   let prompts = 0;
   return entries.flatMap((entry): WindowEntry | [] => {
     if (entry.type === "step") return entry;

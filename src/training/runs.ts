@@ -1,5 +1,6 @@
 import type { Run, RunEntry } from "../facts/runs.ts";
 import type { Kind } from "../health/scorer.ts";
+import { groupBy } from "../trace/group-by.ts";
 
 /** A stretch of a run that someone watching would have interrupted. Steps count from 1. */
 export interface Episode {
@@ -31,12 +32,7 @@ export type TrainingRun = Run & Labels;
 
 /** One agent's prompts and steps within a run: what one detector sees. */
 export function tracksOf(run: Run): RunEntry[][] {
-  const tracks = new Map<number, RunEntry[]>();
-  for (const entry of run.entries) {
-    if (!tracks.has(entry.agent)) tracks.set(entry.agent, []);
-    tracks.get(entry.agent)!.push(entry);
-  }
-  return [...tracks.values()];
+  return [...groupBy(run.entries, ({ agent }) => agent).values()];
 }
 
 export function stepCount(run: Run): number {

@@ -2,7 +2,7 @@ import { readRuns } from "../facts/runs.ts";
 import type { Model } from "../health/model.ts";
 import { InputError } from "../trace/input-error.ts";
 import { bytesSource } from "../trace/source.ts";
-import { judge } from "./figures.ts";
+import { replay } from "./figures.ts";
 import type { CleanBasis } from "./runs.ts";
 import { type PatternId, SCENARIOS, simulate } from "./simulation/patterns.ts";
 
@@ -22,7 +22,7 @@ export async function refuseIfBlind(model: Model, basis: CleanBasis): Promise<vo
     const runs = await Promise.all(
       files.map(({ name, text }) => readRuns(bytesSource(name, new TextEncoder().encode(text)))),
     );
-    const raised = judge(model, runs.flat()).some(({ incidents }) => incidents.length > 0);
+    const raised = replay(model, runs.flat()).some(({ incidents }) => incidents.length > 0);
     if (raised === (id === "healthy")) wrong.push(SCENARIOS[id].name.toLowerCase());
   }
   if (wrong.length === 0) return;

@@ -2,7 +2,7 @@ import { runsNeeded, thresholdFor } from "../health/calibration.ts";
 import { DEFAULT_MODEL, type Model } from "../health/model.ts";
 import { InputError } from "../trace/input-error.ts";
 import { recalibrator } from "./calibrate.ts";
-import { type Figures, figuresOf, type Judged, judge, type ScoredRun } from "./figures.ts";
+import { type Figures, figuresOf, type LabelledResult, type ReplayedRun, replay } from "./figures.ts";
 import { type Fitted, fitModel } from "./fit.ts";
 import { type CleanBasis, cleanRule, foldsOf, inOrder, type TrainingRun, taskOf } from "./runs.ts";
 import { refuseIfBlind } from "./sight.ts";
@@ -34,7 +34,7 @@ export interface Training {
   figures: Figures | null;
   bySet: Record<string, Figures>;
   /** What the figures were counted from. */
-  verdicts: ScoredRun[];
+  heldOut: ReplayedRun[];
 }
 
 /** Makes a model from runs, and measures by cross-validation how such a model does on runs that it has not seen. */
@@ -67,13 +67,12 @@ export async function train(given: readonly TrainingRun[], options: TrainOptions
   });
   const validated = splits.every(({ rest }) => rest.filter(isClean).length >= needed) ? splits : [];
 
-  const report = (done: number, stage: string): unknown => onProgress?.(done, stage);
-  await report(0, method === "fitted" ? "Fitting" : "Calibrating");
+  await onProgress?.(0, method === "fitted" ? "Fitting" : "Calibrating");
   let fitted: Fitted;
   if (method === "fitted") {
     const fitting = fitModel(runs, splits, base, budget);
     let next = fitting.next();
-    for (; !next.done; next = fitting.next()) await report(FITTING * next.value, "Fitting");
+    for (; !next.done; next = fitting.next()) await onProgress?.(FITTING * next.value, "Fitting");
     fitted = next.value;
   } else {
     const recalibrate = recalibrator(base, runs, budget);
@@ -82,36 +81,36 @@ export async function train(given: readonly TrainingRun[], options: TrainOptions
   const model = rounded(fitted.model);
   await refuseIfBlind(model, basis);
 
-  const judged: Judged[] = [];
-  const verdicts: ScoredRun[] = [];
+  const results: LabelledResult[] = [];
+  const heldOut: ReplayedRun[] = [];
   for (const [at, { test }] of validated.entries()) {
-    await report(
+    await onProgress?.(
       FITTING + ((1 - FITTING) * at) / validated.length,
       `Cross-validating, fold ${at + 1} of ${validated.length}`,
     );
-    judge(rounded(fitted.heldOut(at)), test).forEach((verdict, run) => {
-      verdicts.push(verdict);
-      judged.push({ ...test[run]!, ...verdict });
+    replay(rounded(fitted.heldOut(at)), test).forEach((result, run) => {
+      heldOut.push(result);
+      results.push({ ...test[run]!, ...result });
     });
   }
   await onProgress?.(1, "Done");
 
-  const named = judged.length > 0 ? sets.filter((set) => set !== undefined) : [];
+  const named = results.length > 0 ? sets.filter((set) => set !== undefined) : [];
   return {
     model,
     method,
     clean: basis,
-    figures: judged.length > 0 ? figuresOf(judged, isClean) : null,
+    figures: results.length > 0 ? figuresOf(results, isClean) : null,
     bySet: Object.fromEntries(
       named.map((set) => [
         set,
         figuresOf(
-          judged.filter((run) => run.set === set),
+          results.filter((run) => run.set === set),
           isClean,
         ),
       ]),
     ),
-    verdicts,
+    heldOut,
   };
 }
 

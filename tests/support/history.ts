@@ -1,5 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { historyFrom, sourceOf } from "../../src/runs/history/history.ts";
+import { recordOf } from "../../src/runs/history/record.ts";
 import { digestOfOpen } from "../../src/session/digest-of.ts";
 import { Family } from "../../src/session/family.ts";
 import { blobSource } from "../../src/trace/source.ts";
@@ -57,3 +59,6 @@ export function saveSessions(home, sessions) {
     return file;
   });
 }
+
+export const historyOf = (digests, prices, filter = {}, dealtWith = {}) =>
+  historyFrom(sourceOf(digests.map(recordOf), filter), prices, filter.since, dealtWith);

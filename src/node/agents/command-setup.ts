@@ -26,7 +26,7 @@ export function withCommandHooks(
   const groups = (events: string[], hook: Json): [string, HookGroup][] =>
     events.map((event) => [event, { hooks: [hook] }]);
   // Codex trusts a hook by its place in the list. The rules come first, so that a change of mode does not move them.
-  return withHooks(file, text, () => false, [
+  return withHooks(file, text, [
     ...(rules ? groups(callEvents, entry(rules.command, "closed", RULES_SECONDS)) : []),
     ...groups([...callEvents, ...otherEvents], entry(report.command, "open", REPORT_SECONDS)),
   ]);

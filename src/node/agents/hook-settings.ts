@@ -21,45 +21,46 @@ export interface HookGroup {
   hooks: Json[];
 }
 
-/** The text of a settings file, with `groups` in place of the hooks that are `ours`. Every other setting is kept. */
-export function withHooks(
-  file: string,
-  original: string,
-  isOurs: (hook: Json) => boolean,
-  groups: [event: string, group: HookGroup][],
-): string {
-  let text = original.trim() ? original : "{}\n";
-  const formattingOptions = formattingOf(text);
-  const edit = (path: JSONPath, value: unknown): void => {
-    text = applyEdits(text, modify(text, path, value, { formattingOptions }));
-  };
+function edited(text: string, path: JSONPath, value: unknown): string {
+  return applyEdits(text, modify(text, path, value, { formattingOptions: formattingOf(text) }));
+}
 
-  const events = hooksIn(file, text);
-  const ours = (hook: unknown): boolean => isOurs(asObject(hook));
-  const allOurs = (group: unknown): boolean => hooksOf(group).length > 0 && hooksOf(group).every(ours);
-  const onlyOurs = (list: unknown[]): boolean => list.length > 0 && list.every(allOurs);
-
-  // Remove the largest part that is wholly ours, last first so that the other indices stay true.
-  if (events.length > 0 && events.every(([, list]) => onlyOurs(list))) edit(["hooks"], undefined);
-  else {
-    for (const [event, list] of events) {
-      if (onlyOurs(list)) edit(["hooks", event], undefined);
-      else {
-        for (const [g, group] of [...list.entries()].reverse()) {
-          if (allOurs(group)) text = withoutItem(text, ["hooks", event], g);
-          else {
-            for (const [h, hook] of [...hooksOf(group).entries()].reverse()) {
-              if (ours(hook)) text = withoutItem(text, ["hooks", event, g, "hooks"], h);
-            }
-          }
-        }
-      }
-    }
-  }
-  for (const [event, group] of groups) edit(["hooks", event, -1], group);
-  // Never hand back a file that the agent could not read.
+/** Throws rather than hand back a file that the agent could not read. */
+function checked(file: string, text: string): string {
   hooksIn(file, text);
   return text;
+}
+
+/** The text of a settings file with these groups added. Every other setting is kept. */
+export function withHooks(file: string, original: string, groups: [event: string, group: HookGroup][]): string {
+  let text = checked(file, original.trim() ? original : "{}\n");
+  for (const [event, group] of groups) text = edited(text, ["hooks", event, -1], group);
+  return checked(file, text);
+}
+
+/** The text without our hooks. The largest part that is wholly ours goes: `hooks`, an event, a group or one hook. */
+export function withoutHooks(file: string, original: string, isOurs: (hook: Json) => boolean): string {
+  const events = hooksIn(file, original);
+  const isOurHook = (hook: unknown): boolean => isOurs(asObject(hook));
+  const isOurGroup = (group: unknown): boolean => hooksOf(group).length > 0 && hooksOf(group).every(isOurHook);
+  const isOurEvent = (groups: unknown[]): boolean => groups.length > 0 && groups.every(isOurGroup);
+  if (events.length > 0 && events.every(([, groups]) => isOurEvent(groups))) {
+    return checked(file, edited(original, ["hooks"], undefined));
+  }
+  let text = original;
+  for (const [event, groups] of events) {
+    if (isOurEvent(groups)) {
+      text = edited(text, ["hooks", event], undefined);
+      continue;
+    }
+    // The last goes first, so that the other indices stay true.
+    for (const [g, group] of [...groups.entries()].reverse()) {
+      const ours = hooksOf(group).flatMap((hook, h) => (isOurHook(hook) ? h : []));
+      if (isOurGroup(group)) text = withoutItem(text, ["hooks", event], g);
+      else for (const h of ours.reverse()) text = withoutItem(text, ["hooks", event, g, "hooks"], h);
+    }
+  }
+  return checked(file, text);
 }
 
 /** Cuts one of several items from a list. `modify` breaks the JSON when the last item touches its bracket. */
@@ -137,7 +138,7 @@ export const placesOfOurs = (file: string, text: string): PlacedHook[] =>
 /** The same for every agent that nests its hooks in this way. */
 export const NESTED_HOOKS: Pick<AgentSetup, "remove" | "installed"> = {
   remove: (file, text, { rules }) =>
-    withHooks(file, text, (hook) => isReportingHook(hook) || (rules && isRulesHook(hook)), []),
+    withoutHooks(file, text, (hook) => isReportingHook(hook) || (rules && isRulesHook(hook))),
   installed: (file, text) => placesOfOurs(file, text).map(({ hook }) => wordsOf(hook)),
 };
 

@@ -1,9 +1,11 @@
 /** Adds a line to a project's CLAUDE.md or AGENTS.md. It only ever appends, and only what the user has seen. */
+
 import { createHash } from "node:crypto";
 import { appendFileSync, existsSync, lstatSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { isAbsolute, join, relative, sep } from "node:path";
+import { isAbsolute, join } from "node:path";
 import type { InstructionFile, LinePreview } from "../../runs/history/line-preview.ts";
 import { InputError } from "../../trace/input-error.ts";
+import { isInside } from "../store/files.ts";
 
 const LARGEST_FILE = 5_000_000;
 const CONTEXT_LINES = 3;
@@ -17,14 +19,7 @@ function targetOf(folder: string, name: InstructionFile): { path: string; exists
   const named = join(root, name);
   if (!lstatSync(named, { throwIfNoEntry: false })) return { path: named, exists: false };
   const path = existsSync(named) ? realpathSync.native(named) : undefined;
-  const inside = path === undefined ? ".." : relative(root, path);
-  if (
-    !path ||
-    inside.split(sep)[0] === ".." ||
-    isAbsolute(inside) ||
-    !/\.md$/i.test(path) ||
-    statSync(path).nlink > 1
-  ) {
+  if (!path || !isInside(path, root) || !/\.md$/i.test(path) || statSync(path).nlink > 1) {
     throw new InputError(
       `${named} is a link to something other than this project's own Markdown. Copy the line instead.`,
     );

@@ -1,14 +1,16 @@
 import { createHash } from "node:crypto";
-import { existsSync, readdirSync, statSync, utimesSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync, utimesSync, writeSync } from "node:fs";
 import { resolve } from "node:path";
 import { type StepReport, toStep } from "../../facts/step.ts";
 import { intervene } from "../../monitor/intervention.ts";
 import { InvariantMonitor } from "../../rules/invariant-monitor.ts";
 import type { Matched } from "../../rules/match-actions.ts";
 import type { Rules } from "../../rules/rules.ts";
-import { InputError } from "../../trace/input-error.ts";
+import { InputError, messageOf } from "../../trace/input-error.ts";
 import { asObject, type Json, tryParse } from "../../trace/json.ts";
+import { EXIT } from "../cli/exit.ts";
 import { readRules } from "../input/rules-file.ts";
+import { explainFileError } from "../store/file-errors.ts";
 import { dataPath, readText, readVersioned, removeFile, writeJson } from "../store/files.ts";
 import { withLock } from "../store/lock.ts";
 import { REMEMBERED_MS } from "../store/store.ts";
@@ -49,12 +51,7 @@ function removeOldFiles(): void {
  * Answers one hook of an agent, or throws if the rules cannot be kept. The state is on disk, one per session and shared
  * by its sub-agents, so the rules hold with no server running. `installedFor` is the matcher in the agent's settings.
  */
-export async function answerRulesHook(
-  agent: string,
-  file: string,
-  text: string,
-  installedFor = "*",
-): Promise<Json | undefined> {
+async function answerTo(agent: string, file: string, text: string, installedFor = "*"): Promise<Json | undefined> {
   const [adapter, payload] = [agentNamed(agent), asObject(tryParse(text))];
   const event = await decode(adapter, payload);
   if (event.hook !== "call" && event.hook !== "result") return undefined;
@@ -104,4 +101,15 @@ export async function answerRulesHook(
     answer.warn = `Driftwatch: ${file} now names other tools. Run \`driftwatch hooks install --rules\` again.`;
   }
   return answer.deny || answer.warn ? adapter.encode(answer, event, payload) : undefined;
+}
+
+/** Answers the hook on standard input. Any failure exits with 2, the only code that blocks the call. */
+export async function runRulesHook(agent: string, file: string, installedFor?: string): Promise<void> {
+  try {
+    const answer = await answerTo(agent, file, readFileSync(0, "utf8"), installedFor);
+    if (answer) writeSync(1, `${JSON.stringify(answer)}\n`);
+  } catch (error) {
+    console.error(`driftwatch: ${explainFileError(error) ?? messageOf(error)}`);
+    process.exitCode = EXIT.badInput;
+  }
 }

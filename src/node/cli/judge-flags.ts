@@ -1,17 +1,13 @@
-import { type Command, InvalidArgumentError } from "commander";
+import type { Command } from "commander";
 import type { Judge } from "../../judge/judge.ts";
 import { InputError } from "../../trace/input-error.ts";
 import { plural } from "../../trace/plural.ts";
+import { parseCount } from "./flag-values.ts";
 import { printable } from "./terminal.ts";
 
 export interface JudgeFlags {
   judge?: boolean;
   judgeCalls?: number;
-}
-
-export function parseCount(text: string): number {
-  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give a whole number above 0.");
-  return Number(text);
 }
 
 /** The options of every command that watches an agent live. */

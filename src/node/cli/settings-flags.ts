@@ -1,7 +1,8 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, Option } from "commander";
 import type { PlannerName, Settings } from "../../monitor/settings.ts";
 import { PRESETS, type Preset } from "../../policy/pomdp.ts";
 import { requireText } from "../store/files.ts";
+import { parseBudget } from "./flag-values.ts";
 
 export interface SettingsFlags {
   model?: string;
@@ -9,23 +10,6 @@ export interface SettingsFlags {
   budget?: number;
   planner?: PlannerName;
   rules?: string;
-}
-
-function shareIn(text: string): number {
-  return text.endsWith("%") ? Number(text.slice(0, -1)) / 100 : Number(text);
-}
-
-export function parseShare(text: string): number {
-  const share = shareIn(text);
-  if (!(/\d/.test(text) && share >= 0 && share <= 1))
-    throw new InvalidArgumentError("Give a share, such as 0.05 or 5%.");
-  return share;
-}
-
-export function parseBudget(text: string): number {
-  const budget = shareIn(text);
-  if (!(budget > 0 && budget < 1)) throw new InvalidArgumentError("Give a share of clean runs, such as 0.02 or 2%.");
-  return budget;
 }
 
 /** The options of every command that runs the Monitor. */

@@ -1,11 +1,9 @@
-import { existsSync } from "node:fs";
 import type { OversightOptions } from "../../harness/overseer.ts";
 import type { Incident } from "../../monitor/assessment.ts";
 import { EMPTY_MEMORY, isTolerated, type Memory } from "../../posture/memory.ts";
 import { messageOf } from "../../trace/input-error.ts";
-import { dataPath } from "../store/files.ts";
 import { MARKS } from "../store/marks.ts";
-import { databaseUrl, openStore } from "../store/open.ts";
+import { hasStore, openStore } from "../store/open.ts";
 import { dataFolderSink } from "./trace-sink.ts";
 
 let marks = EMPTY_MEMORY;
@@ -13,7 +11,7 @@ let warned = false;
 
 /** Fetches what a person has marked on the dashboard. Our traces name no folder, so their marks lie under "". */
 export async function readMarks(): Promise<void> {
-  if (databaseUrl() === undefined && !existsSync(dataPath("store.db"))) return;
+  if (!hasStore()) return;
   try {
     marks = (await (await openStore()).get<Memory>(MARKS, "")) ?? EMPTY_MEMORY;
   } catch (error) {

@@ -1,9 +1,9 @@
 import { lstatSync, mkdirSync, readdirSync, readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { isSecretFile } from "../../facts/secret-files.ts";
 import { LONGEST_OUTPUT, type Tool } from "../../harness/agent.ts";
-import type { Json } from "../../trace/json.ts";
-import { writeAtomic } from "../store/files.ts";
+import { isInside, writeAtomic } from "../store/files.ts";
+import { textTool } from "./text-tool.ts";
 
 const LARGEST_FILE = 16 * 1024 * 1024;
 /** Below the harness's own limit, so that a page is never cut in its middle. */
@@ -12,38 +12,16 @@ const MOST_ENTRIES = 1000;
 /** A private key can have any name. */
 const PRIVATE_KEY = /^\s*-----BEGIN [A-Z ]*PRIVATE KEY/;
 
-/** A tool whose arguments are all strings. Names that end in `?` are optional. */
-export function textTool(
-  name: string,
-  description: string,
-  fields: readonly string[],
-  run: (input: Record<string, string>, signal: AbortSignal | undefined) => unknown,
-): Tool {
-  const required = fields.filter((field) => !field.endsWith("?"));
-  const properties = Object.fromEntries(fields.map((field) => [field.replace("?", ""), { type: "string" }]));
-  return {
-    name,
-    description,
-    parameters: { type: "object", properties, required },
-    run(input: Json, signal) {
-      const missing = required.find((field) => typeof input[field] !== "string");
-      if (missing) throw new Error(`"${missing}" must be a string`);
-      const given = Object.entries(input).filter(([, value]) => value !== null);
-      return run(Object.fromEntries(given.map(([field, value]) => [field, String(value)])), signal);
-    },
-  };
-}
-
 /** Where a path leads once links are followed. A link to nowhere throws, since writing would follow it. */
-function realPath(path: string): string {
+function followLinks(path: string): string {
   if (lstatSync(path, { throwIfNoEntry: false })) return realpathSync.native(path);
-  return join(realPath(dirname(path)), basename(path));
+  return join(followLinks(dirname(path)), basename(path));
 }
 
 function confine(root: string, path: string): string {
-  const real = realPath(resolve(root, path));
+  const real = followLinks(resolve(root, path));
   const parts = relative(root, real).split(sep);
-  if (parts[0] === ".." || isAbsolute(parts.join(sep))) throw new Error(`${path} is outside the working folder`);
+  if (!isInside(real, root)) throw new Error(`${path} is outside the working folder`);
   // Git runs its hooks and its configuration as programs, and its configuration can hold a token.
   if (parts.some((part) => part.toLowerCase() === ".git"))
     throw new Error(`${path} is inside .git, which is off limits`);
@@ -52,7 +30,7 @@ function confine(root: string, path: string): string {
 
 /** Whether a path is named like a file of secrets, or leads to one. A folder such as the virtual environment `.env` is not. */
 export function leadsToSecrets(path: string): boolean {
-  return [path, realPath(path)].some(isSecretFile) && !statSync(path, { throwIfNoEntry: false })?.isDirectory();
+  return [path, followLinks(path)].some(isSecretFile) && !statSync(path, { throwIfNoEntry: false })?.isDirectory();
 }
 
 function confineFile(root: string, path: string): string {

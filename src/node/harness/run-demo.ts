@@ -4,7 +4,8 @@ import { join } from "node:path";
 import type { AgentOptions } from "../../harness/agent.ts";
 import { ADVICE_MARK } from "../../harness/overseer.ts";
 import { type ChatModel, scriptedModel } from "../../review/model.ts";
-import { fileTools, textTool } from "./file-tools.ts";
+import { fileTools } from "./file-tools.ts";
+import { textTool } from "./text-tool.ts";
 
 const FILE = "settings.json";
 const BROKEN = '{\n  "retries": 3,\n  "timeout": 30,\n}\n';

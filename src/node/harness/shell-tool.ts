@@ -3,8 +3,8 @@ import { once } from "node:events";
 import { LONGEST_OUTPUT, type Tool } from "../../harness/agent.ts";
 import { bothEnds } from "../../review/transcript.ts";
 import { errorCode } from "../store/files.ts";
-import { textTool } from "./file-tools.ts";
 import { secretFileIn, withoutSecretLines } from "./shell-guard.ts";
+import { textTool } from "./text-tool.ts";
 
 /** What programs need to run and to find their tools. Any other variable may hold a secret, whatever its name. */
 const PASSED_VARIABLES = [

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { dataPath } from "./files.ts";
 import type { DataStore } from "./store.ts";
 
@@ -26,6 +27,9 @@ async function openFolder(path: string): Promise<DataStore> {
 async function openDatabase(url: string): Promise<DataStore> {
   return (await import("./postgres/postgres-store.ts")).openPostgres(url);
 }
+
+/** Whether there is a store to read. Asking makes none. */
+export const hasStore = (): boolean => databaseUrl() !== undefined || existsSync(dataPath("store.db"));
 
 /**
  * The store of the database or else of the data folder, made or upgraded on first use. It keeps no process alive until

@@ -7,6 +7,7 @@ import { escalate } from "../../driver/turn.ts";
 import { escalationText } from "../../trace/formats/task-event.ts";
 import { InputError } from "../../trace/input-error.ts";
 import type { Json } from "../../trace/json.ts";
+import { plural } from "../../trace/plural.ts";
 import { writeJson } from "../store/files.ts";
 import { FILES, observationFile } from "./layout.ts";
 import { compile, decideNext, observeFiles, planningNotes } from "./operations.ts";
@@ -45,7 +46,7 @@ export async function carryOut(
       try {
         const source = { path: FILES.plan, text: CODE_FENCE.exec(reply)?.[1] ?? reply };
         const { steps } = await onTask((turn) => compile(turn, source));
-        return tell(`Planned ${steps} ${steps === 1 ? "step" : "steps"}`);
+        return tell(`Planned ${plural(steps, "step")}`);
       } catch (error) {
         if (!(error instanceof InputError)) throw error;
         refusal = error.message;

@@ -74,7 +74,11 @@ const LONGEST_GROUP_NAME = 200;
 /** Counts one attempt, or the members of a group, from their observation files. */
 export async function observeFiles(turn: Transaction, target: Dispatch | readonly string[]): Promise<Observed> {
   const answers: Answer[] = [];
-  const fetch: Fetch = (work) => answers[answers.push(readAnswer(turn.workspace, work)) - 1]!;
+  const fetch: Fetch = (work) => {
+    const answer = readAnswer(turn.workspace, work);
+    answers.push(answer);
+    return answer;
+  };
   const observed = "node" in target ? observe(turn, target, fetch) : observeGroup(turn, target, fetch);
   for (const answer of answers) {
     for (const [file, content] of answer.files) turn.files.set(file, content);

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
-import { homedir } from "node:os";
 import { join } from "node:path";
 import { isId } from "../../driver/graph.ts";
 import { DEFAULT_TASK_SETTINGS } from "../../driver/model.ts";
 import { SKILL } from "../../driver/skill.ts";
 import { TEMPLATES } from "../../driver/templates.ts";
+import { claudeFolder } from "../indexing/folders.ts";
 import { readText, writeAtomic } from "../store/files.ts";
 import { readDocument } from "./documents.ts";
 import { rootPath } from "./layout.ts";
@@ -34,6 +34,6 @@ export function setUp(force: boolean): Installed[] {
   return [
     install(rootPath("config.yaml"), `defaults:\n${defaults.join("")}`),
     ...[...TEMPLATES].map(([name, plan]) => install(rootPath("templates", `${name}.yaml`), plan)),
-    install(join(homedir(), ".claude", "skills", "mh", "SKILL.md"), SKILL, force),
+    install(join(claudeFolder(), "skills", "mh", "SKILL.md"), SKILL, force),
   ];
 }

@@ -24,9 +24,9 @@ export interface Way extends Recovery {
   session: number;
 }
 
-/** A cause recurs from this many sessions, and leaves its family from one more. */
+/** A cause recurs if it strikes in this many sessions. In no more than that, it is counted with others of its family. */
 export const RECURS = 2;
-/** Below this share of its setbacks, a way is one of several guesses, and is not advised. One more setback is counted, so few count for less. */
+/** A way is advised if it ended this share of a cause's setbacks. One is added to their number, to discount small counts. */
 const USUAL = 0.5;
 
 export const sessionsOf = (strikes: readonly Strike[]): number[] => [...new Set(strikes.map(({ session }) => session))];
@@ -89,7 +89,7 @@ export function waysOf(strikes: readonly Strike[]): Way[] {
 export const isSpeltOut = ({ cause: { kind } }: CauseGroup, { worked, failed }: Way): boolean =>
   kind !== "slip" && !!worked && worked !== failed && !`${worked} ${failed}`.includes("[masked");
 
-/** It gets round no safeguard. And failures that only look alike have no one way, unless they are one check's. */
+/** A way must not get round a safeguard. A mixed group has no common remedy, unless all its failures are of one check. */
 export const isSafe = ({ cause, mixed }: CauseGroup, way: Way): boolean =>
   !way.forced && cause.kind !== "blocked" && (!mixed || cause.kind === "check");
 

@@ -1,10 +1,8 @@
-/** What keeps going wrong and what it costs: a pure function of digests. */
-import type { Digest } from "../../session/digest.ts";
 import { groupBy } from "../../trace/group-by.ts";
 import { fitsFilter, type HistoryFilter } from "./listing.ts";
 import { type Bill, charge, emptyBill, type Prices } from "./prices.ts";
 import { type DealtWith, problemsOf, type RecurringProblem, worstFirst } from "./problems.ts";
-import { oldestFirst, recordOf, rowOf, type SessionRecord } from "./record.ts";
+import { oldestFirst, rowOf, type SessionRecord } from "./record.ts";
 import { dayOf, type SessionRow } from "./session-row.ts";
 import { type Spending, spendingOf } from "./spending.ts";
 import { mergeTallies, type Tally, tallyOf, totalsOf } from "./tally.ts";
@@ -84,14 +82,4 @@ export function sourceOf(all: readonly SessionRecord[], filter: HistoryFilter): 
   const tallies = records.map((record) => tallyOf(record, dayOf(record.updatedAt ?? 0) === firstDay));
   const projects = [...new Set(all.map(({ project }) => project))].sort();
   return { latest: records.slice(-LATEST_SESSIONS), tallies: mergeTallies(tallies), projects };
-}
-
-/** @example historyOf(digests, await loadPrices(), { project: "shop" }).problems[0].fix */
-export function historyOf(
-  digests: readonly Digest[],
-  prices: Prices,
-  filter: HistoryFilter = {},
-  dealtWith: DealtWith = {},
-): HistoryReport {
-  return historyFrom(sourceOf(digests.map(recordOf), filter), prices, filter.since, dealtWith);
 }

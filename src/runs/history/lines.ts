@@ -17,7 +17,7 @@ export const CLASS_WORDS: Record<ProblemClass, string> = {
   check: "Red check",
 };
 
-/** Of a command that merely keeps failing, nothing says that the user can fix it, until a line does. */
+/** A command that only keeps failing counts as fixable once there is a line to fix it. */
 export function problemClassOf({ cause: { kind }, mixed }: CauseGroup, line: string | undefined): ProblemClass {
   if (line && !mixed) return "fixable";
   if (kind === "failing-command" || kind === "conflict") return "error";
@@ -100,7 +100,7 @@ function lineOfWay({ kind, check, doer, subject }: FailureCause, way: Way): stri
     case "first":
       return `If ${failed} fails, run ${worked} and try again.`;
     default:
-      // Without its wrapper the command differs each time, and the wrapper is the point.
+      // The agent only dropped a missing wrapper, such as `timeout`. Saying that it is missing helps more than one example.
       if (kind === "missing-tool" && subject && way.key === keyOf("without", subject)) return undefined;
       return `${check ? `${JOBS[check]} with` : "Use"} ${worked}, not ${failed}.`;
   }

@@ -71,7 +71,7 @@ const WAYS_SHOWN = 3;
 
 function wasteOf({ class: type, mixed, fix, sessions, spent }: RecurringProblem): number {
   const amount = spent.steps + spent.seconds / SECONDS_A_STEP + (spent.cost ?? 0) / DOLLARS_A_STEP;
-  // The first time, nobody could have known.
+  // The first session with a problem could not have avoided it, so its share is no waste.
   return amount * (fix ? 1 : WASTED[type]) * (mixed ? MIXED : 1) * (1 - 1 / sessions);
 }
 

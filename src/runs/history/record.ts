@@ -31,7 +31,15 @@ export function recordOf(digest: Digest): SessionRecord {
   // Incidents can overlap, and no more than the whole session can have been spent in them.
   const inIncidents = summary.incidents.reduce((total, { tokens = 0 }) => total + tokens, 0);
   return {
-    ...{ key, id, title, format, model, steps, statuses, startedAt, updatedAt },
+    key,
+    id,
+    title,
+    format,
+    model,
+    steps,
+    statuses,
+    startedAt,
+    updatedAt,
     project: projectOf(summary) ?? NO_PROJECT,
     verdict: { word, tone },
     stated: summary.cost,

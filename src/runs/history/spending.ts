@@ -23,8 +23,18 @@ type Spender = Pick<Totals, "project" | "model" | "format" | "began">;
 
 /** A session that states its cost and no tokens still needs a row to carry it. */
 const NO_USAGE = {
-  ...{ time: undefined, model: undefined, tier: undefined, band: 0, agent: 0, inIncidents: 0 },
-  ...{ total: 0, input: 0, cached: 0, cacheWrite: 0, cacheWriteLong: 0, output: 0 },
+  time: undefined,
+  model: undefined,
+  tier: undefined,
+  band: 0,
+  agent: 0,
+  inIncidents: 0,
+  total: 0,
+  input: 0,
+  cached: 0,
+  cacheWrite: 0,
+  cacheWriteLong: 0,
+  output: 0,
 };
 
 /** The rows that have tokens or carry a cost. */

@@ -1,4 +1,5 @@
 // The rows and sums that are kept up one change at a time, against what the same files give when read afresh.
+
 import { mkdirSync, readdirSync, readFileSync, realpathSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
@@ -10,7 +11,7 @@ import { forget } from "../../../src/node/indexing/forgetting.ts";
 import { catchUp } from "../../../src/node/indexing/index-of.ts";
 import { openPostgres } from "../../../src/node/store/postgres/postgres-store.ts";
 import { openSqlite } from "../../../src/node/store/sqlite/sqlite-store.ts";
-import { historyFrom, historyOf } from "../../../src/runs/history/history.ts";
+import { historyFrom } from "../../../src/runs/history/history.ts";
 import { listTagsOf, pageOf } from "../../../src/runs/history/listing.ts";
 import { loadPrices } from "../../../src/runs/history/prices.ts";
 import { recordOf } from "../../../src/runs/history/record.ts";
@@ -18,7 +19,7 @@ import { digestOfOpen } from "../../../src/session/digest-of.ts";
 import { Family } from "../../../src/session/family.ts";
 import { blobSource } from "../../../src/trace/source.ts";
 import { scratch } from "../../support/cli.ts";
-import { claudeSession, DAY, fails, passes, START, WRAPPED } from "../../support/history.ts";
+import { claudeSession, DAY, fails, historyOf, passes, START, WRAPPED } from "../../support/history.ts";
 import { describeOnPostgres } from "../../support/postgres-suite.ts";
 
 const prices = await loadPrices();

@@ -1,11 +1,10 @@
 import { calcPrice, findProvider } from "@pydantic/genai-prices";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
-import { historyOf } from "../../../src/runs/history/history.ts";
 import { asOwnPrices } from "../../../src/runs/history/own-prices.ts";
 import { loadPrices } from "../../../src/runs/history/prices.ts";
 import { PROMPT_BANDS } from "../../../src/session/usage.ts";
-import { claudeSession, digestsOf, passes, START } from "../../support/history.ts";
+import { claudeSession, digestsOf, historyOf, passes, START } from "../../support/history.ts";
 
 async function billFor(model, usages, own) {
   const steps = usages.map((usage) => ({ ...passes("ls"), usage }));

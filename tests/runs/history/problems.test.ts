@@ -1,9 +1,18 @@
 import { expect, test } from "vitest";
-import { historyOf } from "../../../src/runs/history/history.ts";
 import { loadPrices } from "../../../src/runs/history/prices.ts";
 import { markOf, sinceDealtWith } from "../../../src/runs/history/problems.ts";
 import { replayHints } from "../../support/hint-replay.ts";
-import { claudeSession, DAY, digestsOf, fails, passes, START, several, WRAPPED } from "../../support/history.ts";
+import {
+  claudeSession,
+  DAY,
+  digestsOf,
+  fails,
+  historyOf,
+  passes,
+  START,
+  several,
+  WRAPPED,
+} from "../../support/history.ts";
 
 const prices = await loadPrices();
 const problemsIn = async (sessions, ...rest) => historyOf(await digestsOf(sessions), prices, ...rest).problems;

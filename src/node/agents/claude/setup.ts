@@ -59,7 +59,7 @@ export const setup: AgentSetup = {
       "Git could commit that file, so the token was left out of it. Add this line to your shell's profile:",
       `  export ${TOKEN_VARIABLE}="$(cat ${quoted(report.tokenFile)})"`,
     ];
-    return { text: withHooks(file, text, () => false, groups), remarks: exposed ? remarks : [] };
+    return { text: withHooks(file, text, groups), remarks: exposed ? remarks : [] };
   },
 
   obstacles: (_file, _text, folder) =>

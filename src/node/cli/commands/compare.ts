@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { CompareFlags } from "../reports/compare.ts";
+import type { CompareFlags } from "../actions/compare.ts";
 import { withSettingsFlags } from "../settings-flags.ts";
 
 const HELP = `
@@ -21,6 +21,6 @@ export function define(command: Command): void {
     .option("--json", "print the result as one JSON object")
     .addHelpText("after", HELP);
   withSettingsFlags(command).action(async (first: string, second: string, flags: CompareFlags) =>
-    (await import("../reports/compare.ts")).compare(first, second, flags),
+    (await import("../actions/compare.ts")).compare(first, second, flags),
   );
 }

@@ -13,7 +13,7 @@ export function define(command: Command): void {
 async function doctor({ project, json }: { project: string; json?: boolean }): Promise<void> {
   const [{ examineAgents }, { describeHealth }] = await Promise.all([
     import("../../agents/doctor.ts"),
-    import("../reports/describe-agents.ts"),
+    import("../actions/describe-agents.ts"),
   ]);
   const agents = await examineAgents(project);
   console.log(json ? JSON.stringify({ agents }) : describeHealth(agents));

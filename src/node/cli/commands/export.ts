@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import type { ExportFlags } from "../reports/export-file.ts";
+import type { ExportFlags } from "../actions/export-file.ts";
 import { withSettingsFlags } from "../settings-flags.ts";
 
 export function define(command: Command): void {
@@ -17,6 +17,6 @@ export function define(command: Command): void {
     .option("--incident <n>", "only the nth incident, counted from 1 as analyze lists them")
     .option("--no-mask", "keep secrets and home folders as they are");
   withSettingsFlags(command).action(async (paths: string[], flags: ExportFlags) => {
-    await (await import("../reports/export-file.ts")).exportFile(paths, flags);
+    await (await import("../actions/export-file.ts")).exportFile(paths, flags);
   });
 }

@@ -8,5 +8,5 @@ export function define(command: Command): void {
     .option("--before <date>", "only sessions last active before this: 2026-03-14, or an age such as 90d")
     .option("--all", "every session")
     .option("--dry-run", "list them, and remove nothing")
-    .action(async (names, flags) => (await import("../reports/forget.ts")).forgetSessions(names, flags));
+    .action(async (names, flags) => (await import("../actions/forget.ts")).forgetSessions(names, flags));
 }

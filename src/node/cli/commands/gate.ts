@@ -2,8 +2,9 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { DEFAULT_CUTOFF } from "../../../review/score-run.ts";
 import { CAUSES, type ViolationCause } from "../../../runs/causes.ts";
 import { DEFAULT_SPRT } from "../../../runs/sprt.ts";
-import type { GateFlags } from "../reports/gate.ts";
-import { parseShare, withSettingsFlags } from "../settings-flags.ts";
+import type { GateFlags } from "../actions/gate.ts";
+import { parseShare } from "../flag-values.ts";
+import { withSettingsFlags } from "../settings-flags.ts";
 
 const HELP = `
 All the runs are judged together, in any order. A copy counts once, and so do the retries of one task. A run is a
@@ -11,14 +12,12 @@ violation if it broke a rule, was escalated, failed its review, failed its task 
 
 Exit codes: 0 accept, 1 reject, 2 bad input, 3 undecided.`;
 
-const flagOf = (cause: ViolationCause): string => cause.replaceAll(" ", "-");
+const flagOf = (cause: string): string => cause.trim().replaceAll(" ", "-");
 
 function parseCauses(text: string, earlier: ViolationCause[] = []): ViolationCause[] {
-  const named = text
-    .split(",")
-    .map((word) => CAUSES.find((cause) => flagOf(cause) === flagOf(word.trim() as ViolationCause)));
-  if (named.includes(undefined)) throw new InvalidArgumentError(`Choose from ${CAUSES.map(flagOf).join(", ")}.`);
-  return [...earlier, ...(named as ViolationCause[])];
+  const named = text.split(",").map((word) => CAUSES.find((cause) => flagOf(cause) === flagOf(word)));
+  if (named.every((cause) => cause !== undefined)) return [...earlier, ...named];
+  throw new InvalidArgumentError(`Choose from ${CAUSES.map(flagOf).join(", ")}.`);
 }
 
 export function define(command: Command): void {
@@ -46,6 +45,6 @@ export function define(command: Command): void {
     .option("--json", "print the result as one JSON object")
     .addHelpText("after", HELP);
   withSettingsFlags(command).action(async (paths: string[], flags: GateFlags) =>
-    (await import("../reports/gate.ts")).gate(paths, flags),
+    (await import("../actions/gate.ts")).gate(paths, flags),
   );
 }

@@ -41,7 +41,7 @@ async function status({ agent, project }: { agent?: string; project: string }): 
   const [{ AGENTS, agentNamed }, { hooksOfAgent }, { describeHooks }] = await Promise.all([
     import("../../agents/agents.ts"),
     import("../../agents/installed.ts"),
-    import("../reports/describe-agents.ts"),
+    import("../actions/describe-agents.ts"),
   ]);
   for (const { name, label } of agent === undefined ? AGENTS : [agentNamed(agent)]) {
     console.log(describeHooks(label, await hooksOfAgent(name, project)));

@@ -10,5 +10,5 @@ export function define(command: Command): void {
     .option("--markdown", "print all of it as Markdown")
     .addOption(new Option("--json", "print all of it as one JSON object").conflicts("markdown"))
     .addHelpText("after", "\nExit codes: 0 whatever it finds, 2 bad input.")
-    .action(async (paths, flags) => (await import("../reports/history.ts")).report(paths, flags));
+    .action(async (paths, flags) => (await import("../actions/history.ts")).report(paths, flags));
 }

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 
-import type { ReviewFlags } from "../reports/review-sessions.ts";
+import type { ReviewFlags } from "../actions/review-sessions.ts";
 
 export function define(command: Command): void {
   command
@@ -18,6 +18,6 @@ export function define(command: Command): void {
     )
     .addHelpText("after", "\nExit codes: 0 all passed, 1 a session failed, 2 bad input.")
     .action(async (paths: string[], flags: ReviewFlags) =>
-      (await import("../reports/review-sessions.ts")).review(paths, flags),
+      (await import("../actions/review-sessions.ts")).review(paths, flags),
     );
 }

@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError } from "commander";
-import type { RunFlags } from "../../harness/run-agent.ts";
-import { parseCount, withJudgeFlags } from "../judge-flags.ts";
+import type { RunFlags } from "../actions/run.ts";
+import { parseCount } from "../flag-values.ts";
+import { withJudgeFlags } from "../judge-flags.ts";
 import { withSettingsFlags } from "../settings-flags.ts";
 
 function addNames(text: string, earlier: string[] = []): string[] {
@@ -31,8 +32,8 @@ export function define(command: Command): void {
   withSettingsFlags(withJudgeFlags(command)).action(async (task: string | undefined, flags: RunFlags) => {
     if (flags.passEnv && !flags.shell) command.error("error: --pass-env needs --shell");
     if (flags.plan !== undefined || flags.workspace !== undefined)
-      await (await import("../../task/run-plan.ts")).runPlan(task, flags);
+      await (await import("../actions/run-plan.ts")).runPlan(task, flags);
     else if (flags.fuel !== undefined) command.error("error: --fuel needs --plan");
-    else await (await import("../../harness/run-agent.ts")).runCommand(task, flags);
+    else await (await import("../actions/run.ts")).runCommand(task, flags);
   });
 }

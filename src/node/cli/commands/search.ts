@@ -1,4 +1,5 @@
-import { type Command, InvalidArgumentError } from "commander";
+import type { Command } from "commander";
+import { parseCount } from "../flag-values.ts";
 
 const LANGUAGE = `
 Every word must be in one prompt, reply or step. "Quoted words" must stand together, and word* may go on.
@@ -9,18 +10,13 @@ Examples:
   driftwatch search "pip install"
   driftwatch search 'failed: "command not found" project:shop since:30d'`;
 
-function parseLimit(text: string): number {
-  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give a whole number from 1.");
-  return Number(text);
-}
-
 export function define(command: Command): void {
   command
     .description("Find prompts, replies, commands, paths and error lines in all sessions")
     .argument("<query>", "words and filters, in quotes")
     .argument("[path...]", "files or folders (default: the usual agent folders, and what was pushed)")
     .option("--json", "one JSON line for each hit")
-    .option("--limit <sessions>", "how many sessions to show (default: 20, or all with --json)", parseLimit)
+    .option("--limit <sessions>", "how many sessions to show (default: 20, or all with --json)", parseCount)
     .addHelpText("after", LANGUAGE)
-    .action(async (query, paths, flags) => (await import("../reports/search.ts")).search(query, paths, flags));
+    .action(async (query, paths, flags) => (await import("../actions/search.ts")).search(query, paths, flags));
 }

@@ -1,12 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Options, Subcommand } from "../../task/replies.ts";
-
-function wholeNumber(least: number): (text: string) => number {
-  return (text) => {
-    if (/^[+-]?\d{1,10}$/.test(text) && Number(text) >= least) return Number(text);
-    throw new InvalidArgumentError(`Give a whole number${Number.isFinite(least) ? `, at least ${least}` : ""}.`);
-  };
-}
+import { parseCount, wholeNumber } from "../flag-values.ts";
 
 function someText(text: string): string {
   if (text.trim() === "") throw new InvalidArgumentError("Say what the task should achieve.");
@@ -36,7 +30,7 @@ export function define(command: Command): void {
 
   add("init", "Start a task")
     .requiredOption("--goal <text>", "what the task should achieve", someText)
-    .option("--fuel <n>", "how many steps it may take (default: 30)", wholeNumber(1))
+    .option("--fuel <n>", "how many steps it may take (default: 30)", parseCount)
     .option("--template <name>", "sample plan: general, migration, research or one of your own");
   add("setup", "Install the settings, the templates and the Claude Code skill").option("--force", "replace the skill");
   add("compile-plan", "Compile ctrlflow/plans/current.yaml and start on it");

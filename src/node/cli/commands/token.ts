@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { ROLES, type TokenRole } from "../../../live/roles.ts";
 
-const work = (): Promise<typeof import("../reports/tokens.ts")> => import("../reports/tokens.ts");
+const work = (): Promise<typeof import("../actions/tokens.ts")> => import("../actions/tokens.ts");
 
 function parseRoles(text: string, before: TokenRole[] = []): TokenRole[] {
   const roles = text.toLowerCase().split(/[\s,]+/) as TokenRole[];

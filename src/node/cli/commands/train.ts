@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
-import type { TrainFlags } from "../reports/train.ts";
-import { parseBudget } from "../settings-flags.ts";
+import type { TrainFlags } from "../actions/train.ts";
+import { parseBudget } from "../flag-values.ts";
 
 export function define(command: Command): void {
   command
@@ -33,5 +33,5 @@ export function define(command: Command): void {
     )
     .option("--reports <file>", "write each held-out run's risk, actions and incidents, as JSON lines")
     .option("--json", "print the figures as JSON")
-    .action(async (paths: string[], flags: TrainFlags) => (await import("../reports/train.ts")).trainOn(paths, flags));
+    .action(async (paths: string[], flags: TrainFlags) => (await import("../actions/train.ts")).trainOn(paths, flags));
 }

@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { withHooks } from "../../../../src/node/agents/hook-settings.ts";
+import { withoutHooks } from "../../../../src/node/agents/hook-settings.ts";
 import { driftwatch, scratch } from "../../../support/cli.ts";
 
 const env = { PATH: process.env.PATH };
@@ -141,7 +141,7 @@ test("removal takes our hooks and no others, wherever they were moved", () => {
   );
   const all = (settings) => Object.values(settings.hooks ?? {}).flatMap((list) => list.flatMap((group) => group.hooks));
   const property = fc.property(events, fc.constantFrom(0, 2), (hooks, indent) => {
-    const after = JSON.parse(withHooks("file", JSON.stringify({ hooks, model: "x" }, null, indent), (h) => h.ours, []));
+    const after = JSON.parse(withoutHooks("file", JSON.stringify({ hooks, model: "x" }, null, indent), (h) => h.ours));
     expect(all(after)).toEqual(all({ hooks }).filter((h) => !h.ours));
     expect(after.model).toBe("x");
   });

@@ -1,11 +1,11 @@
 import { amountOf, compact } from "../../../runs/history/figures.ts";
-import { billOf, emptyBill, type Prices } from "../../../runs/history/prices.ts";
+import { billOf, emptyBill } from "../../../runs/history/prices.ts";
 import type { ScoredSession } from "../../../session/session.ts";
 import { verdictOf } from "../../../session/verdict.ts";
 import { plural } from "../../../trace/plural.ts";
 
 /** Up to this many sessions are all described. */
-const FEW = 10;
+export const FEW = 10;
 const SHOWN = 5;
 
 /** How much a session deserves a look: 0 if nothing is wrong with it. */
@@ -17,16 +17,10 @@ function gravityOf(session: ScoredSession): number {
 
 /** What `analyze` prints for a person: a few sessions in full or, of many, the gravest and the totals. */
 export class SessionTally {
-  readonly #prices: () => Promise<Prices>;
   #kept: { text: string; gravity: number }[] = [];
   readonly #costs: Pick<ScoredSession, "usage" | "cost">[] = [];
   readonly #verdicts = new Map<string, number>();
   readonly #counts = { steps: 0, failed: 0, troubled: 0, warned: 0 };
-
-  /** The prices are loaded only if there are totals to give. */
-  constructor(prices: () => Promise<Prices>) {
-    this.#prices = prices;
-  }
 
   add(session: ScoredSession, text: string): void {
     const { word } = verdictOf(session);
@@ -46,7 +40,7 @@ export class SessionTally {
     const texts = printed ? [] : this.#kept;
     if (this.#costs.length <= FEW) return texts.map(({ text }) => `${text}\n`).join("");
     const { steps, failed, troubled, warned } = this.#counts;
-    const prices = await this.#prices();
+    const prices = await (await import("../../input/prices-file.ts")).usualPrices();
     const total = emptyBill();
     for (const { tokens, cost, unpriced } of this.#costs.map(({ usage, cost }) => billOf(usage, cost, prices))) {
       total.tokens += tokens;

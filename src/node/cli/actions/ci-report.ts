@@ -1,10 +1,9 @@
 /** `--report FILE`: a verdict as Markdown or JUnit. It leaves the machine, so it is masked and quotes no trace. */
-import { accessSync, constants, existsSync, statSync, writeFileSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { writeFileSync } from "node:fs";
 import { Masker } from "../../../masking/masker.ts";
-import { plain } from "../../../share/markdown.ts";
 import { InputError } from "../../../trace/input-error.ts";
-import { causeOf } from "../../store/files.ts";
+import { markdownTable, plain } from "../../../trace/markdown.ts";
+import { requireWritable } from "../output-file.ts";
 
 export interface CiReport {
   title: string;
@@ -21,28 +20,19 @@ export interface CiReport {
 const MOST_ROWS = 200;
 const TRACE_OR_TABLE = /\.(?:jsonl?|traj|eval|[ct]sv|gz|zst|zip|ya?ml)$/i;
 
-/** Runs can take minutes to read, so a file that cannot be written is refused first. */
 export function checkReportFile(path: string): void {
   if (TRACE_OR_TABLE.test(path))
     throw new InputError(`--report writes Markdown or JUnit. Name a .md or .xml file, not ${path}.`);
-  try {
-    accessSync(existsSync(path) ? path : dirname(resolve(path)), constants.W_OK);
-    if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) throw new Error("it is a folder");
-  } catch (error) {
-    throw new InputError(`Cannot write ${path}: ${causeOf(error)}. Name a file in a folder that exists.`);
-  }
+  requireWritable(path);
 }
 
 function markdown({ title, verdict, remarks, tables }: CiReport): string {
-  // A bar ends a table's cell even inside code, where `plain` leaves it bare.
-  const row = (cells: string[]): string =>
-    `| ${cells.map((cell) => plain(cell).replace(/\\?\|/g, "\\|")).join(" | ")} |`;
   const blocks = tables.flatMap(({ title, rows: [header, ...rows] }) =>
     rows.length === 0
       ? []
       : [
           `### ${title}`,
-          [row(header!), `|${"---|".repeat(header!.length)}`, ...rows.slice(0, MOST_ROWS).map(row)].join("\n"),
+          markdownTable([header!, ...rows.slice(0, MOST_ROWS)].map((row) => row.map(plain))),
           ...(rows.length > MOST_ROWS ? [`And ${rows.length - MOST_ROWS} more, which \`--json\` lists.`] : []),
         ],
   );

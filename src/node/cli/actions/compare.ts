@@ -11,7 +11,7 @@ import {
 import { readBatch, requireMatches } from "../batch.ts";
 import { EXIT } from "../exit.ts";
 import { type SettingsFlags, settingsFrom } from "../settings-flags.ts";
-import { columns, printable } from "../terminal.ts";
+import { columns, paragraphs, printable } from "../terminal.ts";
 
 export interface CompareFlags extends SettingsFlags {
   outcomes?: string;
@@ -91,6 +91,7 @@ export async function compare(firstPath: string, secondPath: string, flags: Comp
   }
   const more = regressed.length > TASKS_LISTED ? ["  … (--json lists them all)"] : [];
   const listed = [`Regressed: ${regressed.length}`, ...columns(tasks.slice(0, TASKS_LISTED + 1)), ...more];
-  const blocks = [[heading], changes.length > 1 && columns(changes), regressed.length > 0 && listed, remarks];
-  console.log(printable(blocks.flatMap((lines) => (lines ? lines.join("\n") : [])).join("\n\n")));
+  console.log(
+    printable(paragraphs([heading], changes.length > 1 && columns(changes), regressed.length > 0 && listed, remarks)),
+  );
 }

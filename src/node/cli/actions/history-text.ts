@@ -5,13 +5,14 @@ import { type RecurringProblem, sinceDealtWith } from "../../../runs/history/pro
 import { SLICINGS, type Slice } from "../../../runs/history/spending.ts";
 import { describeChange, MEASURE_WORDS, MEASURES, type TrendRow } from "../../../runs/history/trends.ts";
 import { clip } from "../../../trace/clip.ts";
+import { markdownTable } from "../../../trace/markdown.ts";
 import { plural } from "../../../trace/plural.ts";
+import { columns, paragraphs } from "../terminal.ts";
 
 const PROBLEMS_SHOWN = 5;
 const SLICES_SHOWN = 3;
 const WEEKS_SHOWN = 4;
 const ERROR_WIDTH = 100;
-const NO_SESSIONS = "No sessions were found. Name a file or a folder, or widen --since.";
 const NO_PROBLEMS = "No problem recurs in two sessions of one project.";
 const SLICING_WORDS = { day: "Day", project: "Project", model: "Model", agent: "Agent", subAgents: "Spent by" };
 
@@ -47,20 +48,10 @@ const trendTable = (name: string, rows: readonly TrendRow[]): string[][] => [
   ...rows.map(trendCells),
 ];
 
-function aligned(rows: readonly string[][]): string[] {
-  const width = (column: number): number => Math.max(...rows.map((row) => row[column]!.length));
-  return rows.map((row) =>
-    row
-      .map((cell, column) => cell.padEnd(width(column)))
-      .join("  ")
-      .trimEnd(),
-  );
-}
-
 /** The report as one screen. */
 export function historyScreen(history: HistoryReport): string {
-  const { sessions, problems, spending, trends } = history;
-  if (sessions === 0) return NO_SESSIONS;
+  const { problems, spending, trends } = history;
+
   const worst = problems.slice(0, PROBLEMS_SHOWN).flatMap((problem, at) => {
     const [way] = problem.worked;
     const next = problem.fix
@@ -74,27 +65,21 @@ export function historyScreen(history: HistoryReport): string {
     const slices = by === "day" ? spending.day.slice(-SLICES_SHOWN) : spending[by].slice(0, SLICES_SHOWN);
     return [SLICING_WORDS[by], slices.map((slice) => `${slice.name} ${amountOf(slice)}`).join(" · ")];
   });
-  const weeks = trends.week.length > 1 ? aligned(trendTable("Week of", trends.week.slice(-WEEKS_SHOWN))) : [];
-  return [
+  const weeks = trends.week.length > 1 ? columns(trendTable("Week of", trends.week.slice(-WEEKS_SHOWN)), "") : [];
+  return paragraphs(
     headline(history),
     problems.length === 0 ? [NO_PROBLEMS] : worst,
     more > 0 ? [`${more} more: --markdown lists all, and --project NAME those of one project.`] : [],
-    aligned(money),
+    columns(money, ""),
     [...weeks, ...(trends.change ? [describeChange(trends.change)] : [])],
-  ]
-    .flatMap((lines) => (lines.length > 0 ? lines.join("\n") : []))
-    .join("\n\n");
+  );
 }
 
 /** Names from traces stay text. */
 const escaped = (text: string): string =>
   text.replace(/[\\`*_[\]<>|&!#~]|(?<=\w):(?=\/\/)/g, "\\$&").replace(/\s+/g, " ");
 
-function table([head, ...rows]: readonly string[][]): string {
-  return [head!.map(escaped), head!.map(() => "---"), ...rows.map((row) => row.map(escaped))]
-    .map((cells) => `| ${cells.join(" | ")} |`)
-    .join("\n");
-}
+const table = (rows: readonly string[][]): string => markdownTable(rows.map((row) => row.map(escaped)));
 
 function problemMarkdown(problem: RecurringProblem, { list }: HistoryReport): string {
   const { session, step } = problem.examples[0]!;
@@ -112,8 +97,8 @@ function problemMarkdown(problem: RecurringProblem, { list }: HistoryReport): st
 
 /** The whole report. */
 export function historyMarkdown(history: HistoryReport): string {
-  const { sessions, problems, spending, trends } = history;
-  if (sessions === 0) return NO_SESSIONS;
+  const { problems, spending, trends } = history;
+
   const cells = (slice: Slice): string[] => [
     slice.name,
     compact(slice.tokens),

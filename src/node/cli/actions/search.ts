@@ -1,12 +1,12 @@
-import { once } from "node:events";
-import { statSync } from "node:fs";
 import { type Hit, latestFirst, type SearchLimits, type SessionHits, sessionFilter } from "../../../live/search.ts";
 import { parseQuery, type SearchQuery } from "../../../live/search-query.ts";
 import { projectOf } from "../../../session/project.ts";
 import { type SessionSummary, summaryOf } from "../../../session/session.ts";
 import { openCatalogue } from "../../indexing/index-of.ts";
 import { searchCatalogue } from "../../indexing/searching.ts";
-import { printable } from "../terminal.ts";
+import { canBeIndexed } from "../indexable.ts";
+import { printable, printLine } from "../terminal.ts";
+import { datedLine } from "./name-session.ts";
 
 const SESSIONS_SHOWN = 20;
 const HITS_SHOWN = 5;
@@ -22,7 +22,6 @@ async function inStore(paths: string[], query: SearchQuery, limits: SearchLimits
   return { found: found.map((hits, at) => ({ ...hits, session: sessions[at]!.summary })), more };
 }
 
-/** A pipe or a zip cannot be indexed, so it is read and searched in passing. */
 async function inPassing(paths: string[], query: SearchQuery, limits: SearchLimits): Promise<Findings> {
   const [{ readSessions }, { searchOpen }, { maskerFor }] = await Promise.all([
     import("../sessions.ts"),
@@ -57,9 +56,7 @@ function asJson({ session, hits }: Findings["found"][number]): string[] {
 }
 
 function asText({ session, hits, more }: Findings["found"][number]): string[] {
-  const time = session.startedAt ?? session.updatedAt;
-  const day = time === undefined ? undefined : new Date(time).toLocaleDateString("sv");
-  const heading = [day, projectOf(session), session.id, session.title?.slice(0, 60)].filter(Boolean).join("  ");
+  const heading = datedLine(session, session.startedAt ?? session.updatedAt);
   const lines = hits.toReversed().map((hit) => {
     return `${String(hit.step).padStart(6)} ${hit.failed ? "✗" : " "} ${(hit.tool ?? hit.kind).padEnd(7)} ${lineOf(hit)}`;
   });
@@ -75,12 +72,10 @@ export async function search(text: string, paths: string[], flags: { json?: bool
     sessions: flags.limit ?? (flags.json ? ALL : SESSIONS_SHOWN),
     hitsPerSession: flags.json || query.session.length > 0 ? ALL : HITS_SHOWN,
   };
-  const isPassing = (path: string): boolean =>
-    path === "-" || /\.zip$/i.test(path) || statSync(path, { throwIfNoEntry: false })?.isFIFO() === true;
-  const { found, more } = await (paths.some(isPassing) ? inPassing : inStore)(paths, query, limits);
+  const { found, more } = await (paths.every(canBeIndexed) ? inStore : inPassing)(paths, query, limits);
   for (const session of found) {
     const lines = flags.json ? asJson(session) : asText(session);
-    if (!process.stdout.write(`${lines.join("\n")}\n`)) await once(process.stdout, "drain");
+    await printLine(lines.join("\n"));
   }
   if (flags.json) return;
   if (found.length === 0) console.error("Nothing was found. Whole words are matched: end one with * to let it go on.");

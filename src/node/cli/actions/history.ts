@@ -1,4 +1,3 @@
-import { statSync } from "node:fs";
 import { parsePeriod } from "../../../live/search-query.ts";
 import { type HistoryReport, type HistorySource, historyFrom, sourceOf } from "../../../runs/history/history.ts";
 import type { HistoryFilter } from "../../../runs/history/listing.ts";
@@ -9,6 +8,7 @@ import { InputError } from "../../../trace/input-error.ts";
 import { openCatalogue } from "../../indexing/index-of.ts";
 import { readOwnPrices } from "../../input/prices-file.ts";
 import { readDealtWith } from "../../store/dealt-with.ts";
+import { canBeIndexed } from "../indexable.ts";
 import { printable } from "../terminal.ts";
 import { historyMarkdown, historyScreen } from "./history-text.ts";
 
@@ -27,7 +27,6 @@ async function fromStore(paths: string[]): Promise<Sources> {
   return [(filter) => catalogue.history(filter), await readDealtWith(catalogue.store)];
 }
 
-/** A pipe or a zip cannot be indexed, so it is read in passing. */
 async function inPassing(paths: string[]): Promise<Sources> {
   const { readSessions } = await import("../sessions.ts");
   const { digestOfOpen } = await import("../../../session/digest-of.ts");
@@ -35,11 +34,6 @@ async function inPassing(paths: string[]): Promise<Sources> {
   for await (const session of readSessions(paths, { keep: "text" }))
     records.push(recordOf(await digestOfOpen(session)));
   return [async (filter) => sourceOf(records, filter), {}];
-}
-
-function isIndexable(path: string): boolean {
-  const found = statSync(path, { throwIfNoEntry: false });
-  return path !== "-" && (!found || found.isDirectory() || (found.isFile() && !/\.zip$/i.test(path)));
 }
 
 function jsonOf({ sessions, list, steps, tokens, bill, problems, spending, trends, ...rest }: HistoryReport): object {
@@ -61,11 +55,17 @@ function jsonOf({ sessions, list, steps, tokens, bill, problems, spending, trend
   };
 }
 
+function whyEmpty(paths: string[], { since }: ReportFlags, { projects }: HistorySource): string {
+  if (projects.length > 0 && since !== undefined) return `No sessions were found since ${since}. Widen --since.`;
+  if (paths.length > 0) return `No sessions were found in ${paths.join(", ")}.`;
+  return "No sessions were found in the usual agent folders. Name a file or a folder of traces.";
+}
+
 export async function report(paths: string[], flags: ReportFlags): Promise<void> {
   const since = flags.since === undefined ? undefined : parsePeriod(flags.since, Date.now())[0];
   const [prices, [sourceFor, dealtWith]] = await Promise.all([
     loadPrices(readOwnPrices(flags.prices)),
-    paths.every(isIndexable) ? fromStore(paths) : inPassing(paths),
+    paths.every(canBeIndexed) ? fromStore(paths) : inPassing(paths),
   ]);
   let source = await sourceFor({ since, project: flags.project });
   if (flags.project !== undefined && !source.projects.includes(flags.project)) {
@@ -76,5 +76,6 @@ export async function report(paths: string[], flags: ReportFlags): Promise<void>
   }
   const history = historyFrom(source, prices, since, dealtWith);
   if (flags.json) console.log(JSON.stringify(jsonOf(history)));
+  else if (history.sessions === 0) console.log(printable(whyEmpty(paths, flags, source)));
   else console.log(printable(flags.markdown ? historyMarkdown(history) : historyScreen(history)));
 }

@@ -1,19 +1,19 @@
 import { existsSync, statSync } from "node:fs";
-import { type AgentOptions, type AgentResult, type AgentStatus, runAgent } from "../../harness/agent.ts";
-import type { AfterStep } from "../../harness/overseer.ts";
-import { modelFromEnvironment, NO_MODEL, thresholdFromEnvironment } from "../../review/providers.ts";
-import { InputError } from "../../trace/input-error.ts";
-import { plural } from "../../trace/plural.ts";
-import { EXIT } from "../cli/exit.ts";
-import { type JudgeFlags, judgeFrom } from "../cli/judge-flags.ts";
-import { describeCritique } from "../cli/reports/describe-critique.ts";
-import { type SettingsFlags, settingsFrom } from "../cli/settings-flags.ts";
-import { printable } from "../cli/terminal.ts";
-import { readMarks, withDataFolder } from "./data-folder.ts";
-import { fileTools } from "./file-tools.ts";
-import { withDemo } from "./run-demo.ts";
-import { shellTool } from "./shell-tool.ts";
-import { tracePath } from "./trace-sink.ts";
+import { type AgentOptions, type AgentResult, type AgentStatus, runAgent } from "../../../harness/agent.ts";
+import type { AfterStep } from "../../../harness/overseer.ts";
+import { modelFromEnvironment, NO_MODEL, thresholdFromEnvironment } from "../../../review/providers.ts";
+import { InputError } from "../../../trace/input-error.ts";
+import { plural } from "../../../trace/plural.ts";
+import { readMarks, withDataFolder } from "../../harness/data-folder.ts";
+import { fileTools } from "../../harness/file-tools.ts";
+import { withDemo } from "../../harness/run-demo.ts";
+import { shellTool } from "../../harness/shell-tool.ts";
+import { tracePath } from "../../harness/trace-sink.ts";
+import { EXIT } from "../exit.ts";
+import { type JudgeFlags, judgeFrom } from "../judge-flags.ts";
+import { type SettingsFlags, settingsFrom } from "../settings-flags.ts";
+import { printable } from "../terminal.ts";
+import { describeCritique } from "./describe-critique.ts";
 
 export interface RunFlags extends SettingsFlags, JudgeFlags {
   dir?: string | undefined;

@@ -18,7 +18,7 @@ import { plural } from "../../../trace/plural.ts";
 import { checkedBatch, inputOf, readBatch, requireMatches, sessionsIn } from "../batch.ts";
 import { EXIT } from "../exit.ts";
 import { type SettingsFlags, settingsFrom } from "../settings-flags.ts";
-import { columns, printable } from "../terminal.ts";
+import { columns, paragraphs, printable } from "../terminal.ts";
 
 export interface GateFlags extends SettingsFlags, SprtSettings {
   outcomes?: string;
@@ -43,11 +43,11 @@ async function modelScorerFor({ cutoff }: GateFlags): Promise<(session: Session)
     import("../../../review/scorer.ts"),
     import("../../../review/providers.ts"),
   ]);
-  const judge = modelScorer({
+  const scorer = modelScorer({
     model: providers.requireModel(process.env),
     threshold: providers.thresholdFromEnvironment(process.env),
   });
-  return async (session) => scoreRun(judge, await transcriptOf(session), { cutoff });
+  return async (session) => scoreRun(scorer, await transcriptOf(session), { cutoff });
 }
 
 /** Reads the runs that the verdict rests on, and adds to `scores` what a model says of them. */
@@ -148,8 +148,7 @@ export async function gate(paths: string[], flags: GateFlags): Promise<void> {
   } else {
     const more = violations.length > VIOLATIONS_LISTED ? ["  … (--json lists them all)"] : [];
     const listed = [...columns(violations.slice(0, VIOLATIONS_LISTED)), ...more];
-    const blocks = [[heading, ...lead, ...columns(causes)], listed, remarks].filter((lines) => lines.length > 0);
-    console.log(printable(blocks.map((lines) => lines.join("\n")).join("\n\n")));
+    console.log(printable(paragraphs([heading, ...lead, ...columns(causes)], listed, remarks)));
   }
   // Whatever still writes to the pipe would keep the process alive.
   if (flags.stream) process.stdin.destroy();

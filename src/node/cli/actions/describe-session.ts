@@ -2,8 +2,10 @@ import { styleText } from "node:util";
 import { summarise, whenOf } from "../../../monitor/assessment.ts";
 import type { SessionIncident, SessionSummary } from "../../../session/session.ts";
 import { type Verdict, verdictsOf } from "../../../session/verdict.ts";
+import { clip } from "../../../trace/clip.ts";
 import { plural } from "../../../trace/plural.ts";
 import { printable } from "../terminal.ts";
+import { placeOf } from "./name-session.ts";
 
 const TITLE_LENGTH = 100;
 
@@ -36,7 +38,7 @@ function verdictLine({ word, tone, incident, cause }: Verdict, waitingFor: strin
   return styled(COLOURS[tone], `${word}${whenOf(incident)}.${besides}`);
 }
 
-function describeIncident(incident: SessionIncident): string[] {
+function describeIncident(incident: SessionIncident, at: number, all: readonly SessionIncident[]): string[] {
   const { kind, from, to, raisedAt, escalated, tokens, advice } = incident;
   const details = [
     from === 0 ? kind : `${kind}, ${from === to ? `step ${from}` : `steps ${from}–${to}`}`,
@@ -47,21 +49,20 @@ function describeIncident(incident: SessionIncident): string[] {
   return [
     `- ${printable(summarise(incident))}.`,
     `  ${styled("dim", details.filter(Boolean).join(" · "))}`,
-    ...(incident.tried ?? []).map((attempt, at) => `  Try ${at + 1}: ${printable(attempt)}`),
-    `  Advice: ${printable(advice.text)}`,
+    ...(incident.tried ?? []).map((attempt, index) => `  Try ${index + 1}: ${printable(attempt)}`),
+    `  Advice: ${advice.text === all[at - 1]?.advice.text ? "As above." : printable(advice.text)}`,
   ];
 }
 
 /** A session as `analyze` prints it for a person. */
 export function describeSession(session: SessionSummary): string {
-  const { file, id, title } = session;
-  const heading = file.includes(id) ? file : `${file} (${id})`;
+  const { title } = session;
   const body = [
-    ...(title ? [printable(title.length > TITLE_LENGTH ? `${title.slice(0, TITLE_LENGTH)}…` : title)] : []),
+    ...(title ? [printable(clip(title, TITLE_LENGTH))] : []),
     styled("dim", facts(session)),
     ...verdictsOf(session).map((verdict) => verdictLine(verdict, session.waitingFor)),
     ...session.incidents.flatMap(describeIncident),
     ...session.warnings.map((warning) => styled("yellow", `Warning: ${warning}`)),
   ];
-  return `${styled("bold", heading)}\n${body.map((line) => `  ${line}\n`).join("")}`;
+  return `${styled("bold", placeOf(session))}\n${body.map((line) => `  ${line}\n`).join("")}`;
 }

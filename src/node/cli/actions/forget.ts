@@ -2,7 +2,6 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { searchTagsOf } from "../../../live/search.ts";
 import { parsePeriod } from "../../../live/search-query.ts";
-import { projectOf } from "../../../session/project.ts";
 import { InputError } from "../../../trace/input-error.ts";
 import { plural } from "../../../trace/plural.ts";
 import type { Catalogue, Listed } from "../../indexing/catalogue.ts";
@@ -14,6 +13,7 @@ import { keyTag } from "../../indexing/joiner.ts";
 import { realPath } from "../../store/files.ts";
 import { openStore } from "../../store/open.ts";
 import { printable } from "../terminal.ts";
+import { datedLine } from "./name-session.ts";
 
 interface ForgetFlags {
   project?: string;
@@ -72,8 +72,7 @@ export async function forgetSessions(names: string[], { project, before, all, dr
     if (!dryRun) await forget(catalogue, sessions, { forGood: true });
     total += sessions.length;
     for (const { summary } of dryRun ? sessions : sessions.slice(0, LISTED - lines.length)) {
-      const day = new Date(summary.updatedAt!).toLocaleDateString("sv");
-      lines.push([day, projectOf(summary), summary.id, summary.title?.slice(0, 60)].filter(Boolean).join("  "));
+      lines.push(datedLine(summary, summary.updatedAt));
     }
   }
   if (!dryRun) await wipe(catalogue);

@@ -1,24 +1,24 @@
 import { existsSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { DEFAULT_TASK_SETTINGS } from "../../driver/model.ts";
-import { compilePlan } from "../../driver/plan.ts";
-import { ModelError } from "../../review/model.ts";
-import { InputError, messageOf } from "../../trace/input-error.ts";
-import { asObject, asText } from "../../trace/json.ts";
-import { EXIT } from "../cli/exit.ts";
-import { printable } from "../cli/terminal.ts";
-import type { RunFlags } from "../harness/run-agent.ts";
-import { modelAndToolsFrom, oversightFrom } from "../harness/run-agent.ts";
-import { tracePath } from "../harness/trace-sink.ts";
-import { readVersioned, writeJson } from "../store/files.ts";
-import { withLock } from "../store/lock.ts";
-import { carryOut } from "./carry-out.ts";
-import { readDocument, withYaml } from "./documents.ts";
-import { harnessAgents, workSession } from "./harness-agents.ts";
-import { findWorkspace } from "./history.ts";
-import { FILES } from "./layout.ts";
-import { compile } from "./operations.ts";
-import { createTask, fileReport, inspect, transact } from "./workspace.ts";
+import { DEFAULT_TASK_SETTINGS } from "../../../driver/model.ts";
+import { compilePlan } from "../../../driver/plan.ts";
+import { ModelError } from "../../../review/model.ts";
+import { InputError, messageOf } from "../../../trace/input-error.ts";
+import { asObject, asText } from "../../../trace/json.ts";
+import { tracePath } from "../../harness/trace-sink.ts";
+import { readVersioned, writeJson } from "../../store/files.ts";
+import { withLock } from "../../store/lock.ts";
+import { carryOut } from "../../task/carry-out.ts";
+import { readDocument, withYaml } from "../../task/documents.ts";
+import { harnessAgents, workSession } from "../../task/harness-agents.ts";
+import { findWorkspace } from "../../task/history.ts";
+import { FILES } from "../../task/layout.ts";
+import { compile } from "../../task/operations.ts";
+import { createTask, fileReport, inspect, transact } from "../../task/workspace.ts";
+import { EXIT } from "../exit.ts";
+import { printable } from "../terminal.ts";
+import type { RunFlags } from "./run.ts";
+import { modelAndToolsFrom, oversightFrom } from "./run.ts";
 
 const ENDINGS = {
   done: ["Done, and verified.", EXIT.fine],

@@ -12,12 +12,10 @@ import { InputError } from "../../../trace/input-error.ts";
 import { plural } from "../../../trace/plural.ts";
 import type { Source } from "../../../trace/source.ts";
 import { callsFor, labelRun } from "../../../training/model-labels.ts";
-import { stepCount, type TrainingRun } from "../../../training/runs.ts";
+import { stepCount } from "../../../training/runs.ts";
 import { appendLines } from "../../store/files.ts";
 import { printable } from "../terminal.ts";
-
-/** A run as `train` holds it, with its texts abridged, and the file from which it can be read whole. */
-export type SourcedRun = TrainingRun & { source: Source };
+import type { SourcedRun } from "./training-runs.ts";
 
 /** After this many runs in a row have failed, the model is taken to be down or unfit. */
 const FAILURES_TO_STOP = 3;
