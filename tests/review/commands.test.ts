@@ -42,6 +42,15 @@ describe("driftwatch review", () => {
     });
     expect((await driftwatch(["review", "-"], { input: "hello" })).code).toBe(2);
   });
+  it("describes only the failures among many sessions, unless asked for all", async () => {
+    const input = Array.from({ length: 12 }, (_, at) =>
+      trace(`s${at}`, at === 3 ? "1 failed" : `${at + 1} passed`),
+    ).join("");
+    const { stdout, code } = await driftwatch(["review", "-"], { input });
+    expect([stdout.match(/\(s\d+\)/g), code]).toEqual([["(s3)"], 1]);
+    expect(stdout).toContain("12 sessions: 1 failed · 0 worth a look · 11 passed");
+    expect((await driftwatch(["review", "-", "--all"], { input })).stdout.match(/\(s\d+\)/g)).toHaveLength(12);
+  });
   it("says when it could not read a line", async () => {
     const input = trace("a", "1 failed").replace("true}", "true,}");
     expect((await driftwatch(["review", "-"], { input })).stderr).toMatch(/line 2/i);

@@ -51,20 +51,37 @@ export class ByName<Row extends { names: string }> {
   readonly #rows = new Map<string, Row[]>();
   readonly #prefixes = new Set<string>();
 
+  /** Spelling out every name would take a tenth of a hook's time, so a program's are spelt out when it is first met. */
+  readonly #unmet = new Map<string, [row: Row, subcommands: string[]][]>();
+
   constructor(rows: readonly Row[]) {
     for (const row of rows) {
       for (const name of row.names.split(",")) {
-        let keys = [""];
-        for (const choices of name.trim().split(" ")) {
-          for (const key of keys) this.#prefixes.add(key);
-          keys = keys.flatMap((key) => choices.split("|").map((choice) => (key ? `${key} ${choice}` : choice)));
+        const subcommands = name.trim().split(" ");
+        for (const program of subcommands.shift()!.split("|")) {
+          if (!this.#unmet.has(program)) this.#unmet.set(program, []);
+          this.#unmet.get(program)!.push([row, subcommands]);
         }
-        for (const key of keys) this.#rows.set(key, [...(this.#rows.get(key) ?? []), row]);
       }
     }
   }
 
+  #meet(program: string): void {
+    const names = this.#unmet.get(program);
+    if (!names) return;
+    this.#unmet.delete(program);
+    for (const [row, subcommands] of names) {
+      let keys = [program];
+      for (const choices of subcommands) {
+        for (const key of keys) this.#prefixes.add(key);
+        keys = keys.flatMap((key) => choices.split("|").map((choice) => `${key} ${choice}`));
+      }
+      for (const key of keys) this.#rows.set(key, [...(this.#rows.get(key) ?? []), row]);
+    }
+  }
+
   has(program: string): boolean {
+    this.#meet(program);
     return this.#rows.has(program) || this.#prefixes.has(program);
   }
 
@@ -76,6 +93,7 @@ export class ByName<Row extends { names: string }> {
     accepts: (row: Row) => boolean,
     end = 1,
   ): { row: Row; name: string; end: number } | undefined {
+    this.#meet(name);
     if (this.#prefixes.has(name)) {
       const next = skipOptions(words, end, valued);
       const longer = next < words.length && this.find(`${name} ${words[next]}`, words, valued, accepts, next + 1);

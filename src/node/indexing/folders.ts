@@ -79,7 +79,7 @@ const TRACE_OR_DATABASE = new RegExp(`${TRACE_NAME.source}|${DATABASE_NAME.sourc
 /** A PATH of the command line. A trace file may be named before its agent has started; anything else is a typo. */
 export function namedRoot(path: string): Root {
   if (existsSync(path) || (TRACE_NAME.test(path) && existsSync(dirname(path)))) return root(path, TRACE_OR_DATABASE);
-  throw new InputError(`${path}: no such file or folder, and no such command. See \`driftwatch --help\`.`);
+  throw new InputError(`${path}: no such file or directory`);
 }
 
 /** Whether a file, which may have gone, is one of a root's. */

@@ -36,5 +36,6 @@ export function describeHealth(agents: AgentHealth[]): string {
   return [
     columns([["Agent", "Found", "Hooks", "Trusted", "Firing"], ...rows]).join("\n"),
     ...present.map((health) => section(health.label, health, nextStep(health))),
+    ...(present.length === 0 ? ["None of these agents is on the PATH or has settings in your home folder."] : []),
   ].join("\n\n");
 }

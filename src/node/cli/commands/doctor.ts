@@ -3,6 +3,7 @@ import { EXIT } from "../exit.ts";
 
 export function define(command: Command): void {
   command
+    .summary("Say whether each agent's hooks are installed and firing")
     .description("Say which agents are here, and whether their hooks are installed, trusted and firing")
     .option("--project <folder>", "the folder in which you start the agents", ".")
     .option("--json", "print one JSON object")

@@ -2,6 +2,7 @@ import type { Command } from "commander";
 
 export function define(command: Command): void {
   command
+    .summary("Remove sessions from Driftwatch's store for good")
     .description("Remove sessions from Driftwatch's store for good. Agents' own transcripts are not touched")
     .argument("[session...]", "ids of sessions, or the files or folders that they were read from")
     .option("--project <name>", "only sessions of this project")

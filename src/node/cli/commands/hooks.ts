@@ -8,7 +8,7 @@ const AGENT_NAMES = "claude, codex, gemini, opencode or copilot";
 function scoped(command: Command): Command {
   return command
     .option("--agent <name>", AGENT_NAMES, "claude")
-    .addOption(new Option("--project [folder]", "in one project's settings (default: this folder)").preset("."))
+    .addOption(new Option("--project [folder]", "in one project's settings, which is the default").preset("."))
     .addOption(new Option("--user", "in your own settings, for every project").conflicts("project"));
 }
 

@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 
 import type { ReviewFlags } from "../actions/review-sessions.ts";
 
@@ -10,8 +10,9 @@ export function define(command: Command): void {
         "contradiction was found.",
     )
     .argument("<path...>", "trace files or folders, or - for standard input")
+    .option("--all", "describe every session, also if there are many")
     .option("--json", "print one JSON line per session")
-    .option("--markdown", "print what each session did, masked, for a pull request")
+    .addOption(new Option("--markdown", "print what each session did, masked, for a pull request").conflicts("json"))
     .option(
       "--ask-model",
       "also send each session, masked, to the model reviewers (needs ANTHROPIC_API_KEY, OPENAI_API_KEY or OPENAI_BASE_URL)",

@@ -37,6 +37,7 @@ function parseTokens(text: string): number {
 
 export function define(command: Command): void {
   command
+    .summary("Serve the dashboard and follow agents (the default)")
     .description("Serve the dashboard and follow running agents (the default command)")
     .argument("[path...]", "files or folders to follow, or - for standard input (default: the usual agent folders)")
     .option("--port <number>", "port to listen on; 0 takes any free one", parsePort, DEFAULT_PORT)

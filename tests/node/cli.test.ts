@@ -1,0 +1,32 @@
+import { existsSync, readdirSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { expect, test } from "vitest";
+import { driftwatch, scratch } from "../support/cli.ts";
+
+const SAMPLES = resolve("public/samples");
+
+test("the help lists every command", async () => {
+  const { stdout } = await driftwatch(["--help"]);
+  for (const file of readdirSync("src/node/cli/commands")) expect(stdout).toContain(`\n  ${file.replace(".ts", "")} `);
+});
+
+test("a mistyped command is met with the right one, whatever follows it", async () => {
+  const { code, stderr } = await driftwatch(["anlyze", "--json", SAMPLES]);
+  expect([code, stderr]).toEqual([2, expect.stringContaining("Did you mean analyze?")]);
+});
+
+test("an empty report says why it is empty", async () => {
+  expect((await driftwatch(["report"])).stdout).toContain("the usual agent folders");
+  expect((await driftwatch(["report", SAMPLES, "--since", "2999-01"])).stdout).toContain("Widen --since");
+});
+
+test("no model is trained when a named file cannot be read", async () => {
+  const { code, stderr } = await driftwatch(["train", SAMPLES, "absent.jsonl"]);
+  expect([code, stderr]).toEqual([2, expect.stringContaining("not every file could be read")]);
+});
+
+test("the task driver's skill goes where Claude Code is told to look", async () => {
+  const folder = scratch();
+  await driftwatch(["task", "setup"], { env: { CLAUDE_CONFIG_DIR: folder } });
+  expect(existsSync(join(folder, "skills/mh/SKILL.md"))).toBe(true);
+});
