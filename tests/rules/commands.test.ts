@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { describe, expect, test } from "vitest";
 import { CLI, driftwatch, scratch } from "../support/cli.ts";
@@ -52,6 +52,17 @@ describe("the rules hook, as installed and with no server", () => {
   });
 
   const PASS = { tool_response: { stdout: "9 passed", stderr: "" } };
+
+  test("drops the state of a session that has been quiet for months, and of no other", async () => {
+    const { send, home } = await installed();
+    const [folder, longAgo] = [join(home, ".driftwatch/rules"), new Date(Date.now() - 91 * 24 * 3_600_000)];
+    for (const session_id of ["over", "active"]) send("PostToolUse", "npm test", { ...PASS, session_id });
+    for (const name of readdirSync(folder)) utimesSync(join(folder, name), longAgo, longAgo);
+    send("PostToolUse", "ls", { ...PASS, session_id: "active" });
+    send("PostToolUse", "npm test", { ...PASS, session_id: "new" });
+    expect(send("PreToolUse", "git push", { session_id: "over" }).stdout).toContain("deny");
+    expect(send("PreToolUse", "git push", { session_id: "active" }).stdout).toBe("");
+  });
 
   test("holds a skill's inline commands to the rules, and counts their edits", async () => {
     const { send, groupOf } = await installed();

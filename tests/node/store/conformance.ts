@@ -2,9 +2,12 @@
 import { randomBytes } from "node:crypto";
 import fc from "fast-check";
 import { beforeEach, expect, test } from "vitest";
+import { FORWARDED_LOGS } from "../../../src/live/forwarding.ts";
 import { asksOfEntries, entryFilter, searchable } from "../../../src/live/search.ts";
 import { parseQuery } from "../../../src/live/search-query.ts";
 import { SCOPES } from "../../../src/node/store/catalogue-store.ts";
+import { positionOf, retirePosition, savePosition } from "../../../src/node/store/positions.ts";
+import { changeSteering, STEERING, stopAskedBy } from "../../../src/node/store/steering.ts";
 
 const bytes = (text) => new TextEncoder().encode(text);
 const stored = (id, startedAt = 1e12) => ({ part: { summary: { id, startedAt } }, changedAt: 1, grew: false });
@@ -75,6 +78,28 @@ export function conforms(create) {
     });
     expect(await remembered(89)).toEqual([true, true, true]);
     expect(await remembered(91)).toEqual([false, false, true]);
+  });
+
+  test("a delivered stop and a retired position expire, and what still waits does not", async () => {
+    const [stop, note] = [
+      { reason: "Stopped.", delivered: true },
+      { id: "1", text: "Use pnpm" },
+    ];
+    const sessions = {
+      met: { stop, notes: [] },
+      noted: { stop, notes: [note] },
+      unmet: { stop: stopAskedBy(), notes: [] },
+    };
+    const logs = ["retired", "kept"].map((name) => FORWARDED_LOGS + name);
+    await store.write(async (writer) => {
+      for (const [session, steering] of Object.entries(sessions)) await changeSteering(writer, session, () => steering);
+      for (const log of logs) await savePosition(writer, log, { hash: "h" });
+      await retirePosition(writer, logs[0]);
+    });
+    expect(await positionOf(store, logs[0])).toEqual({ hash: "h" });
+    await store.write((writer) => writer.forgetExpired(Date.now() + 91 * 24 * 3_600_000));
+    expect([...(await store.list(STEERING)).keys()]).toEqual(["noted", "unmet"]);
+    expect(await Promise.all(logs.map((log) => positionOf(store, log)))).toEqual([undefined, { hash: "h" }]);
   });
 
   const push = (texts, key?, from = store) => {
