@@ -20,6 +20,9 @@ const raw = String.raw;
 const generated = (value: string): boolean => looksRandom(value) || looksLikeHash(value);
 const unlikeWord = (value: string): boolean => looksRandom(value) || looksChosen(value);
 const likePassword = (value: string): boolean => looksStrong(value) || looksDisguised(value);
+/** One word, as people choose it: no commit, and no name with a serial number such as `node001`. */
+const likeWeakPassword = (value: string): boolean =>
+  looksChosen(value) && /^[A-Za-z][A-Za-z\d!@#$%^*]+$/.test(value) && !/^[\da-f]+$|[a-z]0\d+$/i.test(value);
 
 function at(kind: string, pattern: string, accept: (value: string) => boolean = () => true, flags = ""): SecretPattern {
   return {
@@ -32,6 +35,8 @@ function at(kind: string, pattern: string, accept: (value: string) => boolean = 
 const USER = raw`["']?[^\s:%"']{0,100}`;
 const WORD = raw`[^\s"'\x60]{1,400}`;
 const ARGUMENT = raw`["']([^\s"']{8,100})["'](?=\s{0,40}[,)])`;
+/** An argument that could name an account: any quoted name, or a variable that is called so. */
+const ACCOUNT = raw`["']\w[\w.@\\-]{1,60}["']|(?:user|login|email|account)(?:_?(?:name|id))?`;
 /** A regular expression or a format, which mixes letters, digits and signs as a password does. */
 const PATTERN = /\w-\w\]|\\[dwsbxn.]|\.[*+]|^\^|%[\d.]*[sdvY]\b|:\/\/|@[a-z\d-]+\.[a-z]/;
 
@@ -86,6 +91,23 @@ const POSITIONS: SecretPattern[] = [
   ),
   // A later argument of any call, if it meets a password policy.
   at("password", raw`, ?${ARGUMENT}`, (value) => looksStrong(value) && !isExpression(value) && !PATTERN.test(value)),
+  // Whatever the call or the program, a password comes straight after the name of its account.
+  at(
+    "password",
+    raw`,(?<=\w\((?:[^\n()[{]{0,200}[\s,._$])?\w{0,20}?(?:${ACCOUNT}),) ?["']([^\s"']{6,100})["'] ?[,)]`,
+    likeWeakPassword,
+    "i",
+  ),
+  at(
+    "password",
+    raw`\s(?:-[uUl] ?|--(?:user(?:name)?|login)[ =])\w\S{0,60} (?:[^\n|;&]{0,100}?\s)??-[pPw] ?${VALUE}`,
+    likeWeakPassword,
+  ),
+  at(
+    "password",
+    raw`(?: root| admin|\w@[\w-]{1,60}\.[a-z.]{2,20}) ["']?([^\s"']{8,100})["']?(?= *(?:$|[\n;&|>-]))`,
+    likeWeakPassword,
+  ),
   // A line of .pgpass.
   at("password", raw`:(?:\d{4,5}|\*):(?:[A-Za-z_][\w-]{0,62}|\*):[A-Za-z_][\w.@-]{0,62}:(${WORD})(?= *(?:["'\n]|$))`),
   // A login of .netrc, and a user of SQL.

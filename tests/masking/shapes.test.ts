@@ -12,6 +12,7 @@ const VALUES = {
   u: "6f1c2a0e-7b1d-4c55-9d0e-3a9b8c7d6e5f",
   b: "Vx72QEpZ13GY/DhDxVLNmg+mNJH10ZpR3oewGi4CqSw=",
   p: "Winter2024!",
+  c: "sunflower77",
   w: "bluejayfish",
   s: "xK4mq#Zt2w7%Lp9vRd",
   S: "aBq4Z(tW27#kLp&9vRd",
