@@ -22,7 +22,7 @@ const FAILED = "§failed";
 const GAP = " § ";
 
 /** The index splits ASCII as `searchWords` does, and much faster. */
-const indexed = (text: string): string => (/[^\0-\x7f]/.test(text) ? searchWords(text).join(" ") : text);
+const indexed = (text: string): string => (/[^\t-\x7f]/.test(text) ? searchWords(text).join(" ") : text);
 
 /** The two columns of the index of words. */
 function wordsOf({ text, tool, error, status, files = "" }: DigestEntry): [text: string, files: string] {
@@ -44,6 +44,7 @@ const FRESH = COLUMNS.map((column) => `excluded.${column}`).join(", ");
 const SAVE_ENTRY = `
   INSERT INTO entries (id, ${COLUMNS.join(", ")}) VALUES (?${", ?".repeat(COLUMNS.length)})
   ON CONFLICT (id) DO UPDATE SET (${COLUMNS.join(", ")}) = (${FRESH}) WHERE (${COLUMNS.join(", ")}) IS NOT (${FRESH})`;
+const SAVE_WORDS = "REPLACE INTO words (rowid, text, files) SELECT value->>0, value->>1, value->>2 FROM json_each(?)";
 
 /** Each hit is looked up, the cheapest test first. The words of the sessions' tags are the values from ?9 on. */
 function searching(hasIds: boolean, tags: readonly string[][]): string {
@@ -70,11 +71,12 @@ export function sqliteEntries(sql: Connection): EntryIndex {
     },
 
     async saveEntries(part, entries) {
+      const changed: [id: number, text: string, files: string][] = [];
       for (const [place, entry] of entries) {
         const id = part * PLACES + place;
-        if (place >= PLACES || sql.run(SAVE_ENTRY, id, ...rowOf(entry)) === 0) continue;
-        sql.run("REPLACE INTO words (rowid, text, files) VALUES (CAST(? AS INTEGER), ?, ?)", id, ...wordsOf(entry));
+        if (place < PLACES && sql.run(SAVE_ENTRY, id, ...rowOf(entry)) > 0) changed.push([id, ...wordsOf(entry)]);
       }
+      if (changed.length > 0) sql.run(SAVE_WORDS, JSON.stringify(changed));
     },
 
     async removeEntries(...range) {
