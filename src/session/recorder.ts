@@ -8,7 +8,6 @@ import { lengthOf, remember, together, type Undo } from "../trace/checkpoint.ts"
 import { clip } from "../trace/clip.ts";
 import type { InfoEvent, NoteEvent, Status, TraceEvent, UsageEvent } from "../trace/events.ts";
 import { Fingerprinter } from "../trace/fingerprint.ts";
-import { typedText } from "../trace/formats/anthropic.ts";
 import type { Trial } from "../trace/outcome.ts";
 import type { ByteRange } from "../trace/records.ts";
 import type { Launch } from "../trace/source.ts";
@@ -29,6 +28,7 @@ import type { Setback } from "./setbacks/setback.ts";
 import { SetbackLog } from "./setbacks/setback-log.ts";
 import { Sparkline } from "./sparkline.ts";
 import { type Note, Timeline } from "./timeline.ts";
+import { TITLE_LENGTH, titleFrom } from "./title.ts";
 import { UsageLog } from "./usage.ts";
 
 export interface RecorderOptions {
@@ -48,7 +48,6 @@ export interface RecorderOptions {
   onStep?: ((step: Step, assessment: Assessment, session: Recorder, agent: string | undefined) => void) | undefined;
 }
 
-const TITLE_LENGTH = 200;
 const NOTE_LENGTH = 1000;
 
 /** Follows one session of one file: runs a Monitor for each of its agents and keeps what they find. */
@@ -149,7 +148,7 @@ export class Recorder implements StepListener {
     this.#setbacks?.prompted(agent.index, time);
     if (agent.index === 0) this.#awaited.forget();
     this.opinions?.consultation(agent.id)?.prompt(text);
-    watched.title ??= clip(typedText(text).trim(), TITLE_LENGTH).replace(/\s+/g, " ") || undefined;
+    watched.title ??= titleFrom(text);
     this.#resume(agent);
     const after = this.#assembler.steps;
     this.#addNote({ kind: "prompt", after, agent: agent.index, time, text, textId });
