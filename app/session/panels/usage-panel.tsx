@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from "react";
 import { amountOf } from "../../../src/runs/history/figures.ts";
+import { tokensInIncidents } from "../../../src/session/incident-tokens.ts";
 import type { Bucket } from "../../../src/session/queries/series.ts";
 import { type Series, StepChart } from "../../charts/step-chart.tsx";
 import { area } from "../../engine/pool.ts";
@@ -47,7 +48,7 @@ export default function UsagePanel(): ReactNode {
   const stated = context && data?.context?.points.length !== 0 ? (["context", ...measures] as const) : measures;
   const measure = stated.find((name) => name === chosen) ?? stated[0];
   const elapsed = startedAt === undefined || updatedAt === undefined ? undefined : updatedAt - startedAt;
-  const lost = incidents.reduce((total, incident) => total + (incident.tokens ?? 0), 0);
+  const lost = tokensInIncidents(incidents);
   return (
     <Panel
       title="Tokens and time"

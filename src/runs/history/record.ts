@@ -1,5 +1,7 @@
 /** What History takes from one digest. It holds no price, so it can be stored. */
+
 import type { Digest } from "../../session/digest.ts";
+import { tokensInIncidents } from "../../session/incident-tokens.ts";
 import { projectOf } from "../../session/project.ts";
 import type { SessionSummary } from "../../session/session.ts";
 import type { Setback } from "../../session/setbacks/setback.ts";
@@ -28,8 +30,7 @@ export function recordOf(digest: Digest): SessionRecord {
   const { summary, usage } = digest;
   const { key, id, title, format, steps, statuses, updatedAt, model = NO_MODEL, startedAt = updatedAt } = summary;
   const { word, tone } = verdictOf(summary);
-  // Incidents can overlap, and no more than the whole session can have been spent in them.
-  const inIncidents = summary.incidents.reduce((total, { tokens = 0 }) => total + tokens, 0);
+
   return {
     key,
     id,
@@ -45,7 +46,7 @@ export function recordOf(digest: Digest): SessionRecord {
     stated: summary.cost,
     usage: summary.parent === undefined ? usage : usage.map((row) => ({ ...row, agent: row.agent + 1 })),
     incidents: summary.incidents.map(({ kind }) => kind),
-    incidentTokens: Math.min(inIncidents, summary.tokens?.total ?? 0),
+    incidentTokens: Math.min(tokensInIncidents(summary.incidents), summary.tokens?.total ?? 0),
     measures: MEASURES.filter((measure) => TREND_TESTS[measure](summary)),
     setbacks: setbacksOf(digest),
   };
