@@ -28,7 +28,9 @@ function callOf({ shell, name, label, path }: Footprint): string {
   return quoted(`${name} ${label === path ? shortPath(path) : label}`.trim() || "the tool");
 }
 
-const errorOf = (step: Footprint): string => step.errorName || "error";
+/** `TypeError` reads as a noun, and a cause such as "text not found" does not. */
+const errorOf = ({ errorName }: Footprint): string =>
+  /^[a-z ]+$/.test(errorName) ? `error (${errorName})` : errorName || "error";
 const fileOf = (step: Footprint): string => (step.path === undefined ? "the same file" : quoted(shortPath(step.path)));
 const toolOf = (step: Footprint): string => (step.shell ? step.label.split(" ", 1)[0]! : step.name);
 const steps = (count: number): string => (count === 1 ? "1 step has" : `${count} steps have`);
