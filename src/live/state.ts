@@ -118,9 +118,11 @@ export function standingOf(session: SessionSummary, now: number): Standing {
     const state = turn !== "ended" ? "working" : quiet < REPLY_STANDS_FOR ? "waiting" : "finished";
     if (state !== "working" || quiet < SILENT_AFTER) return { state, reason: summarise(incident) };
   } else if (incident) return { state: "stuck", reason: summarise(incident), alert: stuck };
-  if (turn === "ended") {
+  // Gemini CLI and Codex begin their transcripts when they are opened.
+  const isUnprompted = session.title === undefined && session.steps === 0 && !isUnattended(session);
+  if (turn === "ended" || isUnprompted) {
     return quiet < REPLY_STANDS_FOR
-      ? { state: "waiting", reason: "It has replied" }
+      ? { state: "waiting", reason: turn === "ended" ? "It has replied" : "It has had no prompt yet" }
       : { state: "finished", reason: "" };
   }
   if (quiet < SILENT_AFTER) return { state: "working", reason: "" };

@@ -114,3 +114,37 @@ test("an outage explains a session's trouble only until it has cleared", async (
   const alerts = (clearedAt) => newAlerts([stuck], [], 0, at(11), [{ latest: [stuck], clearedAt }]).alerts.length;
   expect([undefined, at(10.5), at(5)].map(alerts)).toEqual([0, 0, 1]);
 });
+
+test.each([
+  [
+    "Gemini CLI",
+    [
+      { sessionId: "a", projectHash: "b", startTime: new Date(START).toISOString(), kind: "main" },
+      {
+        id: "1",
+        timestamp: new Date(START).toISOString(),
+        type: "user",
+        content: [{ text: "<session_context>\nA folder\n</session_context>" }],
+      },
+    ],
+  ],
+  [
+    "Codex",
+    [
+      {
+        timestamp: new Date(START).toISOString(),
+        type: "session_meta",
+        payload: { id: "a", cwd: "/shop", originator: "codex_cli_rs" },
+      },
+    ],
+  ],
+])("%s, opened and never prompted, is neither at work nor silent", async (_, lines) => {
+  const analysis = new Analysis(bytesSource("session.jsonl", jsonl(lines)), { keep: "order" });
+  await analysis.readToEnd();
+  const { summary } = [...analysis.sessions.values()][0].part();
+  expect([1, 10, 31].map((minutes) => standingOf(summary, at(minutes)))).toEqual([
+    { state: "waiting", reason: "It has had no prompt yet" },
+    { state: "waiting", reason: "It has had no prompt yet" },
+    { state: "finished", reason: "" },
+  ]);
+});
