@@ -32,12 +32,19 @@ let batching = false;
 let stale = false;
 let problems: Problem[] = [];
 
+/** A family of the server's is named by the one session that was asked for, though its file may hold hundreds. */
+function sessionsOf({ name, inputs, update }: OpenFamily): Update["sessions"] {
+  const all = update?.sessions ?? [];
+  return inputs.some((input) => "url" in input) ? all.filter(({ key }) => key === name) : all;
+}
+
 function publish(): void {
   stale = false;
   bySession.clear();
   const sessions = [...families.values()].flatMap((family) => {
-    for (const { key } of family.update?.sessions ?? []) bySession.set(key, family);
-    return family.update?.sessions ?? [];
+    const own = sessionsOf(family);
+    for (const { key } of own) bySession.set(key, family);
+    return own;
   });
   listSessions("opened", sessions);
   reportProblems(problems);

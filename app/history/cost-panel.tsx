@@ -1,14 +1,15 @@
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { amountOf, compact, dollars, unpricedNote } from "../../src/runs/history/figures.ts";
 import type { HistoryReport } from "../../src/runs/history/history.ts";
 import { NO_MODEL } from "../../src/runs/history/session-row.ts";
 import type { Slice } from "../../src/runs/history/spending.ts";
+import { useKept } from "../stores/kept.ts";
 import { Button, Panel } from "../ui/index.ts";
 import { withGaps } from "./calendar.ts";
 import styles from "./history.module.css";
 import { Figure } from "./links.tsx";
 
-const MOST_DAYS = 180;
+const MOST_DAYS = 366;
 const FIRST = 5;
 
 type SizeOf = (slice: Slice) => number;
@@ -17,7 +18,7 @@ const TITLES = { project: "By project", model: "By model", agent: "By agent", su
 const BREAKDOWNS = Object.keys(TITLES) as (keyof typeof TITLES)[];
 
 function Breakdown({ by, slices, sizeOf }: { by: keyof typeof TITLES; slices: Slice[]; sizeOf: SizeOf }): ReactNode {
-  const [all, setAll] = useState(false);
+  const [all, setAll] = useKept(`all spending by ${by}`, false);
   const largest = Math.max(...slices.map(sizeOf)) || 1;
   return (
     <div>
@@ -58,7 +59,11 @@ export function CostPanel({ history }: { history: HistoryReport }): ReactNode {
       {days.length > 1 && highest > 0 && (
         <div className={styles.chart}>
           <h3>
-            By day <small>up to {inDollars ? dollars(highest) : `${compact(highest)} tokens`}</small>
+            By day{" "}
+            <small>
+              up to {inDollars ? dollars(highest) : `${compact(highest)} tokens`}
+              {days.length === MOST_DAYS && ", in the latest year"}
+            </small>
           </h3>
           <div className={styles.plot}>
             {days.map(([day, slice]) =>

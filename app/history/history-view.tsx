@@ -3,7 +3,7 @@ import { amountOf, compact, latestNote, percent, timeSpent } from "../../src/run
 import type { HistoryReport } from "../../src/runs/history/history.ts";
 import { isToFix } from "../../src/runs/history/problems.ts";
 import { hasServer } from "../live/server.ts";
-import { useLive } from "../live/store.ts";
+import { useLive, usePendingWords } from "../live/store.ts";
 import { go, setQuery } from "../stores/place.ts";
 import { useSessions } from "../stores/sessions.ts";
 import { formatCount, Notice, plural, Segmented, Stat, Stats, View } from "../ui/index.ts";
@@ -72,6 +72,7 @@ export default function HistoryView(): ReactNode {
   const fields = useFields();
   const hasFiles = useSessions((sessions) => openKeys(sessions).length > 0);
   const unread = useLive((live) => live.unread);
+  const pending = usePendingWords();
   const origin = hasServer && (!hasFiles || fields.get("of") === "server") ? "server" : "files";
   const days = PERIODS.find(({ value }) => value === Number(fields.get("days")))?.value ?? 0;
   const [project, problem] = [fields.get("project") ?? undefined, fields.get("problem")];
@@ -116,7 +117,7 @@ export default function HistoryView(): ReactNode {
       {origin === "server" && unread > 0 && (
         <Notice>Still reading {plural(unread, "file")}. The figures will grow.</Notice>
       )}
-      {!data && !error && (tab === "overview" || problem) && <p className="quiet">Working it out…</p>}
+      {!data && !error && (tab === "overview" || problem) && <p className="quiet">{pending}</p>}
       {data?.sessions === 0 && (
         <Notice>
           {data.projects.length > 0

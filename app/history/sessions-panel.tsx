@@ -1,11 +1,12 @@
 import { X } from "lucide-react";
-import { type ReactNode, useEffect, useRef } from "react";
+import type { ReactNode } from "react";
 import { dollars } from "../../src/runs/history/figures.ts";
 import type { HistoryReport } from "../../src/runs/history/history.ts";
 import { type HistoryFilter, MOST_COUNTED, PAGE_ROWS, type SessionPage } from "../../src/runs/history/listing.ts";
 import { isToFix, markOf, type RecurringProblem } from "../../src/runs/history/problems.ts";
 import { NO_MODEL, type SessionRow } from "../../src/runs/history/session-row.ts";
 import { MEASURE_WORDS, type TrendMeasure } from "../../src/runs/history/trends.ts";
+import { usePendingWords } from "../live/store.ts";
 import { go } from "../stores/place.ts";
 import { Badge, Button, formatCount, Notice, Panel, plural, Row, Table } from "../ui/index.ts";
 import { changed, useFields } from "./address.ts";
@@ -100,9 +101,8 @@ function List({ page, problem, error }: { page: Page | undefined; problem?: stri
   const fields = useFields();
   const [tags, from] = [fields.getAll("with"), fields.get("from")];
   const turn = (changes: Parameters<typeof changed>[1]) => (): void => go({ query: changed(fields, changes) });
-  const top = useRef<HTMLDivElement>(null);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: each page begins at its top
-  useEffect(() => void top.current?.closest("main")?.querySelector("h1")?.scrollIntoView({ block: "center" }), [from]);
+
+  const pending = usePendingWords();
   const chips = [
     ...tags.map((tag) => [wordsOf(tag), turn({ with: tags.filter((other) => other !== tag) })] as const),
     ...(problem === undefined ? [] : [[problem, turn({ problem: undefined })] as const]),
@@ -110,12 +110,12 @@ function List({ page, problem, error }: { page: Page | undefined; problem?: stri
   const count =
     page && (page.count > MOST_COUNTED ? `Over ${plural(MOST_COUNTED, "session")}` : plural(page.count, "session"));
   return (
-    <div ref={top} className={styles.list}>
+    <div className={styles.list}>
       {error && <Notice tone="bad">{error}</Notice>}
       <Panel
         flush
         title="Sessions"
-        about={count ? `${count}${page.count > 1 ? ", the latest first" : ""}.` : "Looking…"}
+        about={count ? `${count}${page.count > 1 ? ", the latest first" : ""}.` : pending}
         actions={chips.map(([words, remove]) => (
           <Button key={words} small icon={X} label={`Remove the filter: ${words}`} onClick={remove}>
             {words}

@@ -53,7 +53,7 @@ export function RunsPanel({ runs, chosen, onChoose, onReseed }: RunsPanelProps):
   return (
     <Panel
       title="Runs under these settings"
-      about="The open session and five simulated patterns, with the steps that got each action. Choose one to see its path on the policy."
+      about="How many steps of each run got each action. Choose one to see its path on the policy."
       flush
       actions={
         <Button small icon={Dices} onClick={onReseed}>

@@ -1,11 +1,12 @@
 import { Check, Download, Paperclip, X } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { runsNeeded } from "../../src/health/calibration.ts";
 import type { Trained } from "../../workers/training.ts";
 import { changeSettings, type OpenFamily, openFamilies } from "../engine/families.ts";
 import { loadLabels } from "../runs/labels.ts";
 import { useTables } from "../runs/tables.ts";
 import { isScripted } from "../session/state.ts";
+import { useKept } from "../stores/kept.ts";
 import { useSessions } from "../stores/sessions.ts";
 import { useSettings } from "../stores/settings.ts";
 import {
@@ -96,7 +97,7 @@ function Result({ trained: { model, text, account, figures, warnings } }: { trai
 export function TrainingPanel(): ReactNode {
   const { outcomes, episodes, progress, trained, error } = useTraining();
   const base = useSettings(({ model }) => model);
-  const [budget, setBudget] = useState(0.04);
+  const [budget, setBudget] = useKept("budget to train for", 0.04);
   const runs = useSessions(() =>
     realFamilies().reduce((total, { update }) => total + (update?.sessions.length ?? 0), 0),
   );

@@ -6,7 +6,7 @@ import { asList, asText, tryParse } from "../../src/trace/json.ts";
 import { titleOf } from "../session/state.ts";
 import { masked } from "../share/masked.ts";
 import { go, showSession } from "../stores/place.ts";
-import { useLive } from "./store.ts";
+import { judgedAt, useLive } from "./store.ts";
 
 /** Silence is shown in whole minutes, so the clock need not tick faster. */
 const TICK_MS = 10_000;
@@ -61,7 +61,8 @@ function notifyOfOutages(outages: readonly Outage[]): void {
 }
 
 function callForAttention(): void {
-  const { sessions, outages, now } = useLive.getState();
+  const { sessions, outages } = useLive.getState();
+  const now = judgedAt(useLive.getState());
   const needy = [...sessions.values()].filter((session) => needsPerson(standingOf(session, now).state));
   const calls = needy.length + outages.filter(({ clearedAt }) => clearedAt === undefined).length;
   document.title = calls > 0 ? `(${calls}) ${plainTitle}` : plainTitle;

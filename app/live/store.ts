@@ -21,8 +21,9 @@ interface Live {
   picked: string[];
   sessions: ReadonlyMap<string, SessionSummary>;
   outages: readonly Outage[];
-  /** The clock that silence is judged by. */
   now: number;
+  /** Since when the server has not answered. */
+  lostAt?: number | undefined;
 }
 
 export const useLive = create<Live>(() => ({
@@ -38,6 +39,12 @@ export const useLive = create<Live>(() => ({
 }));
 
 export const isAway = ({ connection }: Live): boolean => connection === "lost" || connection === "refused";
+
+/** The clock that silence is judged by. It stops with the server, since no news then says nothing of the agents. */
+export const judgedAt = ({ lostAt, now }: Live): number => lostAt ?? now;
+
+/** What stands in place of an answer that has not come. One notice says why the server is away. */
+export const usePendingWords = (): string => (useLive(isAway) ? "Waiting for the server." : "Loading…");
 
 /** Adds or replaces some sessions, after dropping those that are `gone`. */
 export function changeSessions(changed: readonly SessionSummary[], gone?: (session: SessionSummary) => boolean): void {

@@ -7,7 +7,7 @@ import { changeSessions, useLive } from "./store.ts";
 const SILENCE_MS = 2.5 * HEARTBEAT_MS;
 
 function refused(): void {
-  useLive.setState({ connection: "refused", caller: undefined, unread: 0, stored: 0, outages: [] });
+  useLive.setState({ connection: "refused", lostAt: undefined, caller: undefined, unread: 0, stored: 0, outages: [] });
   changeSessions([], ({ following }) => following?.by === "server");
 }
 
@@ -24,7 +24,7 @@ export function listen(onChanges: (changes: WallChanges) => void): void {
       // `EventSource` is no use here, since it cannot send the token.
       fetchOnce("/api/stream", { signal, headers: { "Last-Event-ID": lastId } }),
     ]);
-    useLive.setState({ connection: "open", caller: await me.json() });
+    useLive.setState({ connection: "open", lostAt: undefined, caller: await me.json() });
     const events = response
       .body!.pipeThrough(new TextDecoderStream())
       .pipeThrough(new EventSourceParserStream())
@@ -54,7 +54,7 @@ export function listen(onChanges: (changes: WallChanges) => void): void {
       // A network failure is a TypeError. Anything else is a fault of ours.
       if (error && !wasSilent && !(error instanceof TypeError || error instanceof ServerError)) reportError(error);
       // A stream that worked and was cut may just have lost its token, or one node of several. The next try tells.
-      if (wasSilent || signs === 1) useLive.setState({ connection: "lost" });
+      if (wasSilent || signs === 1) useLive.setState(({ lostAt = Date.now() }) => ({ connection: "lost", lostAt }));
       await pause();
     }
   }

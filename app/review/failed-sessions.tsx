@@ -1,7 +1,9 @@
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { projectOf } from "../../src/session/project.ts";
+import { usePendingWords } from "../live/store.ts";
 import { useStoredSessions } from "../live/stored.ts";
 import { titleOf } from "../session/state.ts";
+import { useKept } from "../stores/kept.ts";
 import { hrefOf } from "../stores/place.ts";
 import { useSessions } from "../stores/sessions.ts";
 import { Badge, Button, formatCount, formatTime, Panel, Prose } from "../ui/index.ts";
@@ -13,16 +15,17 @@ const MOST_STORED = 500;
 
 /** The open and followed sessions whose review failed, each a link to the step that shows why. */
 export function FailedSessions(): ReactNode {
-  const stored = useStoredSessions(MOST_STORED, "has:failedReviews") ?? [];
+  const stored = useStoredSessions(MOST_STORED, "has:failedReviews");
+  const pending = usePendingWords();
   const open = useSessions(({ list }) => list).map((session) => [session.key, session] as const);
-  const all = new Map([...open, ...stored, ...open]);
+  const all = new Map([...open, ...(stored ?? []), ...open]);
   const failed = [...all.values()].filter(({ review }) => !review.passed);
-  const [shown, setShown] = useState(PAGE);
+  const [shown, setShown] = useKept("failed sessions shown", PAGE);
   return (
     <Panel
       title="Failed sessions"
       actions={failed.length > 0 && <Badge tone="bad">{formatCount(failed.length)}</Badge>}
-      empty={failed.length === 0 && "No open or followed session has failed its review."}
+      empty={failed.length === 0 && (stored ? "No open or followed session has failed its review." : pending)}
       flush
     >
       <ul className={styles.failed}>

@@ -1,7 +1,7 @@
 import { type ReactNode, useCallback, useEffect, useState } from "react";
 import { type QueueOverview, type Rates, type ReviewRun, resultOf } from "../../src/review/run.ts";
 import { useMay } from "../live/access.ts";
-import { isAway, useLive } from "../live/store.ts";
+import { isAway, useLive, usePendingWords } from "../live/store.ts";
 import { setQuery, usePlace } from "../stores/place.ts";
 import {
   formatCount,
@@ -25,9 +25,9 @@ import { Examples, TaskForm } from "./task-form.tsx";
 /** Other tabs and programs add runs and decisions too. */
 const REFRESH_MS = 5000;
 
-/** In one column, the run is below the lists, where nobody would see it change. */
+/** The run may be off screen, where nobody would see it change. */
 function revealRun(): void {
-  if (matchMedia("(width < 1000px)").matches) requestAnimationFrame(() => showPanel("Run"));
+  requestAnimationFrame(() => showPanel("Run"));
 }
 
 /** The chosen run is in the address, so that a link can name it and a reload keeps it. */
@@ -61,8 +61,8 @@ export default function ReviewView(): ReactNode {
     return () => clearInterval(timer);
   }, [refresh]);
 
-  // The first run is chosen once, since the run on screen must never change under someone who is about to decide.
-  const first = (overview?.runs.find(isWaiting) ?? overview?.runs[0])?.id;
+  // The first waiting run is chosen once, since the run on screen must never change under someone who is about to decide.
+  const first = overview?.runs.find(isWaiting)?.id;
   useEffect(() => {
     if (chosen === undefined && first !== undefined) choose(first);
   }, [chosen, first]);
@@ -89,7 +89,8 @@ export default function ReviewView(): ReactNode {
   const runs = overview?.runs ?? [];
   const fresh = submitted !== undefined && submitted.id === chosen;
   const run = fresh && busy ? submitted : runs.find(({ id }) => id === chosen);
-  const idle = mayRun ? "Run a task or an example, and its stages appear here." : "No task has been run.";
+  const finished = runs.filter((each) => !isWaiting(each));
+  const pending = usePendingWords();
   const list = {
     chosen,
     onChoose(id: string): void {
@@ -102,20 +103,19 @@ export default function ReviewView(): ReactNode {
       {(problem ?? unreachable) && <Notice tone="bad">{problem ?? unreachable}</Notice>}
       <div className={styles.desk}>
         <div>
-          {mayRun && <TaskForm busy={busy} onSubmit={submit} />}
-          {mayRun && <Examples busy={busy} onSubmit={submit} />}
-          <RunList title="Queue" empty="Nothing is waiting for you." runs={runs.filter(isWaiting)} {...list} />
           <RunList
-            title="History"
-            empty="No finished runs yet."
-            runs={runs.filter((each) => !isWaiting(each))}
+            title="Queue"
+            empty={overview ? "Nothing is waiting for you." : pending}
+            runs={runs.filter(isWaiting)}
             {...list}
           />
+          {mayRun && <TaskForm busy={busy} onSubmit={submit} />}
+          {mayRun && <Examples busy={busy} onSubmit={submit} />}
+          {finished.length > 0 && <RunList title="History" runs={finished} {...list} />}
+          {overview && overview.rates.runs > 0 && <RatesPanel rates={overview.rates} />}
         </div>
         <div>
-          <FailedSessions />
-          {overview && overview.rates.runs > 0 && <RatesPanel rates={overview.rates} />}
-          {run ? (
+          {run && (
             <RunPanel
               key={run.id}
               run={run}
@@ -123,12 +123,11 @@ export default function ReviewView(): ReactNode {
               running={fresh && busy}
               onDecide={(decision) => attempt(desk.decide(run.id, decision))}
             />
-          ) : (
-            <Panel
-              title="Run"
-              empty={chosen === undefined || busy ? idle : overview && "That run is not in this queue."}
-            />
           )}
+          {!run && chosen !== undefined && overview && !busy && (
+            <Panel title="Run" empty="That run is not in this queue." />
+          )}
+          <FailedSessions />
         </div>
       </div>
     </View>
@@ -156,7 +155,7 @@ function RatesPanel({ rates }: { rates: Rates }): ReactNode {
 
 interface RunListProps {
   title: string;
-  empty: string;
+  empty?: string;
   runs: readonly ReviewRun[];
   chosen: string | undefined;
   onChoose(id: string): void;

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import { detailsOf, type ReviewRun, resultOf, type SignOff } from "../../src/review/run.ts";
 import { traceOf } from "../../src/review/run-trace.ts";
 import { useMay } from "../live/access.ts";
+import { useKept } from "../stores/kept.ts";
 import { Badge, Button, CopyButton, download, Field, formatTime, Panel, Row } from "../ui/index.ts";
 import styles from "./review.module.css";
 import { OutcomeBadge, Stages } from "./stages.tsx";
@@ -39,14 +40,20 @@ export function RunPanel({ run, running, fresh, onDecide }: RunPanelProps): Reac
     <Panel title="Run" about={about} actions={actions}>
       <p className={styles.task}>{text}</p>
       <Stages run={run} running={running} paced={fresh && run.scripted} />
-      {waiting && mayDecide && <DecisionForm draft={draft} onDecide={onDecide} />}
+      {waiting && mayDecide && <DecisionForm id={run.id} draft={draft} onDecide={onDecide} />}
     </Panel>
   );
 }
 
+interface DecisionFormProps extends Pick<RunPanelProps, "onDecide"> {
+  id: string;
+  draft: string | undefined;
+}
+
 /** It holds the draft that it is about, since reviews stand between the two in the list of stages. */
-function DecisionForm({ draft, onDecide }: { draft: string | undefined } & Pick<RunPanelProps, "onDecide">): ReactNode {
-  const [{ by, note }, setFields] = useState({ by: "", note: "" });
+function DecisionForm({ id, draft, onDecide }: DecisionFormProps): ReactNode {
+  const [by, setBy] = useKept("name on decisions", "");
+  const [note, setNote] = useKept(`reason for ${id}`, "");
   const [sending, setSending] = useState(false);
   // Anyone else signs with the name of their token.
   const maySign = useMay("owner");
@@ -61,11 +68,11 @@ function DecisionForm({ draft, onDecide }: { draft: string | undefined } & Pick<
       {draft !== undefined && <blockquote className={styles.draft}>{draft}</blockquote>}
       {maySign && (
         <Field label="Name (optional)">
-          <input value={by} maxLength={200} onChange={({ target }) => setFields({ by: target.value, note })} />
+          <input value={by} maxLength={200} onChange={({ target }) => setBy(target.value)} />
         </Field>
       )}
       <Field label="Reason (optional)">
-        <input value={note} onChange={({ target }) => setFields({ by, note: target.value })} />
+        <input value={note} onChange={({ target }) => setNote(target.value)} />
       </Field>
       <Row>
         <Button variant="primary" icon={Check} onClick={() => decide(true)}>

@@ -1,8 +1,9 @@
 import { Play } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { REVIEW_EXAMPLES } from "../../src/review/presets.ts";
 import { LEVELS, type Level, type ReviewTask } from "../../src/review/router.ts";
 import { hasServer } from "../live/server.ts";
+import { useKept } from "../stores/kept.ts";
 import { Badge, Button, capitalise, Field, Notice, Panel, Prose, Row } from "../ui/index.ts";
 import type { Submission } from "./desk.ts";
 import styles from "./review.module.css";
@@ -17,7 +18,7 @@ const DECLARED = ["risk", "reversibility", "exposure"] as const;
 
 export function TaskForm({ busy, onSubmit }: SubmitProps): ReactNode {
   const setup = useReviewer();
-  const [task, setTask] = useState<ReviewTask>({
+  const [task, setTask] = useKept<ReviewTask>("new task", {
     text: "",
     risk: "unknown",
     reversibility: "unknown",

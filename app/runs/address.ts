@@ -5,7 +5,7 @@ import type { FacetName } from "./facets.ts";
 export type FieldName =
   | FacetName
   | ("tab" | "origin" | "rates" | "ignore")
-  | ("find" | "group" | "open" | "sort" | "scroll")
+  | ("find" | "group" | "open" | "sort")
   | ("by" | "first" | "second" | "tasks" | "pair");
 
 export type Fields = Partial<Record<FieldName, string | undefined>>;
@@ -21,10 +21,6 @@ export function useFields(names: readonly FieldName[]): string {
   return usePlace(({ query }) =>
     String(new URLSearchParams([...fieldsIn(query)].filter(([name]) => names.includes(name as FieldName)))),
   );
-}
-
-export function currentField(name: FieldName): string | undefined {
-  return fieldsIn(usePlace.getState().query).get(name) ?? undefined;
 }
 
 export function queryWith(change: Fields): string {

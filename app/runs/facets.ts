@@ -10,7 +10,7 @@ export type Run = JudgedRun & { result: string; violates: boolean };
 export const outcomeOf = ({ passed }: Run): string | undefined =>
   passed === undefined ? undefined : passed ? "Passed" : "Failed";
 
-export const incidentsOf = ({ incidents }: Run): string[] => [
+const incidentsOf = ({ incidents }: Run): string[] => [
   ...new Set(incidents.map(({ kind }) => INCIDENT_WORDS[kind].name)),
 ];
 

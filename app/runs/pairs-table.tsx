@@ -5,8 +5,8 @@ import { type RunComparison, shiftOf } from "../../src/runs/compare.ts";
 import { describeShare } from "../../src/runs/wording.ts";
 import { Badge, capitalise, formatCount, Panel, plural, Segmented } from "../ui/index.ts";
 import { hrefWith, setFields, useField, useFields } from "./address.ts";
+import { Rows } from "./rows.tsx";
 import styles from "./runs.module.css";
-import { Rows } from "./scrolling.tsx";
 
 const ROW_HEIGHT = 36;
 
@@ -43,7 +43,7 @@ export function PairsTable({ comparison: { pairs, decidedBy } }: { comparison: R
     return (
       <tr key={key} aria-rowindex={index + 2}>
         <td>
-          <a href={hrefWith({ pair: key, scroll: undefined })} title={task}>
+          <a href={hrefWith({ pair: key })} title={task}>
             {task}
           </a>
         </td>

@@ -6,9 +6,9 @@ import { hrefOf } from "../stores/place.ts";
 import { Button, download, formatCount, formatPercent, Notice, Panel, plural } from "../ui/index.ts";
 import { outcomeOf, type Run } from "./facets.ts";
 import { refreshLabels, useLabels } from "./labels.ts";
+import { Rows } from "./rows.tsx";
 import styles from "./runs.module.css";
 import { ROW_HEIGHT, RunLink } from "./runs-table.tsx";
-import { Rows } from "./scrolling.tsx";
 
 /** The marks on these runs as the lines of an episodes.jsonl. */
 function episodeLines(runs: readonly Run[], labels: ReadonlyMap<string, RunLabel>): string {
@@ -68,16 +68,21 @@ export function QueuePanel({ runs }: { runs: readonly Run[] }): ReactNode {
       }
     >
       {error && <Notice tone="bad">{error}</Notice>}
-      <table aria-label="Unmarked runs" aria-rowcount={queue.length + 1} className={styles.table}>
+      <table
+        aria-label="Unmarked runs"
+        aria-rowcount={queue.length + 1}
+        className={styles.table}
+        style={{ minWidth: 600 }}
+      >
         <thead>
           <tr aria-rowindex={1}>
             <th>Run</th>
-            <th style={{ width: "16%" }}>Verdict</th>
-            <th style={{ width: "10%" }}>Outcome</th>
-            <th data-numeric style={{ width: "8%" }}>
+            <th style={{ width: 130 }}>Verdict</th>
+            <th style={{ width: 80 }}>Outcome</th>
+            <th data-numeric style={{ width: 60 }}>
               Steps
             </th>
-            <th data-numeric style={{ width: "22%" }}>
+            <th data-numeric style={{ width: 180 }}>
               Highest chance of trouble
             </th>
           </tr>

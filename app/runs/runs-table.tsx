@@ -7,8 +7,8 @@ import { sessionHref, setFields, useField, useFields } from "./address.ts";
 import { COLUMNS, type Column, nameOf, sorted, sortingIn } from "./columns.ts";
 import { FACET_NAMES, filtered, groupsOf, type Run } from "./facets.ts";
 import { FILTERS, Filters } from "./filters.tsx";
+import { Rows } from "./rows.tsx";
 import styles from "./runs.module.css";
-import { Rows } from "./scrolling.tsx";
 
 export const ROW_HEIGHT = 44;
 const NARROWEST_TITLE = 140;

@@ -6,6 +6,7 @@ import { violationOf } from "../../src/runs/gate.ts";
 import { batchRemarks, unusualSettings } from "../../src/runs/wording.ts";
 import type { SessionSummary } from "../../src/session/session.ts";
 import { serverSettings } from "../live/served.ts";
+import { usePendingWords } from "../live/store.ts";
 import { useStoredSessions } from "../live/stored.ts";
 import { whileBusy } from "../stores/activity.ts";
 import { go } from "../stores/place.ts";
@@ -19,7 +20,6 @@ import { CommonestPanel, GatePanels } from "./gate-panels.tsx";
 import { QueuePanel } from "./queue-panel.tsx";
 import styles from "./runs.module.css";
 import { RunsTable } from "./runs-table.tsx";
-import { Scroller } from "./scrolling.tsx";
 import { addTables, removeTable, useTables } from "./tables.ts";
 
 const ORIGINS = [
@@ -90,6 +90,7 @@ const MOST_STORED = 10_000;
 export default function RunsView(): ReactNode {
   const sessions = useDeferredValue(useSessions());
   const stored = useStoredSessions(MOST_STORED);
+  const pending = usePendingWords();
   const { tables } = useTables();
   const settings = useSettings();
   const [wantedOrigin, wantedTab, ignored, pair] = [
@@ -116,59 +117,57 @@ export default function RunsView(): ReactNode {
   const judgedBy = origin === "followed" ? serverSettings() : settings;
 
   return (
-    <Scroller screen={`${tab} ${pair}`}>
-      <View
-        title="Runs"
-        about="Whether this agent is fit to ship, and better than the last."
-        actions={
-          <>
-            {choices.length > 1 && (
-              <Segmented
-                label="Which runs"
-                options={choices}
-                value={origin}
-                onChange={(next) => setFields({ origin: next })}
-              />
-            )}
-            <FileButton
-              icon={Table2}
-              accept=".csv,.tsv,.txt"
-              title="A table with the columns session, outcome and task"
-              onFile={(blob) => whileBusy(() => addTables([{ name: blob.name, blob }]))}
-            >
-              Add outcomes
-            </FileButton>
+    <View
+      title="Runs"
+      about="Whether this agent is fit to ship, and better than the last."
+      actions={
+        <>
+          {choices.length > 1 && (
             <Segmented
-              label="Screen"
-              options={TABS}
-              value={tab}
-              onChange={(next) => go({ query: queryWith({ tab: next, pair: undefined, scroll: undefined }) })}
+              label="Which runs"
+              options={choices}
+              value={origin}
+              onChange={(next) => setFields({ origin: next })}
             />
-          </>
-        }
-      >
-        {settings.rules && !judgedBy.rules && (
-          <Notice tone="warn">
-            The server judges these sessions without the rules loaded in this page. Open their folder here to apply
-            them.
-          </Notice>
-        )}
-        {origin === "followed" && stored && stored.size >= MOST_STORED && (
-          <Notice tone="warn">Only the latest {formatCount(MOST_STORED)} followed sessions count here.</Notice>
-        )}
-        {pair === undefined && <Sources batch={batch} />}
-        {runs.length === 0 && (
-          <Panel
-            title="Release gate"
-            empty={`${batch.leftOut.scripted > 0 ? "Scripted examples say nothing about a real agent, and never count." : "No finished runs are open."} Drop a folder of traces anywhere on this page: each session in it is one run.`}
+          )}
+          <FileButton
+            icon={Table2}
+            accept=".csv,.tsv,.txt"
+            title="A table with the columns session, outcome and task"
+            onFile={(blob) => whileBusy(() => addTables([{ name: blob.name, blob }]))}
+          >
+            Add outcomes
+          </FileButton>
+          <Segmented
+            label="Screen"
+            options={TABS}
+            value={tab}
+            onChange={(next) => go({ query: queryWith({ tab: next, pair: undefined }) })}
           />
-        )}
-        {runs.length > 0 && tab === "gate" && (
-          <GateTab runs={runs} ignore={ignore} unusual={unusualSettings(judgedBy, ignore)} />
-        )}
-        {runs.length > 0 && tab === "compare" && <ComparePanel runs={runs} unusual={unusualSettings(judgedBy)} />}
-        {runs.length > 0 && tab === "mark" && <QueuePanel runs={runs} />}
-      </View>
-    </Scroller>
+        </>
+      }
+    >
+      {settings.rules && !judgedBy.rules && (
+        <Notice tone="warn">
+          The server judges these sessions without the rules loaded in this page. Open their folder here to apply them.
+        </Notice>
+      )}
+      {origin === "followed" && stored && stored.size >= MOST_STORED && (
+        <Notice tone="warn">Only the latest {formatCount(MOST_STORED)} followed sessions count here.</Notice>
+      )}
+      {pair === undefined && <Sources batch={batch} />}
+      {runs.length === 0 && !stored && <p className="quiet">{pending}</p>}
+      {runs.length === 0 && stored && (
+        <Panel
+          title="Release gate"
+          empty={`${batch.leftOut.scripted > 0 ? "Scripted examples say nothing about a real agent, and never count." : "No finished runs are open."} Drop a folder of traces anywhere on this page: each session in it is one run.`}
+        />
+      )}
+      {runs.length > 0 && tab === "gate" && (
+        <GateTab runs={runs} ignore={ignore} unusual={unusualSettings(judgedBy, ignore)} />
+      )}
+      {runs.length > 0 && tab === "compare" && <ComparePanel runs={runs} unusual={unusualSettings(judgedBy)} />}
+      {runs.length > 0 && tab === "mark" && <QueuePanel runs={runs} />}
+    </View>
   );
 }

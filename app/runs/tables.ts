@@ -12,7 +12,7 @@ import { messageOf } from "../ui/format.ts";
 /** The tables of outcomes that were opened. Like traces, they are kept in this browser. */
 export const useTables = create<{ tables: readonly OutcomeTable[] }>(() => ({ tables: [] }));
 
-export const tablesRestored: Promise<void> = whileBusy(async () =>
+const tablesRestored: Promise<void> = whileBusy(async () =>
   useTables.setState({ tables: await values<OutcomeTable>(tableStore) }),
 ).catch(warnOfStorage);
 

@@ -1,10 +1,13 @@
 import { Archive } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { patternOf } from "../../src/live/search.ts";
 import { parseQuery } from "../../src/live/search-query.ts";
 import { projectOf } from "../../src/session/project.ts";
 import { IndexProgress } from "../live/index-progress.tsx";
+import { hasServer } from "../live/server.ts";
+import { useLive } from "../live/store.ts";
 import { stateOf, titleOf } from "../session/state.ts";
+import { useKept } from "../stores/kept.ts";
 import { hrefOf } from "../stores/place.ts";
 import { Badge, Button, Notice, plural, Row, View } from "../ui/index.ts";
 import { EntryCells } from "./entry-row.tsx";
@@ -92,10 +95,12 @@ function Help({ title }: { title: string }): ReactNode {
 export default function SearchView(): ReactNode {
   const text = useSearchText();
   const total = useSearchedCount();
-  const [wanted, setWanted] = useState({ text, count: SESSIONS });
+  const [wanted, setWanted] = useKept("hits shown", { text, count: SESSIONS });
   const count = wanted.text === text ? wanted.count : SESSIONS;
   const answer = useSearch(text, count, /(?:^|\s)session:\S/.test(text) ? ALL_HITS : HITS);
   const { found = [], more, error } = answer ?? {};
+  const isPartial = useLive(({ connection }) => hasServer && connection !== "open");
+  const noHits = `No hits for “${answer?.text}”${isPartial ? " in the files open in this page" : ""}`;
   const tally = more ? `The latest ${plural(found.length, "session")}` : plural(found.length, "session");
   return (
     <View
@@ -108,7 +113,7 @@ export default function SearchView(): ReactNode {
       ))}
     >
       <IndexProgress />
-      {total === 0 && (
+      {total === 0 && !isPartial && (
         <Notice>
           There is nothing to search yet. Drop traces on this page, or run <code>driftwatch</code>.
         </Notice>
@@ -119,11 +124,12 @@ export default function SearchView(): ReactNode {
         {found.length > 0 && (
           <>
             {tally} with <code>{answer!.text}</code>
+            {isPartial && ", of the files open in this page"}
           </>
         )}
       </p>
       {found.length === 0 && (answer || !text.trim()) && (
-        <Help title={answer && !error ? `No hits for “${answer.text}”` : "Type in the box at the top left"} />
+        <Help title={answer && !error ? noHits : "Type in the search box"} />
       )}
       <ul aria-label="Hits" className={styles.sessions}>
         {found.map((hits) => (

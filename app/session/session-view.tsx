@@ -1,9 +1,9 @@
-import { type ReactNode, useLayoutEffect } from "react";
+import type { ReactNode } from "react";
 import type { SessionSummary } from "../../src/session/session.ts";
 import { isPartial } from "../engine/families.ts";
 import { pick } from "../files/picker.ts";
 import { hasServer } from "../live/server.ts";
-import { isAway, useLive } from "../live/store.ts";
+import { useLive, usePendingWords } from "../live/store.ts";
 import { useActivity } from "../stores/activity.ts";
 import { usePlace } from "../stores/place.ts";
 import { useSession, useSessions } from "../stores/sessions.ts";
@@ -21,9 +21,10 @@ function Missing(): ReactNode {
   const key = usePlace((place) => place.session);
   const busy = useActivity(({ jobs }) => jobs > 0);
   const followed = useSessions((sessions) => sessions.followed.get(key!));
-  const mayBeStored = useLive((live) => hasServer && key !== undefined && !isAway(live) && live.unknown !== key);
+  const mayBeStored = useLive((live) => hasServer && key !== undefined && live.unknown !== key);
+  const pending = usePendingWords();
   if (followed?.following?.files?.length === 0) return <KeptSession />;
-  if (busy || followed || mayBeStored) return <p className={styles.missing}>Opening…</p>;
+  if (busy || followed || mayBeStored) return <p className={styles.missing}>{pending}</p>;
   return (
     <div className={styles.missing}>
       <h1>This session is not open</h1>
@@ -63,9 +64,7 @@ function Awaited(): ReactNode {
 
 export default function SessionView(): ReactNode {
   const session = useSession();
-  // In a narrow window the page itself scrolls, and would stay wherever the last screen left it.
-  // biome-ignore lint/correctness/useExhaustiveDependencies: another session is the reason to scroll
-  useLayoutEffect(() => void scrollTo(0, 0), [session?.key]);
+
   if (!session) return <Missing />;
   const partial = isPartial(session.key);
   return (

@@ -34,6 +34,8 @@ export interface SessionState extends Verdict {
   icon: LucideIcon;
   /** For a live session that has gone quiet: "No result for 12 minutes". */
   silence?: string;
+  /** For one that a hook has stopped: by whom, or why. */
+  stop?: string;
 }
 
 /** How a session stands now, in a word and an icon. */

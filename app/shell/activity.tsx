@@ -31,7 +31,14 @@ function Problems({ problems }: { problems: readonly Problem[] }): ReactNode {
         <li key={text}>{text}</li>
       ))}
       {problems.length > PROBLEMS_LISTED && <li>and {formatCount(problems.length - PROBLEMS_LISTED)} more</li>}
-      {formats && <li className="quiet">{formats}</li>}
+      {formats && (
+        <li className="quiet">
+          <details>
+            <summary>Formats that can be opened</summary>
+            {formats}
+          </details>
+        </li>
+      )}
     </ul>
   );
   return (

@@ -8,6 +8,7 @@ import { RenderProbe } from "../ui/rendered.ts";
 import { slot } from "../ui/slot.tsx";
 import { Activity } from "./activity.tsx";
 import { DropZone } from "./drop-zone.tsx";
+import { Scroller } from "./scroller.tsx";
 import styles from "./shell.module.css";
 import { Sidebar } from "./sidebar.tsx";
 
@@ -48,9 +49,9 @@ export function Shell(): ReactNode {
       <Sidebar />
       <Main>
         <Activity />
-        <div key={view} className={styles.screen}>
+        <Scroller>
           <Screen />
-        </div>
+        </Scroller>
       </Main>
       <DropZone />
       <RenderProbe />

@@ -41,7 +41,7 @@ export function Sidebar(): ReactNode {
     <header className={styles.sidebar}>
       <p className={styles.brand}>
         <img src="./icon.svg" alt="" width={20} height={20} />
-        Driftwatch
+        <span>Driftwatch</span>
       </p>
       <SearchBox />
       <nav aria-label="Views" className={styles.views}>
@@ -64,8 +64,8 @@ export function Sidebar(): ReactNode {
       </nav>
       <SessionList />
       <div className={styles.footer}>
-        <Button variant="ghost" icon={Settings2} onClick={() => setDialog("settings")}>
-          Settings
+        <Button variant="ghost" icon={Settings2} label="Settings" onClick={() => setDialog("settings")}>
+          <span>Settings</span>
         </Button>
         <Button variant="ghost" icon={Keyboard} label="Keyboard shortcuts (?)" onClick={() => setDialog("keys")} />
       </div>

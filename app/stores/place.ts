@@ -29,8 +29,14 @@ function readHash(): Place {
   };
 }
 
-/** `moves` counts the times that the cursor was set, since asking for the same step again should bring it into view. */
-export const usePlace = create<Place & { moves: number }>(() => ({ ...readHash(), moves: 0 }));
+interface Counts {
+  /** How often the cursor was set, since asking for the same step again should bring it into view. */
+  moves: number;
+  /** How often the page has gone to another entry of the browser's history. */
+  visits: number;
+}
+
+export const usePlace = create<Place & Counts>(() => ({ ...readHash(), moves: 0, visits: 0 }));
 
 /** The address of a place, for a link. */
 export function hrefOf({ view, session, step, query }: Place): string {
@@ -42,15 +48,19 @@ export function hrefOf({ view, session, step, query }: Place): string {
 
 let settling: ReturnType<typeof setTimeout> | undefined;
 
-export function writeHash(): void {
+function writeHash(): void {
   clearTimeout(settling);
   settling = undefined;
-  history.replaceState(null, "", hrefOf(usePlace.getState()));
+  history.replaceState(history.state, "", hrefOf(usePlace.getState()));
 }
 
 export function go(change: Partial<Place>): void {
   writeHash();
-  usePlace.setState(({ view }) => (change.view && change.view !== view ? { query: "", ...change } : change));
+  usePlace.setState(({ view, query, visits }) => ({
+    query: (change.view ?? view) === view ? query : "",
+    ...change,
+    visits: visits + 1,
+  }));
   history.pushState(null, "", hrefOf(usePlace.getState()));
 }
 
@@ -74,4 +84,4 @@ export function setQuery(query: string): void {
 
 // A link may be followed before the address has caught up, and Back must return to what was on screen.
 addEventListener("click", () => settling !== undefined && writeHash(), true);
-addEventListener("hashchange", () => usePlace.setState(readHash()));
+addEventListener("hashchange", () => usePlace.setState(({ visits }) => ({ ...readHash(), visits: visits + 1 })));

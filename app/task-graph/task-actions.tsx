@@ -4,10 +4,10 @@ import type { SessionSummary } from "../../src/session/session.ts";
 import { useMay } from "../live/access.ts";
 import { FormDialog } from "../ui/form-dialog.tsx";
 import { Button, Field } from "../ui/index.ts";
-import { ResolveDialog } from "./resolve-dialog.tsx";
+import { openDialog } from "../wall/steering.ts";
 import { postTask } from "./task-server.ts";
 
-function FuelDialog({ file, onClose }: { file: string; onClose(): void }): ReactNode {
+export function FuelDialog({ file, onClose }: { file: string; onClose(): void }): ReactNode {
   const [amount, setAmount] = useState("10");
   return (
     <FormDialog
@@ -23,23 +23,24 @@ function FuelDialog({ file, onClose }: { file: string; onClose(): void }): React
   );
 }
 
-/** What a person can do for a task that the server follows. Nothing, for any other session. */
-export function TaskActions({ session }: { session: Pick<SessionSummary, "format" | "file" | "turn"> }): ReactNode {
-  const [open, setOpen] = useState<"resolve" | "fuel">();
-  const close = (): void => setOpen(undefined);
+/** What a person can do for a task that the server follows. `SteeringDialog` must be on the same screen. */
+export function TaskActions({ session }: { session: Pick<SessionSummary, "format" | "key" | "turn"> }): ReactNode {
   if (!useMay("owner") || session.format !== "task" || session.turn === "finished") return null;
   return (
     <>
       {session.turn === "waiting" && (
-        <Button small variant="primary" icon={Hand} onClick={() => setOpen("resolve")}>
+        <Button
+          small
+          variant="primary"
+          icon={Hand}
+          onClick={() => openDialog({ dialog: "resolve", session: session.key })}
+        >
           Resolve
         </Button>
       )}
-      <Button small icon={Fuel} onClick={() => setOpen("fuel")}>
+      <Button small icon={Fuel} onClick={() => openDialog({ dialog: "fuel", session: session.key })}>
         Add fuel
       </Button>
-      {open === "resolve" && <ResolveDialog file={session.file} onClose={close} />}
-      {open === "fuel" && <FuelDialog file={session.file} onClose={close} />}
     </>
   );
 }

@@ -14,4 +14,4 @@ export { Segmented } from "./segmented.tsx";
 export { Stat, Stats } from "./stat.tsx";
 export { Table } from "./table.tsx";
 export * from "./tone.ts";
-export { Columns, Row, View } from "./view.tsx";
+export { Row, View } from "./view.tsx";

@@ -28,8 +28,3 @@ export function View({ title, about, actions, children }: ViewProps): ReactNode 
 export function Row({ children }: { children: ReactNode }): ReactNode {
   return <div className={styles.row}>{children}</div>;
 }
-
-/** Panels in equal columns, as many as fit. */
-export function Columns({ children }: { children: ReactNode }): ReactNode {
-  return <div className={styles.columns}>{children}</div>;
-}

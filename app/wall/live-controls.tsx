@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { standingOf } from "../../src/live/state.ts";
-import { isAway, useLive } from "../live/store.ts";
+import { verdictOf } from "../../src/session/verdict.ts";
+import { judgedAt, useLive } from "../live/store.ts";
 import { usePlace } from "../stores/place.ts";
 import { Badge } from "../ui/index.ts";
 import { AgentActions } from "./agent-actions.tsx";
@@ -11,19 +12,19 @@ import { SteeringDialog } from "./steering-dialog.tsx";
 export default function LiveControls(): ReactNode {
   const key = usePlace((place) => place.session);
   const session = useLive(({ sessions }) => sessions.get(key!));
-  const now = useLive((live) => live.now);
-  const lost = useLive(isAway);
+  const now = useLive(judgedAt);
   if (!session) return null;
   const { by, hooks } = session.following ?? {};
   if (by === "replay") return <Badge title="A scripted sample, played line by line">Replay</Badge>;
-  // With no server, silence says nothing of the agent.
-  const isStale = lost && by === "server";
+
   const { state, reason } = standingOf(session, now);
   const { word, tone, icon } = lookOf(session, state);
-  const isHeldUp = (state === "silent" || session.turn === "waiting") && state !== "finished" && !isStale;
+  const isHeldUp = (state === "silent" || session.turn === "waiting") && state !== "finished";
+  // The verdict says that itself, unless it has worse to say.
+  const { incident, cause } = verdictOf(session);
   return (
     <>
-      {(isStopped(session) || isHeldUp) && (
+      {(incident || cause) && (isStopped(session) || isHeldUp) && (
         <Badge tone={tone} icon={icon} title={reason}>
           {isStopped(session) ? word : reason}
         </Badge>

@@ -6,6 +6,7 @@ import type { SessionSummary } from "../../src/session/session.ts";
 import { budgetVerdict, endingVerdict, reviewVerdict } from "../../src/session/verdict.ts";
 import { Sparkline } from "../charts/sparkline.tsx";
 import { titleOf } from "../session/state.ts";
+import { relativeTo } from "../session/steps/status.ts";
 import { hrefOf } from "../stores/place.ts";
 import { TaskActions } from "../task-graph/task-actions.tsx";
 import { Badge, capitalise, formatCount, Prose } from "../ui/index.ts";
@@ -63,7 +64,7 @@ export const SessionCard = memo(function SessionCard({ session, state, reason, q
           <>
             <span>Step {formatCount(session.steps)}</span>
             <b>{current.name}</b>
-            <code>{current.label}</code>
+            <code>{relativeTo(session.cwd, current.label)}</code>
             <span data-tone={current.status === "failed" ? "bad" : "neutral"} className={styles.status}>
               {current.status === "pending" ? "no result yet" : current.status}
             </span>

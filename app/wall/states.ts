@@ -27,9 +27,11 @@ export const STATE_LOOKS: Record<LiveState, Look> = {
   finished: { word: "Finished", tone: "neutral", icon: CircleCheck },
 };
 
+export const STOPPED: Look = { word: "Stopped", tone: "warn", icon: OctagonX };
+
 export const isStopped = ({ following }: SessionSummary): boolean => following?.hooks?.stop?.delivered === true;
 
 export function lookOf(session: SessionSummary, state: LiveState): Look {
   if (!isStopped(session)) return STATE_LOOKS[state];
-  return { word: "Stopped", tone: state === "finished" ? "neutral" : "warn", icon: OctagonX };
+  return state === "finished" ? { ...STOPPED, tone: "neutral" } : STOPPED;
 }

@@ -5,12 +5,15 @@ import type { SessionSummary } from "../../src/session/session.ts";
 import { useMay } from "../live/access.ts";
 import { serverPost } from "../live/server.ts";
 import { useLive } from "../live/store.ts";
+import { useKept } from "../stores/kept.ts";
+import { ResolveDialog } from "../task-graph/resolve-dialog.tsx";
+import { FuelDialog } from "../task-graph/task-actions.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { FormDialog } from "../ui/form-dialog.tsx";
 import { messageOf } from "../ui/format.ts";
 import { Button, Field, Notice } from "../ui/index.ts";
 import { isWaiting } from "./agent-actions.tsx";
-import { keepDraft, openDialog, useSteering } from "./steering.ts";
+import { openDialog, useSteering } from "./steering.ts";
 import styles from "./steering-dialog.module.css";
 
 interface Props {
@@ -26,23 +29,26 @@ function nextChance({ session, hooks }: Props): string {
   return hooks.stop?.delivered || session.turn === "ended" ? "when it is next prompted" : "at its next tool call";
 }
 
-/** The open dialog of `AgentActions`. It stands apart from the cards, which are made anew when they change section. */
+/** The dialog of a session's button. It stands apart from the cards, which are made anew when they change section. */
 export function SteeringDialog(): ReactNode {
   const open = useSteering((steering) => steering.open);
   const session = useLive(({ sessions }) => {
-    const namesakes = open ? [...sessions.values()].filter(({ id }) => id === open.session) : [];
+    const namesakes = open
+      ? [...sessions.values()].filter(({ id, key }) => id === open.session || key === open.session)
+      : [];
     return namesakes.find(({ following }) => following?.hooks) ?? namesakes[0];
   });
   if (!open || !session) return null;
+  if (open.dialog === "resolve") return <ResolveDialog file={session.file} onClose={close} />;
+  if (open.dialog === "fuel") return <FuelDialog file={session.file} onClose={close} />;
   const Shown = { note: NoteDialog, waiting: WaitingDialog, stop: StopDialog }[open.dialog];
   return <Shown session={session} hooks={session.following?.hooks} />;
 }
 
 function NoteDialog(props: Props): ReactNode {
   const { id, key } = props.session;
-  const text = useSteering(({ drafts }) => drafts.get(id) ?? "");
-  const send = (): Promise<void> =>
-    serverPost("/api/control/note", { session: key, text }).then(() => keepDraft(id, ""));
+  const [text, setText] = useKept(`note to ${id}`, "");
+  const send = (): Promise<void> => serverPost("/api/control/note", { session: key, text }).then(() => setText(""));
   const hint = props.hooks?.live ? `${props.hooks.agent} gets it ${nextChance(props)}.` : "This session has ended.";
   return (
     <FormDialog title="Send a note" verb="Send" onSubmit={send} onClose={close}>
@@ -52,7 +58,7 @@ function NoteDialog(props: Props): ReactNode {
           rows={4}
           maxLength={LONGEST_NOTE}
           value={text}
-          onChange={({ target }) => keepDraft(id, target.value)}
+          onChange={({ target }) => setText(target.value)}
         />
       </Field>
     </FormDialog>

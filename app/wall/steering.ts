@@ -1,18 +1,13 @@
 import { create } from "zustand";
 
-interface SteeringDialogs {
-  /** By the session's id, which lasts when its card moves or its key changes. */
-  open?: { dialog: "note" | "waiting" | "stop"; session: string } | undefined;
-  /** Notes that are not sent yet, by session. */
-  drafts: ReadonlyMap<string, string>;
+interface OpenDialog {
+  dialog: "note" | "waiting" | "stop" | "resolve" | "fuel";
+  /** A task's key, or a hooked session's id, which lasts when a transcript joins it and its key changes. */
+  session: string;
 }
 
-export const useSteering = create<SteeringDialogs>(() => ({ drafts: new Map() }));
+export const useSteering = create<{ open?: OpenDialog | undefined }>(() => ({}));
 
-export function openDialog(open: SteeringDialogs["open"]): void {
+export function openDialog(open: OpenDialog | undefined): void {
   useSteering.setState({ open });
-}
-
-export function keepDraft(session: string, text: string): void {
-  useSteering.setState(({ drafts }) => ({ drafts: new Map(drafts).set(session, text) }));
 }

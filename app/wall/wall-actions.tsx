@@ -1,9 +1,7 @@
-import { Bell, BellOff, FileClock, FolderClock, Play, Square } from "lucide-react";
+import { Bell, BellOff, FileClock, FolderClock } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { canNotify } from "../live/attention.ts";
 import { canPick, pickAndFollow } from "../live/picked.ts";
-import { startReplay, stopReplay } from "../live/replay.ts";
-import { useLive } from "../live/store.ts";
 import { Badge, Button } from "../ui/index.ts";
 
 function Notifications(): ReactNode {
@@ -23,22 +21,7 @@ function Notifications(): ReactNode {
   );
 }
 
-export function ReplayButton({ primary = false }: { primary?: boolean }): ReactNode {
-  const replaying = useLive(({ sessions }) =>
-    [...sessions.values()].some(({ following }) => following?.by === "replay"),
-  );
-  return (
-    <Button
-      variant={primary ? "primary" : "default"}
-      icon={replaying ? Square : Play}
-      onClick={replaying ? stopReplay : startReplay}
-    >
-      {replaying ? "End the replay" : "Watch a replay"}
-    </Button>
-  );
-}
-
-export function WallActions({ empty }: { empty: boolean }): ReactNode {
+export function WallActions(): ReactNode {
   return (
     <>
       {canNotify && <Notifications />}
@@ -52,7 +35,6 @@ export function WallActions({ empty }: { empty: boolean }): ReactNode {
           </Button>
         </>
       )}
-      {!empty && <ReplayButton />}
     </>
   );
 }

@@ -1,20 +1,22 @@
-import { X } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { Play, Square, X } from "lucide-react";
+import type { ReactNode } from "react";
 import { LIVE_STATES, needsPerson, type Standing, standingOf } from "../../src/live/state.ts";
 import type { SessionSummary } from "../../src/session/session.ts";
 import { groupBy } from "../../src/trace/group-by.ts";
 import { IndexProgress } from "../live/index-progress.tsx";
 import { canPick, stopFollowing } from "../live/picked.ts";
-import { isAway, useLive } from "../live/store.ts";
+import { startReplay, stopReplay } from "../live/replay.ts";
+import { isAway, judgedAt, useLive } from "../live/store.ts";
 import { showSearch } from "../search/query.ts";
 import { useSearch } from "../search/use-search.ts";
+import { useKept } from "../stores/kept.ts";
 import { setQuery, usePlace } from "../stores/place.ts";
 import { Button, formatCount, Notice, Row, Segmented, View } from "../ui/index.ts";
 import { OutageList } from "./outage-list.tsx";
 import { SessionCard } from "./session-card.tsx";
 import { STATE_LOOKS } from "./states.ts";
 import { SteeringDialog } from "./steering-dialog.tsx";
-import { ReplayButton, WallActions } from "./wall-actions.tsx";
+import { WallActions } from "./wall-actions.tsx";
 import styles from "./wall-view.module.css";
 
 type Entry = Standing & { session: SessionSummary };
@@ -40,8 +42,18 @@ function matches({ session, reason }: Entry, words: string[]): boolean {
   return words.every((word) => text.includes(word));
 }
 
-function Cards({ entries, now, first }: { entries: Entry[]; now: number; first: number }): ReactNode {
-  const [shown, setShown] = useState(first);
+function Cards({
+  name,
+  entries,
+  now,
+  first,
+}: {
+  name: string;
+  entries: Entry[];
+  now: number;
+  first: number;
+}): ReactNode {
+  const [shown, setShown] = useKept(`cards of ${name}`, first);
   return (
     <>
       <ul>
@@ -76,7 +88,7 @@ function Section({ title, entries, now }: { title: string; entries: Entry[]; now
               {service} <span>{formatCount(its.length)}</span>
             </h3>
           )}
-          <Cards entries={its} now={now} first={service ? FIRST_OF_SERVICE : PAGE} />
+          <Cards name={`${title} ${service}`} entries={its} now={now} first={service ? FIRST_OF_SERVICE : PAGE} />
         </section>
       ))}
     </section>
@@ -107,13 +119,16 @@ function Empty(): ReactNode {
           {canPick && ", or follow a file or folder from this page"}.
         </p>
       )}
-      <ReplayButton primary />
+      <Button variant="primary" icon={Play} onClick={startReplay}>
+        Watch a replay
+      </Button>
     </div>
   );
 }
 
 export default function WallView(): ReactNode {
-  const { sessions, now, picked, stored } = useLive();
+  const live = useLive();
+  const { sessions, now, picked, stored } = live;
   // They are kept in the address, so that Back returns to them.
   const fields = new URLSearchParams(usePlace(({ query }) => query));
   const [search, filter] = [fields.get("q") ?? "", LIVE_STATES.find((state) => state === fields.get("state")) ?? "all"];
@@ -122,22 +137,29 @@ export default function WallView(): ReactNode {
     setQuery(String(fields));
   };
   const words = search.toLowerCase().split(/\s+/).filter(Boolean);
-  const all = [...sessions.values()].map((session): Entry => ({ session, ...standingOf(session, now) }));
+  const all = [...sessions.values()].map((session): Entry => ({ session, ...standingOf(session, judgedAt(live)) }));
+  const replaying = all.some(({ session }) => session.following?.by === "replay");
   const inSteps = new Set(useSearch(search, MOST_FOUND, 1)?.found.map(({ key }) => key));
   const found = all.filter((entry) => inSteps.has(entry.session.key) || matches(entry, words));
   const shown = found.filter(({ state }) => filter === "all" || state === filter).sort(inOrder);
-  const filters = LIVE_STATES.map((value) => ({
-    value,
-    label: `${STATE_LOOKS[value].word} ${formatCount(found.filter(({ state }) => state === value).length)}`,
-  }));
+  const filters = LIVE_STATES.flatMap((value) => {
+    const count = found.filter(({ state }) => state === value).length;
+    return count > 0 || value === filter ? { value, label: `${STATE_LOOKS[value].word} ${formatCount(count)}` } : [];
+  });
   return (
     <View
       title="Wall"
       about="What is running, and what has just finished. Those that need you come first."
-      actions={<WallActions empty={all.length === 0} />}
+      actions={<WallActions />}
     >
-      {all.some(({ session }) => session.following?.by === "replay") && (
-        <Notice>
+      {replaying && (
+        <Notice
+          actions={
+            <Button small icon={Square} onClick={stopReplay}>
+              End the replay
+            </Button>
+          }
+        >
           This is a replay: the sessions marked so are scripted samples, played line by line. No agent is running them.
         </Notice>
       )}
@@ -183,11 +205,18 @@ export default function WallView(): ReactNode {
       <Section title="Need you" entries={shown.filter(({ state }) => needsPerson(state))} now={now} />
       <Section title="Working" entries={shown.filter(({ state }) => state === "working")} now={now} />
       <Section title="Finished" entries={shown.filter(({ state }) => state === "finished")} now={now} />
-      {stored > sessions.size && (
-        <p className={styles.note}>
-          <a href="#view=history&of=server&tab=sessions">All {formatCount(stored)} sessions are in History</a>
-        </p>
-      )}
+      <Row>
+        {stored > sessions.size && (
+          <a className={styles.note} href="#view=history&of=server&tab=sessions">
+            All {formatCount(stored)} sessions are in History
+          </a>
+        )}
+        {all.length > 0 && !replaying && (
+          <Button small variant="ghost" icon={Play} onClick={startReplay}>
+            Watch a replay
+          </Button>
+        )}
+      </Row>
     </View>
   );
 }

@@ -177,6 +177,22 @@ test("settings judge the session anew and survive a reload", async ({ page }) =>
   await expect(values).not.toHaveText(before);
 });
 
+test("each planner's values are its own, whichever of them decides", async ({ page }) => {
+  await openSample(page, "Loop");
+  await showDetails(page);
+  const why = region(page, "Why this action");
+  const cells = why.getByRole("cell", { name: /\d\.\d\d/ });
+  await expect(cells).toHaveCount(8);
+  const underGrid = await cells.allTextContents();
+  expect(underGrid[0]).not.toBe(underGrid[1]);
+  await page.getByRole("button", { name: "Settings" }).click();
+  await page.getByRole("radio", { name: "POMCP" }).check();
+  await page.keyboard.press("Escape");
+  await analysed(page);
+  await expect(why).toContainText("POMCP (decides)");
+  await expect(cells).toHaveText(underGrid);
+});
+
 test("a link or a digit goes to a panel, and Tab goes on from there", async ({ page }) => {
   await openSample(page, "Loop");
   const posture = region(page, "Posture");
@@ -268,6 +284,15 @@ test("on a phone a sample opens at its verdict, and a step's link shows the step
   await page.setViewportSize({ width: 375, height: 667 });
   await openSample(page, "Recovery");
   await expect(region(page, "Verdict").getByRole("heading")).toBeInViewport({ ratio: 1 });
+  expect((await page.getByRole("main").boundingBox()).y).toBeLessThan(90);
+  await expect(page.getByRole("link", { name: "Lab" })).toBeInViewport({ ratio: 1 });
   await region(page, "Verdict").getByRole("button").first().click();
   await expect(page.getByRole("listbox")).toBeInViewport({ ratio: 0.9 });
+
+  await page.getByRole("link", { name: "Wall" }).click();
+  const entry = page.getByRole("navigation", { name: "Sessions" }).getByRole("link");
+  await page.getByRole("button", { name: "1 session" }).click();
+  await entry.click();
+  await expect(region(page, "Verdict").getByRole("heading")).toBeInViewport({ ratio: 1 });
+  await expect(entry).toBeHidden();
 });

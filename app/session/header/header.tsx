@@ -87,7 +87,7 @@ export function Header({ session, partial }: { session: SessionSummary; partial:
         {session.steps > 0 && (
           <div className={styles.timeline}>
             <Ribbon session={session} />
-            <Replay session={session} followed={followed} />
+            <Replay session={session} />
           </div>
         )}
         {!partial && <ReviewFlag session={session} />}

@@ -1,8 +1,10 @@
 import { ArrowDownToLine, Pause, Play, SkipBack, SkipForward, ZoomOut } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
+import { standingOf } from "../../../src/live/state.ts";
 import { ACTIONS } from "../../../src/policy/pomdp.ts";
 import type { SessionSummary } from "../../../src/session/session.ts";
 import { Legend } from "../../charts/legend.tsx";
+import { judgedAt, useLive } from "../../live/store.ts";
 import { useKeys } from "../../shell/keys.ts";
 import { setStep, usePlace } from "../../stores/place.ts";
 import { currentCursor, currentSession, useCursor } from "../../stores/sessions.ts";
@@ -41,13 +43,11 @@ function Position({ steps }: { steps: number }): ReactNode {
   );
 }
 
-export function Replay({
-  session: { steps, incidents },
-  followed,
-}: {
-  session: SessionSummary;
-  followed: boolean;
-}): ReactNode {
+export function Replay({ session: { key, steps, incidents } }: { session: SessionSummary }): ReactNode {
+  const isLive = useLive((live) => {
+    const followed = live.sessions.get(key);
+    return followed !== undefined && standingOf(followed, judgedAt(live)).state !== "finished";
+  });
   const [playing, setPlaying] = useState(false);
   const [speed, setSpeed] = useState(0);
   const zoom = useViewing((viewing) => viewing.zoom);
@@ -98,7 +98,7 @@ export function Replay({
         {SPEEDS[speed]}×
       </Button>
       <Position steps={steps} />
-      {followed && (
+      {isLive && (
         <Button
           {...quiet}
           icon={ArrowDownToLine}

@@ -36,7 +36,7 @@ function reviewLine({ review }: SessionSummary): string {
 /** The answer, and the line beneath it. */
 function wording(
   session: SessionSummary,
-  { word, tone, incident, cause, silence }: SessionState,
+  { word, tone, incident, cause, silence, stop }: SessionState,
 ): { headline: ReactNode; detail: ReactNode } {
   const { incidents, steps, statuses, turn, waitingFor, review } = session;
   if (incident) {
@@ -92,8 +92,16 @@ function wording(
         ),
     };
   }
+  if (stop) return { headline: asSentence(stop), detail: "A new prompt starts it again." };
   if (turn === "waiting")
-    return { headline: `${word}.`, detail: <span className={styles.question}>{waitingFor}</span> };
+    return {
+      headline: `${word}.`,
+      detail: (
+        <span className={styles.question} title={waitingFor}>
+          {waitingFor}
+        </span>
+      ),
+    };
   if (silence)
     return {
       headline: `${silence}.`,

@@ -1,11 +1,12 @@
 import { Search } from "lucide-react";
-import { type ReactNode, useMemo, useRef, useState } from "react";
+import { type ReactNode, useMemo, useRef } from "react";
 import { flushSync } from "react-dom";
 import type { RowFilter } from "../../../src/session/queries/rows.ts";
 import type { SessionSummary } from "../../../src/session/session.ts";
 import { ask } from "../../engine/families.ts";
 import { useQuery } from "../../engine/use-query.ts";
 import { useKeys } from "../../shell/keys.ts";
+import { useKept } from "../../stores/kept.ts";
 import { setStep } from "../../stores/place.ts";
 import { currentCursor } from "../../stores/sessions.ts";
 import { formatCount, Panel, plural, Segmented } from "../../ui/index.ts";
@@ -35,10 +36,10 @@ async function chooseAgent(key: string, agent: number | undefined): Promise<void
 }
 
 export function StepsPanel({ session }: { session: SessionSummary }): ReactNode {
-  const [typed, setTyped] = useState("");
+  const [typed, setTyped] = useKept(`search in ${session.key}`, "");
   // A search reads every step's text, so it waits for a pause in the typing.
   const text = useSettled(typed.trim());
-  const [kind, setKind] = useState("All steps");
+  const [kind, setKind] = useKept(`filter of ${session.key}`, "All steps");
   const agent = useViewing((viewing) => viewing.agent);
   const agents = useQuery((engine, key) => engine.agents(key), []).data;
   const names = useMemo(
@@ -49,7 +50,7 @@ export function StepsPanel({ session }: { session: SessionSummary }): ReactNode 
   const filter = useMemo(() => ({ ...FILTERS[kind], text: text || undefined, agent }), [kind, text, agent]);
   const search = useRef<HTMLInputElement>(null);
   const turns = useQuery((engine, key) => engine.turnCount(key), []).data ?? 0;
-  const [list, setList] = useState<"steps" | "turns">("steps");
+  const [list, setList] = useKept<"steps" | "turns">(`list of ${session.key}`, "steps");
   const body = useRef<HTMLDivElement>(null);
   /** The list that had the focus is about to go, so the other takes it. */
   function switchTo(next: typeof list): void {
