@@ -15,14 +15,24 @@ function applyTheme(): void {
 applyTheme();
 useAppearance.subscribe(applyTheme);
 
+async function rehearse(): Promise<void> {
+  const sample = await (await fetch("samples/loop.jsonl")).blob();
+  await ask(undefined, (engine) => engine.rehearse(sample));
+}
+
+const signsOfUser = new AbortController();
+
+/** It only saves time, so a failure is left for the real use to report. */
 function preload(): void {
-  void Promise.allSettled([ask(undefined, (engine) => engine.preload()), preloadSession()]);
+  signsOfUser.abort();
+  void Promise.allSettled([rehearse(), preloadSession()]);
 }
 
 // A worker and the step list load at once. The analysis and the charts follow at the first sign of a user.
 pool();
 addEventListener("load", () => Promise.allSettled([SessionView.preload()]), { once: true });
-for (const sign of ["pointermove", "dragenter", "keydown"]) addEventListener(sign, preload, { once: true });
+for (const sign of ["pointermove", "dragenter", "keydown"])
+  addEventListener(sign, preload, { signal: signsOfUser.signal });
 
 void reopenKept();
 connect();

@@ -1,13 +1,15 @@
 import { proxy } from "comlink";
-import { isOutcomeTable } from "../src/runs/outcomes.ts";
-import { findFamilies } from "../src/session/family.ts";
-import { findTraces } from "../src/trace/find-traces.ts";
-import { fetchOpenings, type Input, peekingSourceOf } from "./inputs.ts";
+import { loadPrices } from "../src/runs/history/prices.ts";
+import { Family } from "../src/session/family.ts";
+import { blobSource } from "../src/trace/source.ts";
 import * as sessionQueries from "./session-queries.ts";
-import { close, configure, grew, open } from "./workspace.ts";
+import { group, peek } from "./sorting.ts";
+import { close, configure, currentSettings, grew, open } from "./workspace.ts";
 
 /** The queries of one panel or view are a file in `queries/`, loaded when it is first shown. */
 const areas = import.meta.glob<object>("./queries/*.ts");
+const loadArea = (name: string): Promise<object> => areas[`./queries/${name}.ts`]!();
+const AREAS_OF_SESSION_SCREEN = ["detail", "posture", "review", "turns", "usage"];
 
 export const analysis = {
   ...sessionQueries,
@@ -15,22 +17,22 @@ export const analysis = {
   grew,
   close,
   configure,
-
-  /** Sorts files into families, each of which one worker opens: a session's file with those of its sub-agents. */
-  async group(inputs: Input[], onTable?: (name: string, blob: Blob) => void): Promise<Input[][]> {
-    const isTrace = ({ name }: Input): boolean => /\.jsonl?$/.test(name);
-    await fetchOpenings(inputs.filter(isTrace));
-    const traces = await findTraces(inputs, {
-      sourceOf: peekingSourceOf,
-      fileOf: (name, blob): Input => ({ name, blob }),
-      unpacked: (name, blob) => isOutcomeTable(name, true) && onTable?.(name, blob),
-      wasFound: ({ name }) => name.includes("/"),
-    });
-    const families = await findFamilies(traces.map((input) => ({ ...peekingSourceOf(input), input })));
-    return families.map((family) => family.map(({ input, inherited }) => ({ ...input, inherited })));
-  },
+  peek,
+  group,
 
   async area(name: string): Promise<object> {
-    return proxy({ ...(await areas[`./queries/${name}.ts`]!()) });
+    return proxy({ ...(await loadArea(name)) });
+  },
+
+  /** Fetches what the session screen is going to ask for. A part that fails says so when it is asked for. */
+  async preloadQueries(): Promise<void> {
+    await Promise.allSettled([...AREAS_OF_SESSION_SCREEN.map(loadArea), loadPrices()]);
+  },
+
+  /** Analyses a sample and forgets it, so that the policy is solved and the code compiled before a real file comes. */
+  async rehearse(sample: Blob): Promise<void> {
+    const family = new Family([blobSource("sample.jsonl", sample)], { settings: currentSettings(), keep: "text" });
+    await family.read();
+    family.sessions();
   },
 };

@@ -31,9 +31,6 @@ function forward(name: keyof Requests): (...args: unknown[]) => Promise<unknown>
 
 const entry = {
   supportedFormats,
-  async preload(): Promise<void> {
-    await load();
-  },
   async configure(settings: Settings): Promise<void> {
     if (loading) await forward("configure")(settings);
     else firstSettings = settings;

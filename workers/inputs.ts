@@ -1,7 +1,7 @@
 import { SERVER_AWAY } from "../src/live/protocol.ts";
 import { messageOf, UnreadableError } from "../src/trace/input-error.ts";
 import { blobSource, type KeptOpinion, type Source } from "../src/trace/source.ts";
-import { HEAD_BYTES } from "../src/trace/trace-file.ts";
+import { giveWay } from "./give-way.ts";
 
 /** A file as the page hands it over. One with a `handle` or a `url` may still be growing. */
 export type Input = Pick<Source, "launch" | "inherited" | "trial" | "cwd"> & {
@@ -22,6 +22,10 @@ async function readInput(input: Input, offset: number, length: number): Promise<
   return new Uint8Array(await response.arrayBuffer());
 }
 
+function unreadable(error: unknown): never {
+  throw new UnreadableError(`it could not be read (${messageOf(error)})`);
+}
+
 export function sourceOf(input: Input): Source {
   return {
     name: input.name,
@@ -30,43 +34,45 @@ export function sourceOf(input: Input): Source {
     trial: input.trial,
     cwd: input.cwd,
     opinions: (id) => input.opinions?.filter(({ session }) => session === id) ?? [],
-    read: (offset, length) =>
-      readInput(input, offset, length).catch((error: unknown) => {
-        throw new UnreadableError(`it could not be read (${messageOf(error)})`);
-      }),
+    read: (offset, length) => readInput(input, offset, length).catch(unreadable),
   };
 }
 
-const openings = new WeakMap<Input, Promise<Uint8Array>>();
-/** Slicing a blob is a round trip of its own, which costs more than reading this much. */
-const READ_WHOLE_BYTES = 64 * 1024;
-const OPENINGS_AT_ONCE = 64;
+export const NOTHING: Uint8Array = new Uint8Array(0);
+const held = new Map<string, Uint8Array>();
 
-function openingOf(input: Input): Promise<Uint8Array> {
-  if (!openings.has(input)) {
-    const isSmall = "blob" in input && input.blob.size <= READ_WHOLE_BYTES;
-    const read = sourceOf(input).read(0, isSmall ? READ_WHOLE_BYTES : HEAD_BYTES);
-    openings.set(
-      input,
-      read.then((bytes) => bytes.slice(0, HEAD_BYTES)),
-    );
-  }
-  return openings.get(input)!;
+/** Keeps all of a file's bytes until it is opened. */
+export function holdForAnalysis(name: string, bytes: Uint8Array): void {
+  held.set(name, bytes);
 }
 
-/** For sorting files, which looks at the start of each several times. Each look would be a trip to the browser. */
-export function peekingSourceOf(input: Input): Source {
+/** A few milliseconds of analysis, after which the worker can answer the page. */
+const PIECE_BYTES = 256 * 1024;
+
+/**
+ * For the analysis, which reads a blob from start to end. That goes through one stream, which the browser fills while
+ * the worker parses, where each slice would be a trip to the browser's process. Text that is shown is read by slices.
+ */
+export function analysedSourceOf(input: Input): Source {
   const source = sourceOf(input);
-  const read: Source["read"] = async (offset, length) =>
-    offset + length <= HEAD_BYTES
-      ? (await openingOf(input)).subarray(offset, offset + length)
-      : source.read(offset, length);
-  return { ...source, read };
-}
-
-/** Fetches the starts of files, many at a time. A fault is met again by whoever reads the file. */
-export async function fetchOpenings(inputs: readonly Input[]): Promise<void> {
-  for (let at = 0; at < inputs.length; at += OPENINGS_AT_ONCE) {
-    await Promise.allSettled(inputs.slice(at, at + OPENINGS_AT_ONCE).map(openingOf));
+  const bytes = held.get(input.name);
+  held.delete(input.name);
+  if (!("blob" in input)) return source;
+  const { blob } = input;
+  let unread = bytes?.length === blob.size ? bytes : NOTHING;
+  let reader: ReadableStreamDefaultReader<Uint8Array> | undefined;
+  let position = 0;
+  async function read(offset: number, length: number): Promise<Uint8Array> {
+    if (offset !== position || offset >= blob.size) return source.read(offset, length);
+    if (unread.length === 0) {
+      reader ??= blob.stream().getReader();
+      unread = (await reader.read().catch(unreadable)).value ?? NOTHING;
+    }
+    const piece = unread.subarray(0, Math.min(length, PIECE_BYTES));
+    unread = piece.length < unread.length ? unread.subarray(piece.length) : NOTHING;
+    position += piece.length;
+    if (reader) await giveWay();
+    return piece;
   }
+  return { ...source, read };
 }

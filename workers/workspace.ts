@@ -2,7 +2,7 @@ import { DEFAULT_SETTINGS, type Settings } from "../src/monitor/settings.ts";
 import { Family, type Problem } from "../src/session/family.ts";
 import { type Session, type SessionSummary, summaryOf } from "../src/session/session.ts";
 import { InputError } from "../src/trace/input-error.ts";
-import { type Input, sourceOf } from "./inputs.ts";
+import { analysedSourceOf, type Input } from "./inputs.ts";
 
 /** The whole present state of one family of files. */
 export interface Update {
@@ -11,6 +11,14 @@ export interface Update {
   bytesRead: number;
   /** Everything that the files hold now has been analysed. */
   done: boolean;
+}
+
+/** How an update reaches the page: on the worker's own port, since a channel for each family costs more than a small file. */
+export interface UpdateMessage {
+  name: string;
+  /** Tells this opening of the family from an earlier one. */
+  ticket: number;
+  update: Update;
 }
 
 /** While loading, updates are this far apart, or ten times what the last one cost if that is longer. */
@@ -44,7 +52,7 @@ class OpenFamily {
     const family = known ?? new Family([], { settings, keep: "text" });
     this.#family = family;
     const next = async (): Promise<void> => {
-      for (const input of known ? inputs : all) family.add(sourceOf(input));
+      for (const input of known ? inputs : all) family.add(analysedSourceOf(input));
       await family.read({ growing, onProgress: () => this.#progress(family) });
       if (family !== this.#family) return;
       this.#publish(family, true);
@@ -89,10 +97,10 @@ class OpenFamily {
   }
 }
 
-/** Analyses one family under a name of the page's choosing, telling `listener` as results come. */
-export function open(name: string, inputs: Input[], listener: (update: Update) => void): Promise<void> {
+/** Analyses one family under a name of the page's choosing, and posts updates as results come. */
+export function open(name: string, inputs: Input[], ticket: number): Promise<void> {
   close(name);
-  const family = new OpenFamily(listener);
+  const family = new OpenFamily((update) => postMessage({ name, ticket, update } satisfies UpdateMessage));
   opened.set(name, family);
   return family.read(inputs);
 }

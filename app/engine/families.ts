@@ -1,4 +1,3 @@
-import { proxy } from "comlink";
 import type { Settings } from "../../src/monitor/settings.ts";
 import type { Problem } from "../../src/session/family.ts";
 import type { Input } from "../../workers/inputs.ts";
@@ -7,7 +6,7 @@ import { reportProblems, useActivity, whileBusy } from "../stores/activity.ts";
 import { listSessions } from "../stores/sessions.ts";
 import { useSettings } from "../stores/settings.ts";
 import { messageOf } from "../ui/format.ts";
-import { CrashError, type EngineWorker, onCrash, pool, type RemoteEngine } from "./pool.ts";
+import { CrashError, type EngineWorker, onCrash, onUpdate, pool, type RemoteEngine } from "./pool.ts";
 
 /** A session's file with those of its sub-agents, open in one worker. */
 export interface OpenFamily {
@@ -16,12 +15,15 @@ export interface OpenFamily {
   worker: EngineWorker;
   /** The latest that the worker has sent. */
   update: Update | undefined;
+  ticket: number;
+  onUpdate: ((update: Update) => void) | undefined;
   /** Ends the wait of whoever opened it. */
   release(): void;
 }
 
 const families = new Map<string, OpenFamily>();
 const bySession = new Map<string, OpenFamily>();
+let tickets = 0;
 let lost: OpenFamily[] = [];
 
 /** The first update reaches the screen at once; those that follow this closely are shown together. */
@@ -78,29 +80,40 @@ interface OpenOptions {
 /** Analyses files that belong together, and lists their sessions as they come. A failure is shown, not thrown. */
 export async function openFamily(name: string, inputs: Input[], options: OpenOptions = {}): Promise<void> {
   const worker = families.get(name)?.worker ?? options.worker ?? pool()[0]!;
-  const family: OpenFamily = { name, inputs, worker, update: undefined, release() {} };
+  const ticket = ++tickets;
+  const family: OpenFamily = {
+    name,
+    inputs,
+    worker,
+    update: undefined,
+    ticket,
+    onUpdate: options.onUpdate,
+    release() {},
+  };
   const wholeOrClosed = new Promise<void>((resolve) => {
     family.release = resolve;
   });
   families.get(name)?.release();
   families.set(name, family);
-  const listener = (update: Update): void => {
-    if (families.get(name) !== family) return;
-    const known = new Set(family.update?.problems.map(({ file }) => file));
-    problems.push(...update.problems.filter(({ file }) => !known.has(file)));
-    family.update = update;
-    publishSoon();
-    options.onUpdate?.(update);
-    if (update.done) family.release();
-  };
   try {
-    await worker.ask((engine) => engine.open(name, inputs, proxy(listener)));
-    // Updates travel on a channel of their own, so the last one can arrive after the call has returned.
+    await worker.ask((engine) => engine.open(name, inputs, ticket));
+    // A change of settings starts the analysis again, and then the call returns before the last update.
     await wholeOrClosed;
   } catch (error) {
     if (!(error instanceof CrashError)) reportProblems([{ file: name, message: messageOf(error) }]);
   }
 }
+
+onUpdate(({ name, ticket, update }) => {
+  const family = families.get(name);
+  if (family?.ticket !== ticket) return;
+  const known = new Set(family.update?.problems.map(({ file }) => file));
+  problems.push(...update.problems.filter(({ file }) => !known.has(file)));
+  family.update = update;
+  publishSoon();
+  family.onUpdate?.(update);
+  if (update.done) family.release();
+});
 
 /** A family's files have grown. `fresh` are those that are new to it, or were truncated or rewritten. */
 export async function familyGrew(name: string, fresh: Input[] = []): Promise<void> {

@@ -1,6 +1,7 @@
 import { type Remote, wrap } from "comlink";
 import type { Settings } from "../../src/monitor/settings.ts";
 import type { Engine } from "../../workers/engine.ts";
+import type { UpdateMessage } from "../../workers/workspace.ts";
 import { useSettings } from "../stores/settings.ts";
 
 export type RemoteEngine = Remote<Engine>;
@@ -22,6 +23,7 @@ export class EngineWorker {
   constructor(settings: Settings) {
     const worker = new Worker(new URL("../../workers/engine.ts", import.meta.url), { type: "module" });
     this.#engine = wrap<Engine>(worker);
+    worker.addEventListener("message", ({ data }) => "ticket" in data && updateListener?.(data));
     worker.addEventListener("error", ({ message }) => {
       worker.terminate();
       this.#crash = new CrashError(message || "its code could not be loaded");
@@ -47,13 +49,22 @@ export class EngineWorker {
 const workers: EngineWorker[] = [];
 const crashListeners: ((worker: EngineWorker, error: CrashError) => void)[] = [];
 
+let updateListener: ((message: UpdateMessage) => void) | undefined;
+
+export function onUpdate(listener: (message: UpdateMessage) => void): void {
+  updateListener = listener;
+}
+
 export function onCrash(listener: (worker: EngineWorker, error: CrashError) => void): void {
   crashListeners.push(listener);
 }
 
-/** Every worker, after starting enough to have `wanted` if the machine has the cores. */
+/**
+ * Every worker, after starting enough to have `wanted` if the machine has the cores. One core is left to the browser,
+ * which reads the files, compiles each worker's code and draws.
+ */
 export function pool(wanted = 1): readonly EngineWorker[] {
-  const size = Math.min(wanted, navigator.hardwareConcurrency || 1, MOST_WORKERS);
+  const size = Math.min(wanted, navigator.hardwareConcurrency - 1 || 1, MOST_WORKERS);
   while (workers.length < size) workers.push(new EngineWorker(useSettings.getState()));
   return workers;
 }

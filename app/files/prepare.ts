@@ -8,13 +8,15 @@ function modified(blob: Blob): number {
   return blob instanceof File ? blob.lastModified : 0;
 }
 
-const SIZES_AT_ONCE = 64;
+const SIZING_MS = 16;
 
 /** The first look at a picked file's size blocks on the disk, so a large folder is looked at in several tasks. */
 export async function withSizes(files: readonly NamedFile[]): Promise<readonly NamedFile[]> {
-  for (let at = SIZES_AT_ONCE; at < files.length; at += SIZES_AT_ONCE) {
-    sizeOf(files.slice(at - SIZES_AT_ONCE, at));
-    await new Promise((wake) => setTimeout(wake));
+  for (let at = 0; at < files.length; ) {
+    if (files.length > 1) await new Promise((wake) => setTimeout(wake));
+    const end = performance.now() + SIZING_MS;
+    do sizeOf([files[at++]!]);
+    while (at < files.length && performance.now() < end);
   }
   return files;
 }
@@ -38,6 +40,7 @@ async function isSame(input: Input, blob: Blob): Promise<boolean> {
  */
 export async function distinctNames(files: readonly NamedFile[], open: readonly Input[]): Promise<NamedFile[]> {
   const taken = new Map(open.map((input) => [input.name, input]));
+  await withSizes(files.filter(({ name }) => taken.has(name)));
   const inFolder = (name: string, copy: number): string => (copy === 1 ? name : `(${copy})/${name}`);
   const clashes = async ({ name, blob }: NamedFile, copy: number): Promise<boolean> => {
     const holder = taken.get(inFolder(name, copy));

@@ -1,3 +1,4 @@
+import { ask } from "../engine/families.ts";
 import { slot } from "../ui/slot.tsx";
 import { CusumPanel, PosturePanel, ReviewPanel, TurnList, UsagePanel } from "./slots.ts";
 
@@ -10,6 +11,7 @@ export function preloadSession(): Promise<unknown> {
   preloaded ??= Promise.allSettled([SessionView.preload()]).then(() =>
     Promise.allSettled([
       import("../charts/warm-up.tsx").then(({ warmUpCharts }) => warmUpCharts()),
+      ask(undefined, (engine) => engine.preloadQueries()),
       ...[ReviewPanel, CusumPanel, PosturePanel, UsagePanel, TurnList].map((part) => part.preload()),
     ]),
   );

@@ -60,11 +60,11 @@ async function eachInTurn<Item>(items: IterableIterator<Item>, work: (item: Item
  * Sorts files into families: a session's file and its copies, followed by those of its sub-agents. A fork is a family
  * of its own, and comes back with `inherited` set.
  */
-export async function findFamilies<File extends Source>(sources: readonly File[]): Promise<File[][]> {
+export async function findFamilies<File extends Source>(sources: readonly File[], peek = headOf): Promise<File[][]> {
   if (sources.length === 1) return [[...sources]];
   const files: { source: File; head: Head }[] = [];
   await eachInTurn(sources.entries(), async ([at, source]) => {
-    files[at] = { source, head: await headOf(source) };
+    files[at] = { source, head: await peek(source) };
   });
   const copies = await findCopies(files);
   const holders = new Map<string, Kin & { sources: File[] }>();

@@ -72,7 +72,7 @@ export default async function ({ report, full }) {
       const run = await measure(host.url, shape, 100, 3);
       const baseline = { name: "the floor", value: run.floor };
       finished[shape] = run.finished;
-      report({ name: `100 MB, ${shape}: drop to finished`, value: run.finished, unit: "ms", baseline, atMost: 3 });
+      report({ name: `100 MB, ${shape}: drop to finished`, value: run.finished, unit: "ms", baseline, atMost: 2.5 });
       if (run.firstSteps) report({ name: "  first steps", value: run.firstSteps, unit: "ms", baseline, atMost: 0.5 });
       report({ name: "  longest main-thread task (0: none over 50)", value: run.longestTask, unit: "ms", atMost: 100 });
       if (run.memory) report({ name: "  peak memory of the tab", value: run.memory, unit: "MB", atMost: 400 });

@@ -13,18 +13,18 @@ const task = (text) => [
   { type: "tool", name: "bash", input: { command: "ls" }, output: "a", ok: true },
 ];
 
-/** The disk stalls at the first read of more than `bytes`, until `resume` is called in the worker. */
+/** The disk stalls in the next file that is streamed, once it has given `bytes`, until `resume` is called in the worker. */
 const stallDisk = (page, bytes) =>
   page.workers()[0].evaluate((bytes) => {
-    const read = Blob.prototype.arrayBuffer;
+    const { stream } = Blob.prototype;
     const stalled = new Promise((resolve) => Object.assign(self, { resume: resolve }));
-    let isFirst = true;
-    Blob.prototype.arrayBuffer = async function () {
-      if (isFirst && this.size > bytes) {
-        isFirst = false;
-        await stalled;
-      }
-      return read.call(this);
+    Blob.prototype.stream = function () {
+      if (this.size <= bytes) return stream.call(this);
+      Blob.prototype.stream = stream;
+      const parts = [this.slice(0, bytes).bytes(), stalled.then(() => this.slice(bytes).bytes())];
+      return new ReadableStream({
+        pull: async (controller) => (parts.length > 0 ? controller.enqueue(await parts.shift()) : controller.close()),
+      });
     };
   }, bytes);
 
@@ -170,23 +170,24 @@ test("analysis code that could not be fetched gets a message, and a retry fetche
   await expect(page.getByRole("article")).toContainText("jwt expired");
 });
 
+const turn = (n) =>
+  [
+    { type: "user", message: { content: `Task ${n}` } },
+    { type: "assistant", message: { id: `m${n}`, content: [toolUse(`t${n}`)] } },
+    { type: "user", message: { content: [toolResult(`t${n}`)] } },
+  ].map((line, at) => ({ ...line, uuid: `${n}-${at}`, timestamp: new Date(Date.UTC(2026, 2, 1, 10, n, at)) }));
+const claudeFile = (name, sessionId, turns, fields = {}) =>
+  traceFile(
+    name,
+    turns.flatMap(turn).map((line) => ({ ...line, sessionId, ...fields })),
+  );
+
 test("a fork opened with its original and a backup shows only its own steps, also after a reload", async ({ page }) => {
-  const turn = (n) =>
-    [
-      { type: "user", message: { content: `Task ${n}` } },
-      { type: "assistant", message: { id: `m${n}`, content: [toolUse(`t${n}`)] } },
-      { type: "user", message: { content: [toolResult(`t${n}`)] } },
-    ].map((line, at) => ({ ...line, uuid: `${n}-${at}`, timestamp: `2026-03-01T10:0${n}:0${at}Z` }));
-  const session = (name, sessionId, turns) =>
-    traceFile(
-      name,
-      turns.flatMap(turn).map((line) => ({ ...line, sessionId })),
-    );
   await page.goto("./");
   await openFiles(page, [
-    session("fork.jsonl", "b", [1, 2, 4, 5]),
-    session("first.jsonl", "a", [1, 2, 3]),
-    session("backup.jsonl", "a", [1]),
+    claudeFile("fork.jsonl", "b", [1, 2, 4, 5]),
+    claudeFile("first.jsonl", "a", [1, 2, 3]),
+    claudeFile("backup.jsonl", "a", [1]),
   ]);
   for (const reloaded of [false, true]) {
     if (reloaded) await page.reload();
@@ -195,5 +196,38 @@ test("a fork opened with its original and a backup shows only its own steps, als
     await expect(region(page, "Steps")).toContainText("2 steps");
     await expect(region(page, "Steps")).toContainText("run t5");
     await expect(page.getByText("This is a fork")).toBeVisible();
+  }
+});
+
+test("relatives that lie far apart among many small files are still joined", async ({ page }) => {
+  const strangers = Array.from({ length: 150 }, (_, at) => claudeFile(`other-${at}.jsonl`, `other-${at}`, [100 + at]));
+  const files = [
+    claudeFile("backup.jsonl", "a", [1]),
+    claudeFile("fork.jsonl", "b", [1, 2, 4, 5]),
+    claudeFile("parent.jsonl", "c", [6, 8]),
+    ...strangers,
+    claudeFile("first.jsonl", "a", [1, 2, 3]),
+    claudeFile("agent-x.jsonl", "c", [7], { isSidechain: true, agentId: "x" }),
+  ];
+  // Files that were just written are copied, and so analysed again whatever their relatives.
+  const folder = scratch();
+  const paths = files.map(({ name, buffer }) => {
+    appendFileSync(join(folder, name), buffer);
+    utimesSync(join(folder, name), 1e9, 1e9);
+    return join(folder, name);
+  });
+  await page.goto("./");
+  await openFiles(page, paths);
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Task 1");
+  await expect(region(page, "Steps")).toContainText("3 steps");
+  const list = page.getByRole("navigation", { name: "Sessions" });
+  await expect(list).toHaveAttribute("data-count", "153");
+  await expect(page.getByRole("alert")).toHaveCount(0);
+  for (const [key, steps] of [
+    ["fork.jsonl#b", "2 steps"],
+    ["parent.jsonl#c", "3 steps"],
+  ]) {
+    await page.goto(`./#view=session&session=${encodeURIComponent(key)}`);
+    await expect(region(page, "Steps")).toContainText(steps);
   }
 });

@@ -1,0 +1,102 @@
+/** Sorts the files that a person hands over into families, by looking at the start of each. */
+import { isOutcomeTable } from "../src/runs/outcomes.ts";
+import { findFamilies } from "../src/session/family.ts";
+import { type Head, headOf } from "../src/session/head.ts";
+import { findTraces } from "../src/trace/find-traces.ts";
+import type { Source } from "../src/trace/source.ts";
+import { HEAD_BYTES } from "../src/trace/trace-file.ts";
+import { holdForAnalysis, type Input, NOTHING, sourceOf } from "./inputs.ts";
+
+/** What the start of a file says. */
+export interface Peek {
+  opening: Uint8Array;
+  head: Head;
+  /** A small trace that names no parent. The worker that peeked holds its bytes, and expects to open it next. */
+  isHeld: boolean;
+}
+
+/** Reading a file this small costs less than the second trip to the browser's process that it would otherwise need. */
+const SMALL_BYTES = 128 * 1024;
+/** Of a larger file. Most say whose they are within this. */
+const OPENING_BYTES = 16 * 1024;
+/** Enough for `findTraces` to tell a zip or an empty file. */
+const TELLING_BYTES = 64;
+const OPENINGS_AT_ONCE = 64;
+
+/** The starts of many files in one read. If any cannot be read there are none, and whoever reads it meets the fault. */
+async function readOpenings(inputs: readonly Input[]): Promise<Uint8Array[]> {
+  const parts = inputs.map((input) => {
+    if (!("blob" in input)) return new Blob();
+    return input.blob.size <= SMALL_BYTES ? input.blob : input.blob.slice(0, OPENING_BYTES);
+  });
+  const all = new Blob(parts);
+  const bytes = new Uint8Array(await all.arrayBuffer().catch(() => NOTHING));
+  if (bytes.length !== all.size) return parts.map(() => NOTHING);
+  let end = 0;
+  return parts.map(({ size }) => {
+    end += size;
+    return bytes.subarray(end - size, end);
+  });
+}
+
+function withOpening(input: Input, opening: Uint8Array = NOTHING): Source {
+  const source = sourceOf(input);
+  const read: Source["read"] = async (offset, length) =>
+    offset < opening.length ? opening.subarray(offset, offset + length) : source.read(offset, length);
+  return { ...source, read };
+}
+
+/** Looks at the starts of files of lines. With `hold`, those that probably stand alone need not be read again. */
+export async function peek(inputs: Input[], hold: boolean): Promise<Peek[]> {
+  const openings = await readOpenings(inputs);
+  return Promise.all(
+    inputs.map(async (input, at) => {
+      const opening = openings[at]!;
+      const head = await headOf(withOpening(input, opening));
+      const isWhole = "blob" in input && input.blob.size === opening.length;
+      const isHeld = hold && isWhole && head.format !== undefined && head.parent === undefined;
+      if (isHeld) holdForAnalysis(input.name, opening);
+      return { opening: opening.slice(0, TELLING_BYTES), head, isHeld };
+    }),
+  );
+}
+
+/**
+ * Sorts files into families, each of which one worker opens: a session's file with those of its sub-agents.
+ * `peeks` are those already taken, by name.
+ */
+export async function group(
+  inputs: Input[],
+  peeks = new Map<string, Peek>(),
+  onTable?: (name: string, blob: Blob) => void,
+): Promise<Input[][]> {
+  const openings = new Map([...peeks].map(([name, { opening }]) => [name, opening]));
+  const documents = inputs.length > 1 ? inputs.filter(({ name }) => name.endsWith(".json")) : [];
+  while (documents.length > 0) {
+    const batch = documents.splice(0, OPENINGS_AT_ONCE);
+    for (const [at, opening] of (await readOpenings(batch)).entries()) {
+      openings.set(batch[at]!.name, opening.slice(0, HEAD_BYTES));
+    }
+  }
+  const peekingSourceOf = (input: Input): Source => withOpening(input, openings.get(input.name));
+  const traces = await findTraces(inputs, {
+    sourceOf: peekingSourceOf,
+    fileOf(name, blob): Input {
+      // A file that is made up can take the name of one that was given.
+      openings.delete(name);
+      peeks.delete(name);
+      return { name, blob };
+    },
+    unpacked: (name, blob) => isOutcomeTable(name, true) && onTable?.(name, blob),
+    wasFound: ({ name }) => name.includes("/"),
+  });
+  const families = await findFamilies(
+    traces.map((input) => ({ ...peekingSourceOf(input), input })),
+    async (source) => {
+      const head = peeks.get(source.name)?.head;
+      // The peek may have met a file that has since been copied, and knew of no note that names its folder.
+      return head?.format !== undefined && source.cwd === undefined ? head : headOf(source);
+    },
+  );
+  return families.map((family) => family.map(({ input, inherited }) => ({ ...input, inherited })));
+}
