@@ -7,6 +7,9 @@ const ADJUST_MS = 2000;
 
 /** Where memory is plentiful, V8 lets garbage grow to three times what is in use. A server runs for weeks. */
 export function limitGarbage(): void {
+  // After a burst, V8 takes a request's objects for lasting ones and makes them in the old generation. There they keep
+  // all that they point to alive until a full collection, which under load doubles the time spent collecting.
+  setFlagsFromString("--no-allocation-site-pretenuring");
   const adjust = (): void => {
     const percent = Math.max(GROWTH_PERCENT, (100 * LEAST_GROWTH_BYTES) / getHeapStatistics().used_heap_size);
     setFlagsFromString(`--heap-growing-percent=${Math.round(percent)}`);

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { SessionIndex } from "../indexing/session-index.ts";
+import { stretched } from "./pace.ts";
 
 const LOOK_MS = 100;
 /** Keeping up takes a fifth of the time at most. */
@@ -34,6 +35,6 @@ export async function keepIndexed(index: SessionIndex): Promise<void> {
       fallBehind();
       follower.failed(error);
     }
-    pause = Math.min(LOOK_MS + PAUSE_PER_COST * (Date.now() - start), LONGEST_PAUSE_MS);
+    pause = Math.min(stretched(LOOK_MS) + PAUSE_PER_COST * (Date.now() - start), LONGEST_PAUSE_MS);
   }
 }

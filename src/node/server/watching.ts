@@ -1,7 +1,7 @@
 /** Keeps a follower up to date for as long as the server runs. */
 
 import { existsSync } from "node:fs";
-import { setImmediate as breathe } from "node:timers/promises";
+import { setImmediate as breathe, setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../trace/input-error.ts";
 import { coalesced } from "../indexing/coalesced.ts";
 import { isDatabase, type Root } from "../indexing/folders.ts";
@@ -11,6 +11,7 @@ import { isUnchanged, stampOfFile } from "../indexing/media.ts";
 import { PRODUCT } from "../indexing/reading.ts";
 import { isLog } from "../store/logs.ts";
 import { watchRoot } from "./folder-watch.ts";
+import { stretched } from "./pace.ts";
 
 /** A file that changed this recently is likely to change again. */
 const RECENT_MS = 30 * 60_000;
@@ -22,8 +23,8 @@ const MOST_ACTIVE = 500;
 const UNDER_WAY_MS = 2 * 60_000;
 const MOST_UNDER_WAY = 10_000;
 const SWEEP_MS = 2000;
-/** Masking what hundreds of sessions have gained, all in one go, would hold up every push. */
-const SAVES_PER_BREATH = 3;
+/** Saving hundreds of sessions in one go would hold up every push, so they are spread over the sweep, up to this far apart. */
+const BETWEEN_SAVES_MS = 10;
 /** A larger file that appears all at once was copied there, and is read in the background. */
 const LARGEST_NEW_BYTES = 1_000_000;
 /** Saving, checking and waking a file take time in proportion to it, so a large one waits longer between them. */
@@ -103,9 +104,13 @@ function sweeper(follower: Follower): () => Promise<void> {
       if (stamp && !file.active) follower.consider(file.name, stamp);
       else void file.refresh();
     }
-    let saving = 0;
+    const gap = stretched(Math.min(BETWEEN_SAVES_MS, SWEEP_MS / active.filter(({ isSaved }) => !isSaved).length));
+    let due = performance.now() - gap;
     for (const [rank, file] of active.entries()) {
-      if (!file.isSaved && ++saving % SAVES_PER_BREATH === 0) await breathe();
+      if (!file.isSaved) {
+        due += gap;
+        await (due > performance.now() ? sleep(due - performance.now(), undefined, { ref: false }) : breathe());
+      }
       if (file.active) tend(file, rank).catch((error) => follower.failed(error));
     }
   };

@@ -1,4 +1,5 @@
 import Database from "libsql";
+import PromisedDatabase from "libsql/promise";
 import { InputError, messageOf } from "../../../trace/input-error.ts";
 import { errorCode } from "../files.ts";
 import type { Sql, SqlValue } from "../tables/sql.ts";
@@ -34,6 +35,16 @@ export class Connection {
 
   script(sql: string): void {
     this.#explained(() => this.#database.exec(sql));
+  }
+
+  /**
+   * Commits on a thread of libsql's, so that this one does not wait for the disk. Any other use of the connection would
+   * block until it is done. Both of libsql's classes wrap the same handle, and only this call is worth a promise.
+   */
+  async commit(): Promise<void> {
+    await PromisedDatabase.prototype.exec
+      .call(this.#database, "COMMIT")
+      .catch((error: unknown) => this.#explain(error));
   }
 
   /** Gives the number of rows that changed. */
@@ -80,13 +91,17 @@ export class Connection {
     try {
       return work();
     } catch (error) {
-      const kind = kindOf(error) ?? "";
-      if (kind === "CORRUPT" || kind === "NOTADB") {
-        const remedy = "It was left as it is: restore it, or move it away to start afresh";
-        throw new InputError(`${this.#path} is damaged (${messageOf(error)}). ${remedy}.`);
-      }
-      const code = AS_FILE_ERROR[kind];
-      throw code ? Object.assign(new Error(messageOf(error)), { code, syscall: "write", path: this.#path }) : error;
+      return this.#explain(error);
     }
+  }
+
+  #explain(error: unknown): never {
+    const kind = kindOf(error) ?? "";
+    if (kind === "CORRUPT" || kind === "NOTADB") {
+      const remedy = "It was left as it is: restore it, or move it away to start afresh";
+      throw new InputError(`${this.#path} is damaged (${messageOf(error)}). ${remedy}.`);
+    }
+    const code = AS_FILE_ERROR[kind];
+    throw code ? Object.assign(new Error(messageOf(error)), { code, syscall: "write", path: this.#path }) : error;
   }
 }

@@ -1,6 +1,5 @@
 /** On one machine logs are not shared out: every process counts as the one node. */
 
-import { batched } from "../batched.ts";
 import type { ClaimedLog, LogPush, LogSharing, StoreEngine, StoreReader, StoreWriter } from "../store.ts";
 import { LOGS, type LogRow, logOf, ONLY_NODE } from "../tables/logs.ts";
 import type { Connection } from "./connection.ts";
@@ -23,14 +22,29 @@ export function localLogs(store: StoreReader & StoreEngine, reading: Connection,
     return logs;
   }
 
+  /** The pushes that wait for the next transaction, in which they are one job. */
+  let next: { pushes: LogPush[]; results: Promise<(ClaimedLog[] | undefined)[]> } | undefined;
+
+  function gather(): NonNullable<typeof next> {
+    const pushes: LogPush[] = [];
+    const close = (): void => {
+      if (next?.pushes === pushes) next = undefined;
+    };
+    const results = store.write(async (writer) => {
+      close();
+      const logs = [];
+      for (const each of pushes) logs.push(await push(writer, each));
+      return logs;
+    });
+    return { pushes, results: results.finally(close) };
+  }
+
   return {
-    push: batched((pushes) =>
-      store.write(async (writer) => {
-        const results = [];
-        for (const each of pushes) results.push(await push(writer, each));
-        return results;
-      }),
-    ),
+    push(one) {
+      next ??= gather();
+      const at = next.pushes.push(one) - 1;
+      return next.results.then((results) => results[at]);
+    },
     claimLog: (name) => store.log(name),
     ownLogs: async () => reading.rows<LogRow>(`${LOGS} WHERE owner = ${ONLY_NODE}`).map(logOf),
     async adoptLogs(limit) {

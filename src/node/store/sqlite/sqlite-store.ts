@@ -13,8 +13,8 @@ import { FIRST_VERSION, UPGRADES } from "./schema.ts";
 /** How long a write waits for another process's. Erasing a large store is the longest. */
 const PATIENCE_MS = 60_000;
 const RETRY_MS = 2;
-/** Derived writes share a transaction for this long. Requests wait meanwhile. */
-const SLICE_MS = 8;
+/** Derived writes get this much of a transaction, and less of one that a request waits for. */
+const SLICE_MS = { alone: 8, shared: 1 };
 const WATCH_MS = 250;
 
 interface Job {
@@ -76,6 +76,7 @@ class SqliteEngine implements StoreEngine {
   readonly #watchers: NodeJS.Timeout[] = [];
   #synchronous = "";
   #draining: Promise<void> | undefined;
+  #committing: Promise<void> | undefined;
 
   constructor(reading: Connection, writing: Connection) {
     this.#reading = reading;
@@ -93,7 +94,8 @@ class SqliteEngine implements StoreEngine {
   watch(listener: () => void): void {
     const version = (): number => this.#writing.row<[number]>("PRAGMA data_version")![0];
     let seen = version();
-    const look = (): void => {
+    const look = async (): Promise<void> => {
+      await Promise.allSettled([this.#committing]);
       const before = seen;
       try {
         seen = version();
@@ -127,45 +129,55 @@ class SqliteEngine implements StoreEngine {
   async #drain(): Promise<void> {
     do {
       await breathe();
-      if (this.#urgent.length > 0) await this.#commit(this.#urgent, Number.POSITIVE_INFINITY);
-      // Each turn has room for some derived work, or a busy server would never get to it.
-      if (this.#derived.length > 0) await this.#commit(this.#derived, SLICE_MS);
+      await this.#transact();
     } while (this.#urgent.length + this.#derived.length > 0);
     this.#draining = undefined;
   }
 
-  async #commit(queue: Job[], sliceMs: number): Promise<void> {
+  async #transact(): Promise<void> {
     const sql = this.#writing;
-    const done: [Job, unknown][] = [];
-    let taken = 0;
+    const taken: Job[] = [];
     try {
-      const count = await whenFree(() => {
-        const synchronous = queue.some(({ keeping }) => keeping === "durable") ? "FULL" : "NORMAL";
+      await whenFree(() => {
+        const synchronous = this.#urgent.some(({ keeping }) => keeping === "durable") ? "FULL" : "NORMAL";
         if (synchronous !== this.#synchronous) sql.script(`PRAGMA synchronous = ${synchronous}`);
         this.#synchronous = synchronous;
-        sql.script("BEGIN IMMEDIATE");
-        return queue.length;
+        sql.run("BEGIN IMMEDIATE");
+        taken.push(...this.#urgent.splice(0));
       });
-      const until = performance.now() + sliceMs;
-      while (taken < count && (taken === 0 || performance.now() < until)) {
-        const job = queue[taken++]!;
-        sql.run("SAVEPOINT job");
-        try {
-          done.push([job, await job.work(this.#writer)]);
-        } catch (error) {
-          // A full disk ends the whole transaction.
-          if (!sql.inTransaction) throw error;
-          sql.run("ROLLBACK TO job");
-          job.reject(error);
-        }
-        sql.run("RELEASE job");
+      const results: unknown[] = [];
+      for (const job of taken) results.push(await this.#attempt(job));
+      // Each turn has room for some derived work, or a busy server would never get to it.
+      const until = performance.now() + (taken.length > 0 ? SLICE_MS.shared : SLICE_MS.alone);
+      while (this.#derived.length > 0) {
+        taken.push(this.#derived.shift()!);
+        results.push(await this.#attempt(taken.at(-1)!));
+        if (performance.now() > until) break;
       }
-      sql.run("COMMIT");
-      queue.splice(0, taken);
-      for (const [job, result] of done) job.resolve(result as never);
+      this.#committing = sql.commit();
+      await this.#committing;
+      for (const [at, job] of taken.entries()) job.resolve(results[at] as never);
     } catch (error) {
-      for (const job of queue.splice(0, taken || queue.length)) job.reject(error);
+      const failed = taken.length > 0 ? taken : [...this.#urgent.splice(0), ...this.#derived.splice(0)];
+      for (const job of failed) job.reject(error);
       if (sql.inTransaction) sql.script("ROLLBACK");
     }
+  }
+
+  /** A job that fails is undone and told so, and the others go on. */
+  async #attempt(job: Job): Promise<unknown> {
+    const sql = this.#writing;
+    sql.run("SAVEPOINT job");
+    let result: unknown;
+    try {
+      result = await job.work(this.#writer);
+    } catch (error) {
+      // A full disk ends the whole transaction.
+      if (!sql.inTransaction) throw error;
+      sql.run("ROLLBACK TO job");
+      job.reject(error);
+    }
+    sql.run("RELEASE job");
+    return result;
   }
 }
