@@ -3,7 +3,8 @@ import { changesWork } from "./paths.ts";
 import { RISKS } from "./risks.ts";
 import { isSecretFile } from "./secret-files.ts";
 
-export const NONE: readonly never[] = Object.freeze([]);
+/** Not frozen: a loop that has once met a frozen array stays on the slow path. */
+export const NONE: readonly never[] = [];
 
 const HOOK = /(?:^|\/)\.(?:git\/hooks|husky)\/(?:pre-\w+|commit-msg)$/;
 

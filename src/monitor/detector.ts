@@ -64,7 +64,7 @@ export class Detector {
     scorers.set(model.scorer, this.#scorer);
     this.#sensor = new SignalSensor(model.hawkes, model.scorer, state?.sensor);
     this.#log = new IncidentLog(state?.log);
-    this.#now = structuredClone(state?.judgement) ?? {
+    this.#now = (state && structuredClone(state.judgement)) ?? {
       step: 0,
       sum: 0,
       changePoint: 0,

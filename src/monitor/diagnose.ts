@@ -40,35 +40,41 @@ const KNOWN: Partial<Record<Lead, Broad[]>> = {
 
 export const isNarrow = (pattern: string): boolean => !(pattern in BROAD);
 
+const withMostCases = <Found extends Pick<Diagnosis, "cases">>(best: Found, next: Found): Found =>
+  next.cases.length > best.cases.length ? next : best;
+
 function strongest(pattern: PatternName, recent: Footprint[]): Omit<Diagnosis, "kind"> {
   const { matches } = PATTERNS[pattern];
-  return recent
-    .slice(-LATEST)
-    .map((example) => ({
-      pattern,
-      example,
-      cases: matches(example, example) ? recent.filter((step) => matches(example, step)) : [],
-    }))
-    .reduce((best, next) => (next.cases.length >= best.cases.length ? next : best));
+  const best = { pattern, example: recent.at(-1)!, cases: [] as Footprint[] };
+  for (let at = Math.max(0, recent.length - LATEST); at < recent.length; at++) {
+    const example = recent[at]!;
+    if (!matches(example, example)) continue;
+    const cases = recent.filter((step) => matches(example, step));
+    if (cases.length < best.cases.length) continue;
+    best.example = example;
+    best.cases = cases;
+  }
+  return best;
+}
+
+/** The pattern of one call or one error that has most cases, if any has enough. */
+export function diagnoseNarrow(recent: Footprint[], least = LEAST_CASES): Diagnosis | undefined {
+  const narrow = NARROW.map((pattern) => strongest(pattern, recent)).reduce(withMostCases);
+  const { pattern, example, cases } = narrow;
+  if (cases.length < least) return undefined;
+  const between = recent.slice(recent.indexOf(cases[0]!));
+  const edited = between.filter((step) => step.changed).length >= 2 && example.lane === "check" && !example.transient;
+  const kind = edited ? "thrash" : pattern === "sameError" || example.call === 0 ? "errors" : "loop";
+  return { pattern, kind, example, cases };
 }
 
 /** The most specific true description of the recent steps. */
 export function diagnose(recent: Footprint[], lead: Lead, least = LEAST_CASES): Diagnosis {
-  const [narrow] = NARROW.map((pattern) => strongest(pattern, recent))
-    .filter(({ cases }) => cases.length >= least)
-    .sort((a, b) => b.cases.length - a.cases.length);
-  if (narrow) {
-    const between = recent.slice(recent.indexOf(narrow.cases[0]!));
-    const edited =
-      between.filter((step) => step.changed).length >= 2 &&
-      narrow.example.lane === "check" &&
-      !narrow.example.transient;
-    const kind = edited ? "thrash" : narrow.pattern === "sameError" || narrow.example.call === 0 ? "errors" : "loop";
-    return { ...narrow, kind };
-  }
+  const narrow = diagnoseNarrow(recent, least);
+  if (narrow) return narrow;
   const broad = (KNOWN[lead] ?? (["failures", "rewrites", "cycle"] as const))
     .map((pattern) => ({ ...strongest(pattern, recent), kind: BROAD[pattern] }))
-    .reduce((best, next) => (next.cases.length > best.cases.length ? next : best));
+    .reduce(withMostCases);
   if (broad.cases.length >= least) return broad;
   const idle = strongest("idle", recent);
   // A generous budget raises incidents before any pattern is plain.

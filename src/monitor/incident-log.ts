@@ -4,7 +4,7 @@ import { type Footprint, rehash } from "../signals/footprint.ts";
 import { PERSON } from "../signals/talk/person-cues.ts";
 import { chanceOf, type Exchange, type TurnsState } from "../signals/talk/turns.ts";
 import type { Incident } from "./assessment.ts";
-import { type Diagnosis, diagnose, isNarrow, LATEST, LEAST_CASES } from "./diagnose.ts";
+import { type Diagnosis, diagnose, diagnoseNarrow, isNarrow, LATEST, LEAST_CASES } from "./diagnose.ts";
 import { PATTERNS, type PatternName } from "./step-patterns.ts";
 import { isTalk, TALK_PATTERNS, type TalkPatternName } from "./talk-patterns.ts";
 
@@ -138,8 +138,8 @@ export class IncidentLog {
     }
     if (step && alarm && !isTalk(lead)) {
       const span = recent.filter(({ number }) => number > open.raisedAt).slice(-LOOK_BACK);
-      const next = span.length >= LEAST_CASES && diagnose(span, lead);
-      if (next && isAnother(next, tally, step)) return this.#raise(next, span, scene);
+      const next = span.length >= LEAST_CASES && otherTrouble(span, lead, tally, step);
+      if (next) return this.#raise(next, span, scene);
     }
     this.extend(scene);
     return open;
@@ -248,16 +248,17 @@ function isAnotherProblem({ kind, raisedAt }: Incident, { inputs, turns }: Judge
   return kind === "rework" && TALK_PATTERNS.rework(inputs, turns.exchanges).complaints![0]! > raisedAt;
 }
 
-/** Whether trouble within an open incident is of a new pattern, and so a new incident. */
-function isAnother(next: Diagnosis, tally: Tally, step: Footprint): boolean {
-  if (next.cases.length < LEAST_CASES || !next.cases.includes(step)) return false;
-  if (!tally.example) return true;
-  const matches = PATTERNS[tally.pattern].matches(tally.example, step);
-  const lapsed = tally.stepsSinceCase + 1 >= PATTERN_LAPSE;
-  if (!matches) return lapsed && (isNarrow(next.pattern) || next.pattern !== tally.pattern);
-  if (!isNarrow(next.pattern)) return false;
-  const unbroken = next.cases.length >= OWN_LOOP && step.number - next.cases.at(-OWN_LOOP)!.number < OWN_LOOP;
-  return !isNarrow(tally.pattern) && unbroken && step.call !== tally.example.call;
+/** Trouble within an open incident that is of a new pattern, and so a new incident. */
+function otherTrouble(span: Footprint[], lead: Lead, tally: Tally, step: Footprint): Diagnosis | undefined {
+  if (tally.example && PATTERNS[tally.pattern].matches(tally.example, step)) {
+    if (isNarrow(tally.pattern) || step.call === tally.example.call) return undefined;
+    const loop = diagnoseNarrow(span, OWN_LOOP);
+    return loop?.cases.includes(step) && step.number - loop.cases.at(-OWN_LOOP)!.number < OWN_LOOP ? loop : undefined;
+  }
+  if (tally.example && tally.stepsSinceCase + 1 < PATTERN_LAPSE) return undefined;
+  const next = diagnose(span, lead);
+  const isNew = isNarrow(next.pattern) || next.pattern !== tally.pattern;
+  return isNew && next.cases.length >= LEAST_CASES && next.cases.includes(step) ? next : undefined;
 }
 
 function addEvidence(incident: Incident, numbers: number[]): void {

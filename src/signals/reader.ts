@@ -48,9 +48,9 @@ export class SignalReader {
 
   constructor(tone: ToneWeights, state?: Partial<SignalState>) {
     this.#narration = narrationTable(tone);
-    this.recent = structuredClone(state?.recent) ?? [];
+    this.recent = state?.recent ? structuredClone(state.recent) : [];
     this.inputs.set(state?.inputs ?? []);
-    this.#tallies = structuredClone(state?.tallies) ?? newTallies();
+    this.#tallies = state?.tallies ? structuredClone(state.tallies) : newTallies();
     this.#words = new Sketch(state?.words);
     this.#memory = new Sketch(state?.memory);
   }

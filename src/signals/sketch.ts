@@ -170,7 +170,8 @@ function bitsIn(word: number): number {
 
 /** Roughly the share of two texts' words that both have. Texts of a word or two are never much alike. */
 export function resemblance(first: readonly number[], second: readonly number[]): number {
-  let [both, either] = [0, 2];
+  let both = 0;
+  let either = 2;
   for (let at = 0; at < first.length; at++) {
     both += bitsIn(first[at]! & second[at]!);
     either += bitsIn(first[at]! | second[at]!);

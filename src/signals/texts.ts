@@ -53,7 +53,8 @@ export function abridged(step: Step): Step {
 
 /** The share of an output's lines that were seen in the last `steps` steps. A line is known by its length and its ends. */
 export function shareSeen(output: string, memory: Sketch, steps: number): number {
-  let [lines, seen] = [0, 0];
+  let lines = 0;
+  let seen = 0;
   for (let start = 0; start < output.length; ) {
     let end = output.indexOf("\n", start);
     if (end < 0) end = output.length;

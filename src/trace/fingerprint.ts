@@ -97,14 +97,16 @@ export class Fingerprinter {
         if (!event.id.startsWith("line ")) hash.value(event.id);
         hash.value(event.name);
         hash.value(event.input);
-        if (++this.#calls === 2 ** this.#trail.length) this.#trail.push(hash.toString());
+        if (++this.#calls === 1 << this.#trail.length) this.#trail.push(hash.toString());
         break;
       case "result":
         hash.value(event.output);
         hash.text(event.status);
         break;
       case "usage":
-        hash.value([event.input, event.output, event.total]);
+        hash.value(event.input);
+        hash.value(event.output);
+        hash.value(event.total);
         break;
       case "info":
         hash.value([event.title, event.cwd, event.model, event.task, event.agentVersion, event.attempt]);

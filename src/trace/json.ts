@@ -3,7 +3,7 @@
 export type Json = Record<string, unknown>;
 
 const NO_FIELDS: Json = Object.freeze({});
-const NO_ITEMS: readonly unknown[] = Object.freeze([]);
+const NO_ITEMS: readonly unknown[] = [];
 
 export function isObject(value: unknown): value is Json {
   return typeof value === "object" && value !== null && !Array.isArray(value);

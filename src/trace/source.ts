@@ -7,6 +7,8 @@ export interface Source {
   name: string;
   /** Up to `length` bytes; none when there are no more for now. */
   read(offset: number, length: number): Promise<Uint8Array>;
+  /** How much to ask for at a time, where many small reads cost less than a few large ones. */
+  largestRead?: number;
   /** A pipe: each byte can be read once, in order. */
   piped?: boolean;
   /** For a sub-agent's file, what a note beside it says about its start. */

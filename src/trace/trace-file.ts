@@ -118,7 +118,7 @@ export class TraceFile {
     let size = FIRST_READ_BYTES;
     let next = this.source.read(this.#bytesRead, size);
     for (let chunk = await next; chunk.length > 0; chunk = await next) {
-      if (chunk.length === size) size = Math.min(4 * size, LARGEST_READ_BYTES);
+      if (chunk.length === size) size = Math.min(4 * size, this.source.largestRead ?? LARGEST_READ_BYTES);
       const end = this.#bytesRead + chunk.length;
       const headLength = Math.min(chunk.length, HEAD_BYTES - this.#bytesRead);
       if (headLength > 0 && !(await this.#push(chunk.subarray(0, headLength), options))) return false;

@@ -33,12 +33,13 @@ const SHORTENED = /truncated|omitted|\[cut |persisted-output/i;
 
 /** The conditional `echo`s whose text is missing from an output that is whole. */
 export function silentEchoes(commands: readonly Command[], text: string, echoes: readonly number[]): number[] {
-  const silent = commands.flatMap((command, index) => {
+  const silent: number[] = [];
+  commands.forEach((command, index) => {
     const { given, shown, cutAfter, background } = command.flow;
     const isSeen =
       echoes[index]! < 0 && given !== undefined && shown === "all" && cutAfter === undefined && !background;
     const echo = isSeen ? echoOf(command) : undefined;
-    return echo !== undefined && !echo.includes("\\") && !text.includes(echo) ? index : [];
+    if (echo !== undefined && !echo.includes("\\") && !text.includes(echo)) silent.push(index);
   });
   return silent.length > 0 && SHORTENED.test(text) ? [] : silent;
 }
@@ -96,9 +97,9 @@ export function attribute(commands: readonly Command[], signs: readonly Sign[], 
     const to = echoes[at] ?? Number.POSITIVE_INFINITY;
     const part = signs.filter((sign) => sign.at >= from && sign.at < to);
     // Output that went to a file may be shown by any later command.
-    const indices = Array.from({ length: at }, (_, index) => index).filter(
-      (index) => index >= first || commands[index]!.flow.shown === "none",
-    );
+    const indices: number[] = [];
+    for (let index = 0; index < at; index++)
+      if (index >= first || commands[index]!.flow.shown === "none") indices.push(index);
     if (part.length > 0) share(part, indices, commands, owned);
     [first, from] = [at, to];
   }

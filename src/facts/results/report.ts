@@ -23,12 +23,13 @@ const LONGEST_LINE = 300;
 
 export const readPart = (output: string): string => endsOf(output, HEAD, TAIL);
 
-/** Every row holds one of these, and most other lines do not. */
+/** Every row holds one of these, and most other lines do not. Plain texts come first: engines merge a run of those. */
 const HINT = anyOf(
-  /ass(?:ed|ing|\b)|ASS|ail(?:ed|ing|ure|\b)|AIL|rror|RROR|ERR|ok[ \t]|OK|kip|RUN/g,
-  /est(?:s\b| files| is| match| ran)|issue|ound\b|packages|━|problem|Check|ucce|UCCE|uilt|anic|CYCLE|\*\*\*|:\d+: |[\da-f]\] | -> /,
-  /pull\/|FLICT|to commit|to add|No ch|omplete|ending|queued|progress|aiting|ollected|selected/,
-  /reject|fatal|to-date|fault|inished|Diff in|format|atched|inspected|mergeable|ESLint|modified|o test|cenario|NO-SOURCE|rspec \./,
+  /assed|assing|ASS|ailed|ailing|ailure|AIL|rror|RROR|ERR|ok |OK|kip|RUN|est files|est is|est match|est ran/g,
+  /issue|packages|━|problem|Check|ucce|UCCE|uilt|anic|CYCLE|\*\*\*| -> |pull\/|FLICT|to commit|to add|No ch|omplete/,
+  /ending|queued|progress|aiting|ollected|selected|reject|fatal|to-date|fault|inished|Diff in|format|atched/,
+  /inspected|mergeable|ESLint|modified|o test|cenario|NO-SOURCE|rspec \.|ok\t/,
+  /a(?:ss|il)\b|ests\b|ound\b|:\d+: |[\da-f]\] /,
 );
 /** What turbo, pnpm, mise, Docker Compose, Gemini CLI and `grep -n` put before each line. */
 const PREFIX =

@@ -24,6 +24,9 @@ function databaseSource(name: string): Source {
   };
 }
 
+/** Pieces of this size are still in the processor's cache when they are parsed, and their memory is used again. */
+const LARGEST_READ_BYTES = 128 * 1024;
+
 /** A file on disk. It is opened for each read, so that thousands of followed files hold no descriptors. */
 export function fileSource(path: string): Source {
   const name = path.replaceAll(sep, "/");
@@ -31,6 +34,7 @@ export function fileSource(path: string): Source {
   return {
     name,
     cwd: folderBeside(name),
+    largestRead: LARGEST_READ_BYTES,
     gunzip,
     opinions: keptOpinions,
     async read(offset, length) {

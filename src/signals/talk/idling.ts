@@ -1,4 +1,5 @@
 /** The signals of an agent that makes no calls: replies, model errors, compactions and briefs that repeat. */
+import { Recent } from "../../trace/recent.ts";
 import { shapeOf } from "../fingerprint.ts";
 import { counted, SIGNAL } from "../signals.ts";
 import { overlap, wordsOf } from "./words.ts";
@@ -55,10 +56,23 @@ function chantOf(whole: string): number {
   return counts.sort((a, b) => a - b)[1]!;
 }
 
+/** Each reply is compared with the few before it, and then with the few after it. */
+const vocabularies = new Recent<number[]>(2 * REPLIES_KEPT);
+
+function vocabularyOf(text: string): number[] {
+  let words = vocabularies.get(text);
+  if (!words) {
+    words = [...new Set(wordsOf(text).words)];
+    vocabularies.set(text, words);
+  }
+  return words;
+}
+
 /** The share of words that two texts have in common, out of the longer one's. */
 function likeness(first: string, second: string): number {
   if (first === second) return 1;
-  const [a, b] = [first, second].map((text) => [...new Set(wordsOf(text).words)]) as [number[], number[]];
+  const a = vocabularyOf(first);
+  const b = vocabularyOf(second);
   return overlap(a, b, Math.abs(a.length - b.length));
 }
 
@@ -69,7 +83,7 @@ export class Idling {
   /** It writes its signals to `x`. */
   constructor(x: Float64Array, state?: IdlingState) {
     this.#x = x;
-    this.state = structuredClone(state) ?? {
+    this.state = (state && structuredClone(state)) ?? {
       replies: [],
       sameReplies: 0,
       prompt: 0,

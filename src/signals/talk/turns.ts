@@ -94,7 +94,7 @@ export class Turns {
   constructor(recogniser: ComplaintWeights, x: Float64Array, state?: TurnsState) {
     this.#recogniser = recogniser;
     this.#x = x;
-    this.state = structuredClone(state) ?? { exchanges: [], lead: freshLead(true, false), automatic: false };
+    this.state = (state && structuredClone(state)) ?? { exchanges: [], lead: freshLead(true, false), automatic: false };
     this.#measure();
   }
 
@@ -188,11 +188,11 @@ export class Turns {
   #compare(): void {
     const { exchanges } = this.state;
     const now = exchanges.at(-1)!;
-    const subject = now.topic.concat(now.answerTopic);
+    const subject = [...now.topic, ...now.answerTopic];
     for (const old of exchanges) {
       if (old === now) break;
       old.likeness = {
-        words: overlap(now.topic, old.topic, 2) + overlap(subject, old.topic.concat(old.answerTopic), 4),
+        words: overlap(now.topic, old.topic, 2) + overlap(subject, [...old.topic, ...old.answerTopic], 4),
         paste: now.error !== 0 && now.error === old.error ? 1 : overlap(now.pasted, old.pasted, 1),
       };
     }

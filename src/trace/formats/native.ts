@@ -41,15 +41,25 @@ function readTrial({ task, outcome }: Json, origin: Origin, emit: Emit): void {
   emit({ type: "info", ...origin, task: nameIn(task), passed });
 }
 
-function readLine(line: Json, unnamedCall: string, emit: Emit): void {
-  const [session, agent, time] = [nameIn(line.session), nameIn(line.agent), asTime(line.time)];
+function readLine(line: Json, number: number, emit: Emit): void {
+  const session = nameIn(line.session);
+  const agent = nameIn(line.agent);
+  const time = asTime(line.time);
   const origin = { session, agent, time };
   if (line.tokens !== undefined) {
     const { input, cached, output, total = line.tokens } = asObject(line.tokens);
-    const parts = { input: asNumber(input), cached: asNumber(cached), output: asNumber(output) };
-    emit({ type: "usage", ...origin, ...parts, total: asNumber(total) });
+    emit({
+      type: "usage",
+      session,
+      agent,
+      time,
+      input: asNumber(input),
+      cached: asNumber(cached),
+      output: asNumber(output),
+      total: asNumber(total),
+    });
   }
-  const id = nameIn(line.id) ?? unnamedCall;
+  const id = nameIn(line.id) ?? `line ${number}`;
   const type = keyword(line.type);
   if ((line.service ?? line.agentVersion) != null) {
     emit({ type: "info", ...origin, service: nameIn(line.service), agentVersion: nameIn(line.agentVersion) });
@@ -127,6 +137,6 @@ export const native: Format = {
   },
   open(emit) {
     const memory = { lines: 0 };
-    return { memory, read: (record) => readLine(asObject(record), `line ${++memory.lines}`, emit) };
+    return { memory, read: (record) => readLine(asObject(record), ++memory.lines, emit) };
   },
 };
