@@ -4,8 +4,11 @@ import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { InputError } from "../trace/input-error.ts";
 import { EXIT } from "./cli/exit.ts";
+import { cacheCompiledCode } from "./input/tune-v8.ts";
 import { explainFileError } from "./store/file-errors.ts";
 import { packagePath } from "./store/package-path.ts";
+
+cacheCompiledCode();
 
 /** Says what is wrong with the user's input or disk. Anything else is a bug, and keeps its stack. */
 function explain(error: unknown): void {

@@ -12,6 +12,7 @@ import { baseName, type Source } from "../../trace/source.ts";
 import { textOfBlob } from "../../trace/text.ts";
 import { readFamilies } from "../input/families.ts";
 import { onDiskAmong, sourcesOf, tracesAmong } from "../input/sources.ts";
+import { tuneForAnalysis } from "../input/tune-v8.ts";
 import { requireText } from "../store/files.ts";
 import { EXIT } from "./exit.ts";
 import { reportProblem } from "./sessions.ts";
@@ -34,6 +35,7 @@ async function tableOf(name: string, text: string): Promise<OutcomeTable> {
 /** `outcomes` replaces the tables among the paths and beside them. */
 export async function inputOf(paths: readonly string[], outcomes: string | undefined): Promise<BatchInput> {
   const given = outcomes === undefined ? undefined : await tableOf(slashed(outcomes), requireText(outcomes));
+  tuneForAnalysis();
   const { sources, problems } = sourcesOf(paths);
   problems.forEach(reportProblem);
   const named = new Set(paths.map(slashed));

@@ -6,6 +6,7 @@ import { InputError } from "../../trace/input-error.ts";
 import type { Source } from "../../trace/source.ts";
 import { readFamilies } from "../input/families.ts";
 import { onDiskAmong, sourcesOf, tracesAmong } from "../input/sources.ts";
+import { tuneForAnalysis } from "../input/tune-v8.ts";
 import { EXIT } from "./exit.ts";
 import { printable } from "./terminal.ts";
 
@@ -23,6 +24,7 @@ interface NamedFiles {
 }
 
 async function filesAt(paths: readonly string[]): Promise<NamedFiles> {
+  tuneForAnalysis();
   const { sources, problems } = sourcesOf(paths);
   problems.forEach(reportProblem);
   return {

@@ -94,11 +94,11 @@ export async function* readFamilies<Depth extends keyof Depths>(
     });
   }
 
-  const [start, all] = [performance.now(), jobs.length];
+  const [start, all] = [Date.now(), jobs.length];
   try {
     while (jobs.length > 0) {
       await take((job) => readHere(job, request));
-      const spent = performance.now() - start;
+      const spent = Date.now() - start;
       const ahead = spent < ALONE_MS ? 0 : (spent * jobs.length) / (all - jobs.length);
       while (workers.length < Math.min(cores - 1, Math.floor(ahead / WORTH_A_THREAD_MS))) await startThread();
       await nextTurn();

@@ -3,7 +3,6 @@
  * or thread can read them without opening the database.
  */
 
-import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { isObject, tryParse } from "../../trace/json.ts";
 import type { KeptOpinion } from "../../trace/source.ts";
@@ -12,6 +11,8 @@ import { appendLines, dataPath, readText, removeFile } from "./files.ts";
 const VERSION = 1;
 
 function pathOf(session: string): string {
+  // Every command that reads a trace loads this file, and few of them need to hash.
+  const { createHash } = process.getBuiltinModule("node:crypto");
   return dataPath("opinions", `${createHash("sha256").update(session).digest("hex").slice(0, 32)}.jsonl`);
 }
 
@@ -23,8 +24,9 @@ function isOpinion(line: unknown): line is KeptOpinion {
 
 /** A line that a crash cut short was never observed, and is passed over. */
 export function keptOpinions(session: string): KeptOpinion[] {
-  const path = pathOf(session);
   // A data folder that cannot be entered must not stop a command that has no other use for it.
+  if (!existsSync(dataPath("opinions"))) return [];
+  const path = pathOf(session);
   return existsSync(path) ? (readText(path) ?? "").split("\n").map(tryParse).filter(isOpinion) : [];
 }
 
