@@ -8,28 +8,22 @@ import { lengthOf, remember, together, type Undo } from "../trace/checkpoint.ts"
 import { clip } from "../trace/clip.ts";
 import type { InfoEvent, NoteEvent, Status, TraceEvent, UsageEvent } from "../trace/events.ts";
 import { Fingerprinter } from "../trace/fingerprint.ts";
-import type { Trial } from "../trace/outcome.ts";
 import type { ByteRange } from "../trace/records.ts";
 import type { Launch } from "../trace/source.ts";
 import { NO_TEXT, type TextId, TextStore } from "../trace/text-store.ts";
 import type { Tokens } from "../trace/tokens.ts";
 import type { TraceFile } from "../trace/trace-file.ts";
-import { AwaitedCalls } from "./awaited-calls.ts";
 import { Crew, spokenBy } from "./crew.ts";
 import type { EntryCollector } from "./digest-entries.ts";
-import { endingOf } from "./ending.ts";
-import { ModelTally } from "./model-tally.ts";
 import { type Judging, OpinionDesk } from "./opinion-desk.ts";
+import { Overview } from "./overview.ts";
 import type { SessionPart } from "./part.ts";
 import { RuleLogger } from "./rule-log.ts";
-import { RunState } from "./run-state.ts";
 import type { Agent, Session, SessionCosts, SessionSteps, SessionSummary } from "./session.ts";
 import type { Setback } from "./setbacks/setback.ts";
 import { SetbackLog } from "./setbacks/setback-log.ts";
-import { Sparkline } from "./sparkline.ts";
 import { type Note, Timeline } from "./timeline.ts";
 import { TITLE_LENGTH, titleFrom } from "./title.ts";
-import { UsageLog } from "./usage.ts";
 
 export interface RecorderOptions {
   settings?: Settings | undefined;
@@ -64,19 +58,9 @@ export class Recorder implements StepListener {
   readonly #ruleLogger: RuleLogger | undefined;
   readonly #assembler: StepAssembler;
   readonly #crew: Crew;
-  readonly #sparkline = new Sparkline();
-  readonly #statuses: Record<Status, number> = { pending: 0, ok: 0, failed: 0, refused: 0, unknown: 0 };
-  readonly #info: Pick<InfoEvent, "title" | "cwd" | "service" | "cost" | "parent" | keyof Trial> = {};
-  readonly #models = new ModelTally();
-  readonly #usage = new UsageLog();
+  readonly #overview = new Overview();
   readonly #setbacks: SetbackLog | undefined;
   readonly #fingerprinter: Fingerprinter;
-  readonly #awaited = new AwaitedCalls();
-  readonly #run = new RunState();
-  #startedAt: number | undefined;
-  #updatedAt: number | undefined;
-  #current: SessionSummary["current"];
-  #escalated = false;
 
   /** `desk` is that of the Recorder which this one replaces. */
   constructor(id: string, file: TraceFile, options: RecorderOptions, desk?: OpinionDesk) {
@@ -103,11 +87,11 @@ export class Recorder implements StepListener {
   }
 
   get parent(): string | undefined {
-    return this.#info.parent;
+    return this.#overview.info.parent;
   }
 
   get cwd(): string | undefined {
-    return this.#info.cwd;
+    return this.#overview.info.cwd;
   }
 
   /** What the review finds in the main agent's present turn, its last words included. */
@@ -128,17 +112,13 @@ export class Recorder implements StepListener {
 
   take(event: TraceEvent, span?: ByteRange): void {
     this.version += 1;
-    if (event.time !== undefined) {
-      this.#startedAt = Math.min(this.#startedAt ?? event.time, event.time);
-      this.#updatedAt = Math.max(this.#updatedAt ?? event.time, event.time);
-    }
+    this.#overview.take(event);
     this.entries?.take(event, this.#assembler.steps);
     if (event.agent !== undefined) this.#crew.of(this.#assembler.agent(event.agent)).touch();
     if (event.type === "info") this.#learn(event);
-    else if (event.agent === undefined) this.#models.count(event.type);
     this.#assembler.take(event, span);
     this.#fingerprinter.take(event);
-    if (event.agent === undefined) this.#run.take(event);
+    if (event.agent === undefined) this.#overview.run.take(event);
     else if (event.type === "turn-end") this.#crew.of(this.#assembler.agent(event.agent)).returned = true;
   }
 
@@ -146,7 +126,7 @@ export class Recorder implements StepListener {
     const watched = this.#crew.of(agent);
     watched.reviewer.prompt(text);
     this.#setbacks?.prompted(agent.index, time);
-    if (agent.index === 0) this.#awaited.forget();
+    if (agent.index === 0) this.#overview.awaited.forget();
     this.opinions?.consultation(agent.id)?.prompt(text);
     watched.title ??= titleFrom(text);
     this.#resume(agent);
@@ -163,8 +143,8 @@ export class Recorder implements StepListener {
 
   noted(agent: AgentState, note: NoteEvent): void {
     const { kind, text, time, status, data } = note;
-    this.#run.noted(note, agent.index === 0);
-    if (kind === "compaction" && agent.index === 0) this.#usage.compacted();
+    this.#overview.run.noted(note, agent.index === 0);
+    if (kind === "compaction" && agent.index === 0) this.#overview.usage.compacted();
     if (agent.index > 0) this.#crew.of(agent).present = true;
     const after = this.#assembler.steps;
     this.#addNote({ kind, after, agent: agent.index, time, text, textId: NO_TEXT, status, data });
@@ -175,22 +155,19 @@ export class Recorder implements StepListener {
     const assessment = watched.monitor.notice(happening);
     if (!assessment) return;
     watched.latest = assessment;
-    this.#escalated ||= assessment.action === "escalate";
+    this.#overview.assessed(assessment);
     this.#timeline?.addMoment(happening.type, agent.index, assessment);
   }
 
   used(agent: AgentState, event: UsageEvent, gained: Tokens): void {
-    this.#usage.add(agent.index, event, gained, this.#file.format?.sumsUsage === true);
+    this.#overview.usage.add(agent.index, event, gained, this.#file.format?.sumsUsage === true);
   }
 
   called(call: Call): void {
-    const { name, time } = call.event;
-    this.#statuses.pending += 1;
-    if (call.agent.index === 0) this.#awaited.called(call);
-    this.#current = { step: call.number, name, label: call.facts.label, status: "pending", time };
+    this.#overview.called(call);
     this.#resume(call.agent);
-    this.#times?.push(Math.max(this.#times.at(-1) ?? 0, time ?? 0));
-    this.#timeline?.addCall(call, call.agent.index === 0 ? (this.#usage.context?.used ?? 0) : 0);
+    this.#times?.push(Math.max(this.#times.at(-1) ?? 0, call.event.time ?? 0));
+    this.#timeline?.addCall(call, call.agent.index === 0 ? (this.#overview.usage.context?.used ?? 0) : 0);
     this.entries?.called(call.number, call.event, call.facts);
     const launch = this.#options.launches?.get(call.event.id);
     if (launch) this.#learn({ type: "info", agent: launch.agent, title: launch.title, launchedBy: launch.call });
@@ -202,16 +179,12 @@ export class Recorder implements StepListener {
     const assessment = watched.monitor.assess(step);
     watched.latest = assessment;
     watched.reviewer.step(step);
-    this.#recount(step.number, "pending", step.status);
-    if (call.result || call.verdict) this.#awaited.answered(step.number);
-    this.#sparkline.add(1 - assessment.belief[0]);
-    this.#escalated ||= assessment.action === "escalate";
-    this.#run.stepCompleted();
+    this.#overview.completed(call, step.status, assessment);
     this.#crew.stepCompleted(step.number);
     this.#timeline?.complete(call, step, tokens);
     this.#timeline?.setAssessment(step.number, assessment);
     this.entries?.completed(step);
-    this.#setbacks?.add(step, call.agent.index, call.result?.time ?? call.event.time, this.#info.cwd);
+    this.#setbacks?.add(step, call.agent.index, call.result?.time ?? call.event.time, this.#overview.info.cwd);
     this.#ruleLogger?.add(step, call.agent.index);
     this.#options.onStep?.(step, assessment, this, call.agent.id);
     // An export puts a note after the latest call, so that is where an opinion must fall. It never takes back a stop.
@@ -221,9 +194,8 @@ export class Recorder implements StepListener {
   }
 
   revised(step: number, before: Status, after: Status, resultText: TextId): void {
-    this.#recount(step, before, after);
+    this.#overview.revised(step, before, after);
     this.#timeline?.revise(step, after, resultText);
-    this.#awaited.answered(step);
     this.entries?.revised(step, after);
   }
 
@@ -231,14 +203,9 @@ export class Recorder implements StepListener {
   checkpoint(): Undo {
     const pending = this.#assembler.agents.flatMap(({ open }) => [...open].map(({ number }) => number));
     return together(
-      remember([this.#assembler, this.entries, this.#sparkline, this.#models, this.#statuses, this.#info, this.#run]),
-      remember(
-        [this.#startedAt, this.#updatedAt, this.#current, this.#escalated],
-        (was) => ([this.#startedAt, this.#updatedAt, this.#current, this.#escalated] = was),
-      ),
-      remember([this.#crew, this.#fingerprinter, this.#awaited, this.#usage, this.#setbacks]),
+      remember([this.#assembler, this.entries, this.#overview, this.#crew, this.#fingerprinter, this.#setbacks]),
       this.opinions?.checkpoint(),
-      this.#timeline?.checkpoint(pending, this.#run.error !== undefined),
+      this.#timeline?.checkpoint(pending, this.#overview.run.error !== undefined),
       ...[this.#times, this.#ruleLogger?.log.entries].map(lengthOf),
       () => {
         this.version += 1;
@@ -251,48 +218,14 @@ export class Recorder implements StepListener {
   }
 
   summary(): SessionSummary {
-    const { agents } = this.#assembler;
-    const { main } = this.#crew;
-    const { action, belief, risk, incidents, review } = this.#crew.standing(agents);
-    const file = this.#file.source.name;
-    return {
+    const { fingerprint } = this.#fingerprinter;
+    return this.#overview.summary({
       id: this.id,
-      key: file === this.id ? file : `${file}#${this.id}`,
-      parent: this.#info.parent,
-      file,
-      format: this.#file.format?.id ?? "",
-      title: this.#info.title ?? main.title,
-      cwd: this.#info.cwd,
-      service: this.#info.service,
-      model: this.#models.leader,
-      task: this.#info.task,
-      passed: this.#info.passed,
-      agentVersion: this.#info.agentVersion,
-      fingerprint: this.#fingerprinter.fingerprint,
-      unanswered: this.#awaited.count(agents[0]!),
-      interrupted: this.#run.interrupted,
-      steps: this.#assembler.steps,
-      statuses: { ...this.#statuses },
-      tokens: this.#assembler.tokens,
-      cost: this.#info.cost,
-      pushback: main.monitor.pushback,
-      context: this.#usage.context,
-      startedAt: this.#startedAt,
-      updatedAt: this.#updatedAt,
-      turn: this.#run.turn,
-      waitingFor: this.#run.turn === "waiting" ? this.#run.waitedFor : undefined,
-      aborted: this.#run.aborted,
-      ending: endingOf(this.#run.aborted, this.#run.error, main.reviewer.surrender(spokenBy(agents[0]!))),
-      review,
-      current: this.#current && { ...this.#current },
-      action,
-      belief,
-      risk,
-      escalated: this.#escalated,
-      sparkline: this.#sparkline.values(),
-      incidents,
-      warnings: this.#file.warnings,
-    };
+      file: this.#file,
+      fingerprint,
+      assembler: this.#assembler,
+      crew: this.#crew,
+    });
   }
 
   /** What `joinParts` needs of this file. */
@@ -313,7 +246,7 @@ export class Recorder implements StepListener {
   }
 
   costs(): SessionCosts {
-    return { usage: this.#usage.rows(this.#models.leader), setbacks: this.#setbacks?.setbacks ?? [] };
+    return { usage: this.#overview.usage.rows(this.#overview.models.leader), setbacks: this.#setbacks?.setbacks ?? [] };
   }
 
   steps(): SessionSteps {
@@ -347,24 +280,13 @@ export class Recorder implements StepListener {
   }
 
   #learn(event: InfoEvent): void {
-    const title = event.title === undefined ? undefined : clip(event.title, TITLE_LENGTH);
-    if (event.model) this.#usage.switchModel(this.#assembler.agent(event.agent).index, event.model);
+    const agent = this.#assembler.agent(event.agent);
+    if (event.model) this.#overview.usage.switchModel(agent.index, event.model);
     if (event.agent === undefined) {
-      const info = this.#info;
       if (event.forked) this.#crew.main.reviewer.forked();
-      info.title = title ?? info.title;
-      info.cwd = event.cwd ?? info.cwd;
-      info.service = event.service ?? info.service;
-      if (event.model) this.#models.use(event.model);
-      info.cost = event.cost ?? info.cost;
-      info.parent = event.parent ?? info.parent;
-      info.task = event.task ?? info.task;
-      info.passed = event.passed ?? info.passed;
-      info.agentVersion = event.agentVersion ?? info.agentVersion;
       return;
     }
-    const agent = this.#assembler.agent(event.agent);
-    if (title !== undefined) this.#crew.of(agent).title = title;
+    if (event.title !== undefined) this.#crew.of(agent).title = clip(event.title, TITLE_LENGTH);
     if (event.launchedBy !== undefined) this.#crew.launched(agent, this.#assembler.numberOf(event.launchedBy));
   }
 
@@ -372,13 +294,7 @@ export class Recorder implements StepListener {
     const watched = this.#crew.of(agent);
     watched.returned = false;
     watched.present = true;
-    if (agent.index === 0) this.#run.resume();
-  }
-
-  #recount(step: number, before: Status, after: Status): void {
-    this.#statuses[before] -= 1;
-    this.#statuses[after] += 1;
-    if (this.#current?.step === step) this.#current.status = after;
+    if (agent.index === 0) this.#overview.run.resume();
   }
 
   #addNote(note: Note): void {
@@ -387,7 +303,7 @@ export class Recorder implements StepListener {
 
   /** A reply is known as such only when its turn ends, which can be after the error that ended it. */
   #insert(notes: Note[], note: Note): void {
-    const cutShort = note.kind === "reply" && note.agent === 0 && this.#run.error !== undefined;
+    const cutShort = note.kind === "reply" && note.agent === 0 && this.#overview.run.error !== undefined;
     notes.splice(
       cutShort ? notes.findLastIndex(({ kind }) => kind === "error" || kind === "intervention") : notes.length,
       0,

@@ -13,6 +13,7 @@ import { AwaitedCalls } from "../../session/awaited-calls.ts";
 import { Crew } from "../../session/crew.ts";
 import { EntryCollector } from "../../session/digest-entries.ts";
 import { ModelTally } from "../../session/model-tally.ts";
+import { Overview } from "../../session/overview.ts";
 import { Recorder, type RecorderOptions } from "../../session/recorder.ts";
 import { RuleLogger } from "../../session/rule-log.ts";
 import { RunState } from "../../session/run-state.ts";
@@ -31,7 +32,7 @@ import { Recent } from "../../trace/recent.ts";
 import { type PackedClass, type Packing, pack, unpack } from "./packing.ts";
 
 const PLAIN = [
-  ...[AwaitedCalls, CheckLog, EntryCollector, Hash, ModelTally, Recent, Requests],
+  ...[AwaitedCalls, CheckLog, EntryCollector, Hash, ModelTally, Overview, Recent, Requests],
   ...[RunState, SetbackLog, Sparkline, UsageLog, WorkLog],
   ...[CodexUsage, IdSet, RunningTotal, Sidechains],
 ].map((type): PackedClass => ({ type, blank: () => new type() }));
