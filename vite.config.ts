@@ -6,7 +6,10 @@ const BASE = "json input-error clip plural limits recent events errors text sour
 /** Node takes most of a millisecond over each file that it imports, so what is loaded together is one file. */
 const NODE_CHUNKS = [
   { name: "base", test: new RegExp(`src/trace/(?:${BASE.replaceAll(" ", "|")})\\.ts`) },
-  { name: "files", test: /src\/node\/(?:store\/(?:files|file-errors|package-path)|cli\/(?:exit|terminal)|input\/tune-v8)\.ts/ },
+  {
+    name: "files",
+    test: /src\/node\/(?:store\/(?:files|file-errors|package-path)|cli\/(?:exit|terminal)|input\/tune-v8)\.ts/,
+  },
   { name: "facts", test: /src\/facts\/step\.ts|src\/rules\/invariant-monitor\.ts/ },
   { name: "monitor", test: /src\/monitor\/monitor\.ts/ },
   { name: "analysis", test: /src\/session\/(?:family|report|verdict|session)\.ts/ },
