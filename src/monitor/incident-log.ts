@@ -213,6 +213,7 @@ export class IncidentLog {
 
   #raiseTalk(pattern: TalkPatternName, scene: JudgedMoment): Incident {
     const telling = TALK_PATTERNS[pattern](scene.inputs, scene.turns.exchanges);
+    const claimed = this.state.incidents.at(-1)?.to ?? 0;
     const incident = this.#start(
       telling.kind,
       `${pattern} ${telling.identity}`,
@@ -221,11 +222,12 @@ export class IncidentLog {
     );
     this.state.tally = { pattern, stepsSinceCase: 0 };
     this.#tell(incident, pattern, scene);
-    const since = telling.complaints?.[0];
-    if (since === undefined) return incident;
-    incident.from = Math.min(since + 1, incident.raisedAt);
+    if (!telling.complaints) return incident;
+    // It reaches back to the first complaint, but not into the turns that an earlier incident holds.
+    const since = Math.max(telling.complaints[0]!, claimed);
     for (const { after, steps, tokens } of scene.turns.exchanges) {
       if (after < since) continue;
+      incident.from = Math.min(incident.from, after + 1);
       incident.steps += steps;
       if (tokens !== null) incident.tokens = (incident.tokens ?? 0) + tokens;
     }

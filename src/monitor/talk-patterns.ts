@@ -30,7 +30,7 @@ const OPENER = /^(?:(?:no|nope|hmm+|umm*|ok|okay|so|but|and|well|wait|also|yeah|
 
 function line(text: string, length: number): string {
   const plain = text.replace(/[*#`]/g, "").replace(/\s+/g, " ").trim();
-  return plain.length > length ? `${clip(plain, length).replace(/\s\S{0,20}$/, "")}…` : plain;
+  return plain.length > length ? `${clip(plain, length).replace(/\s\S{0,20}$|…$/, "")}…` : plain;
 }
 
 /** The sentence of a prompt that has most of the words that the person came back with, or else its start. */

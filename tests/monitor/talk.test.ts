@@ -43,6 +43,33 @@ describe("rework", () => {
     expect(actions).not.toContain("escalate");
   });
 
+  test("that comes back after a pause does not claim the steps of the earlier incident", () => {
+    const { incidents } = watch([
+      REWORK,
+      "Now add an icon to the toolbar",
+      words("Adding the icon."),
+      run("read src/icon.ts, edit src/icon.ts, test, read ×20"),
+      "No, the menu still closes when I click it, same as before",
+      words("Sorry. Let me find the real cause."),
+      fix(5),
+    ]);
+    expect(incidents).toMatchObject([{ kind: "rework", from: 4 }, { kind: "rework" }]);
+    const [first, second] = incidents;
+    expect(second.from).toBeGreaterThan(first.to);
+    expect(second.steps).toBe(second.to - second.from + 1);
+  });
+
+  test("ends a subject that is cut within a long word with one ellipsis", () => {
+    const link = `https://example.com/${"menu/".repeat(30)}`;
+    const { incidents } = watch(
+      conversation(
+        [`That broke it, the menu closes on click at ${link}`, "I see the problem. Let me fix the handler."],
+        ["No, the menu still closes when I click it", "Sorry. Let me find the real cause."],
+      ),
+    );
+    expect(incidents[0].finding).toMatch(/[^…]…$/);
+  });
+
   test.each([
     [
       "Spanish",
