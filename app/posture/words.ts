@@ -2,7 +2,11 @@ import type { LifecycleState, Posture } from "../../src/posture/reading.ts";
 import type { Tone } from "../ui/index.ts";
 
 export const POSTURE_WORDS: Record<Posture, { name: string; tone: Tone; meaning: string }> = {
-  NORMAL: { name: "Normal", tone: "neutral", meaning: "Nothing unfamiliar or risky. An agent can be stuck all the same." },
+  NORMAL: {
+    name: "Normal",
+    tone: "neutral",
+    meaning: "Nothing unfamiliar or risky. An agent can be stuck all the same.",
+  },
   ORIENTING: { name: "Orienting", tone: "info", meaning: "Something unexpected has just happened." },
   INVESTIGATING: { name: "Investigating", tone: "info", meaning: "Looking into a surprise, for a few steps at most." },
   SAFE_DISTANCE: {

@@ -74,7 +74,7 @@ export interface ScoreWeights extends WordWeights {
 /** In log-odds. Beyond these the signals only repeat each other, and the CUSUM should not leap on one step. */
 const STRONGEST = 4;
 const STRONGEST_UNIT = 16;
-export const WEAKEST = -6;
+const WEAKEST = -6;
 /** A unit counts a pattern over several steps, so its word is worth more than one step's. */
 const USUAL_COUNT = 2;
 /** Today's agents are stuck for few steps, so a step that the trees doubt gains up to `most` in log-odds. */

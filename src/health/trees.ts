@@ -1,6 +1,6 @@
 import { INPUT_NAMES, signalOf } from "../signals/signals.ts";
 
-export const DEPTH = 3;
+const DEPTH = 3;
 export const LEAVES = 2 ** DEPTH;
 export const SPLITS = LEAVES - 1;
 

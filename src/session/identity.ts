@@ -37,7 +37,7 @@ export function likelyIdentity({ format, id, parent, time }: Head, file: string)
 }
 
 /** Of two copies, the one that was taken later. Equal ones go by their paths, so the order of files does not matter. */
-export function fullest(one: SessionSummary, other: SessionSummary): SessionSummary {
+function fullest(one: SessionSummary, other: SessionSummary): SessionSummary {
   const lead =
     one.steps - other.steps ||
     (one.tokens?.total ?? 0) - (other.tokens?.total ?? 0) ||

@@ -65,7 +65,7 @@ export function rehash(old: Footprint, now: Footprint): void {
 /** Reported progress above this is ground gained. */
 const LEAST_PROGRESS = 0.02;
 /** An output with more words than this is a page of text, not an acknowledgement or a status. */
-export const PAGE_WORDS = 30;
+const PAGE_WORDS = 30;
 /** "No matches found" is about as much as a search says of nothing. */
 const NOTHING_LENGTH = 24;
 const NOTHING = /^(?:"?No (?:matches|files|results)|\[\]|\{\}|\{"\w+": ?\[\]\})/;

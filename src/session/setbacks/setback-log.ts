@@ -34,7 +34,7 @@ interface Progress {
 
 const nothing = (): Spent => ({ steps: 0, seconds: 0, tokens: 0 });
 
-export function addSpent(total: Spent, more: Spent): void {
+function addSpent(total: Spent, more: Spent): void {
   total.steps += more.steps;
   total.seconds += more.seconds;
   total.tokens += more.tokens;
