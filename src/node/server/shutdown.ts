@@ -2,18 +2,17 @@ import type { Server } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Follower } from "../indexing/follower.ts";
 import { inSlices } from "../indexing/log-owner.ts";
-import { isLog } from "../store/logs.ts";
 import { StoreUnavailable } from "../store/unavailable.ts";
 
 /** Requests may take this long to end, and saving as long again. Docker waits ten seconds before it kills. */
 const PATIENCE_MS = 4000;
 const CHECK_MS = 20;
 
-/** All this only spares work: whatever is not saved is read again. A log that rests leaves a snapshot. */
+/** All this only spares work: whatever is not saved is read again. A file or log that rests leaves a snapshot. */
 async function putAway(follower: Follower): Promise<void> {
   await follower.save();
-  const logs = [...follower.files.values()].filter(({ name, active }) => active && isLog(name));
-  await inSlices(logs, (log) => log.rest().catch((error) => follower.failed(error)));
+  const files = [...follower.files.values()].filter(({ active }) => active);
+  await inSlices(files, (file) => file.rest().catch((error) => follower.failed(error)));
 }
 
 /**

@@ -122,3 +122,15 @@ test("a small file and an old one get no snapshot", async () => {
   await Promise.all([small.index(), old.index()]);
   expect([small.snapshots(), old.snapshots()]).toEqual([0, 0]);
 });
+
+test("a file that grew large under a server gets its snapshot when the server stops", async () => {
+  const { home, run, snapshots } = setUp(1);
+  const server = await serve([], { home });
+  const shows = (steps) =>
+    expect.poll(async () => (await server.sessions())[0]?.steps, { timeout: 20_000 }).toBe(steps);
+  await shows(3);
+  times(650, (n) => run(`cat src/module-${n}.ts`, FILLER));
+  await shows(653);
+  await server.stop();
+  expect(snapshots()).toBe(1);
+});

@@ -63,7 +63,7 @@ const asTold: Take = async (writer, path) => {
   for (const id of asList(readVersioned<{ version: 1; told: unknown }>(path, 1)?.told).map(asText)) {
     const moved = id.replace(`${folder}traces/review-`, `${REVIEW_LOGS}review-`);
     const renamed = moved.startsWith(`${folder}traces/`) ? moved : moved.replace(folder, LOGS);
-    await writer.raiseAlert(alertKey(renamed), undefined, 0);
+    await writer.raiseAlert(alertKey(renamed), undefined, Date.now());
   }
 };
 
