@@ -1,6 +1,6 @@
 /** Finds the history that forks and side questions copied from other files, so that each record counts once. */
 import type { RecordIdentity } from "../trace/format.ts";
-import { IdSet, idHash } from "../trace/id-set.ts";
+import { idHash } from "../trace/id-set.ts";
 import type { Inherited, Source } from "../trace/source.ts";
 import { TraceFile } from "../trace/trace-file.ts";
 import { type Head, skim, uncut } from "./head.ts";
@@ -15,11 +15,14 @@ type Candidate = HeadedFile & { head: { first: RecordIdentity } };
 /**
  * What each file inherited, by its name. Only files whose heads are related are read. With `changed`, only the
  * relatives of those files are. The order of `files` does not matter.
+ *
+ * A source may say what it was found to inherit before. What it took from a session that is no longer among the files
+ * is still counted in that session's digest, so that stands. A file that now inherits nothing has `undefined`.
  */
 export async function findCopies(
   files: readonly HeadedFile[],
   changed?: ReadonlySet<string>,
-): Promise<Map<string, Inherited>> {
+): Promise<Map<string, Inherited | undefined>> {
   const candidates = files.filter((file): file is Candidate => file.head.first !== undefined);
   const isWanted = ({ source }: Candidate): boolean => changed?.has(source.name) ?? true;
   const relatives = new Relatives();
@@ -29,7 +32,7 @@ export async function findCopies(
     relatives.relate(file, [...keys, `session ${session}`, origin && `session ${origin}`]);
   }
   await traceContinuations(candidates, relatives, isWanted);
-  const found = new Map<string, Inherited>();
+  const found = new Map<string, Inherited | undefined>();
   for (const group of relatives.groups()) if (group.length > 1 && group.some(isWanted)) await divide(group, found);
   return found;
 }
@@ -146,20 +149,30 @@ function byAge(claims: readonly Claim[]): Claim[] {
 }
 
 /** Gives each record of related files to the oldest session that holds it. Copies of one session are not cut. */
-async function divide(group: readonly Candidate[], found: Map<string, Inherited>): Promise<void> {
+async function divide(group: readonly Candidate[], found: Map<string, Inherited | undefined>): Promise<void> {
   const claims: Claim[] = [];
   for (const file of group) claims.push(await claimOf(file));
   const sessions = new Map<string, Claim[]>();
   for (const claim of byAge(claims)) sessions.set(claim.session, [...(sessions.get(claim.session) ?? []), claim]);
   if (sessions.size === 1) return;
-  const counted = new IdSet();
+  const owners = new Map<number, string>();
+  const ownerOf = ({ keys }: Claim["records"][0]): string | undefined =>
+    owners.get(keys.find((key) => owners.has(key))!);
   for (const [session, copies] of sessions) {
     for (const { file, records } of copies) {
-      const isCounted = ({ keys }: Claim["records"][0]): boolean => keys.some((key) => counted.has(key));
-      const firstOwn = records.findIndex((record) => record.isReply && !isCounted(record));
-      const copied = records.slice(0, firstOwn < 0 ? undefined : firstOwn).findLastIndex(isCounted) + 1;
-      if (copied > 0) found.set(file.source.name, { records: copied, session, open: firstOwn < 0 });
+      const { name, inherited: before } = file.source;
+      const firstOwn = records.findIndex((record) => record.isReply && ownerOf(record) === undefined);
+      const origins = new Map(before?.origins?.filter(([origin]) => !sessions.has(origin)));
+      for (const [at, record] of records.slice(0, firstOwn < 0 ? undefined : firstOwn).entries()) {
+        const owner = ownerOf(record);
+        if (owner !== undefined) origins.set(owner, at + 1);
+      }
+      const copied = Math.max(0, ...origins.values());
+      if (copied > 0) found.set(name, { records: copied, session, open: firstOwn < 0, origins: [...origins] });
+      else if (before) found.set(name, undefined);
     }
-    for (const { records } of copies) for (const { keys } of records) for (const key of keys) counted.add(key);
+    for (const { records } of copies) {
+      for (const { keys } of records) for (const key of keys) if (!owners.has(key)) owners.set(key, session);
+    }
   }
 }

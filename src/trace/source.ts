@@ -42,6 +42,8 @@ export interface Inherited {
   session: string;
   /** The file has no reply of its own yet, so the copy may be unfinished. */
   open: boolean;
+  /** Each session that counts some of those records, with how many of the file's records that reaches over. */
+  origins?: [session: string, records: number][];
 }
 
 export type TrialNote = Trial & { attempt: string | undefined; aborted: string | undefined };

@@ -199,6 +199,17 @@ test("sub-agents join their session, and what a fork copied counts once", { time
   await expectAsLocal(all);
 });
 
+test("shared history still counts once when a fork's original goes on later", { timeout: TIMEOUT_MS }, async () => {
+  const all = await team();
+  write(all, "p/a.jsonl", "a", [turn(1), turn(2)]);
+  write(all, "p/b.jsonl", "b", [turn(1), turn(2), turn(3)]);
+  await all.once();
+  await all.shows([1, 2]);
+  write(all, "p/a.jsonl", "a", [turn(4)]);
+  await all.once();
+  await all.shows([1, 3]);
+});
+
 test("a secret leaves neither before it is named, nor from a sub-agent, nor after a restart", {
   timeout: TIMEOUT_MS,
 }, async () => {

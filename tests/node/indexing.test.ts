@@ -81,6 +81,26 @@ test("forks, side questions and copies count as in `analyze`, also live and once
   expect(await hits("target2")).toEqual(["z 2"]);
 });
 
+test("shared history counts once when a fork's original goes on later, also if files have moved or gone", async () => {
+  const { write, projects, hits } = setUp();
+  const holders = async () => (await hits("make")).sort().join();
+  write("shop/first.jsonl", "first", turns(1));
+  write("shop/a.jsonl", "a", turns(1, 2));
+  write("shop/b.jsonl", "b", turns(1, 2, 3));
+  expect(await holders()).toBe("a 1,b 1,first 1");
+  rmSync(join(projects, "shop/first.jsonl"));
+  // Nothing marks a fork here, so the one that went on first is taken for the original.
+  write("shop/a.jsonl", "a", turns(4));
+  expect([await holders(), await hits("target2")]).toEqual(["a 1,b 1,b 2,first 1", ["b 1"]]);
+
+  write("shop/c.jsonl", "c", turns(11));
+  write("shop/d.jsonl", "d", turns(11, 12));
+  expect(await hits("target11")).toEqual(["c 1"]);
+  renameSync(join(projects, "shop/c.jsonl"), join(projects, "shop/moved.jsonl"));
+  write("shop/moved.jsonl", "c", turns(13));
+  expect([await hits("target11"), await hits("target13")]).toEqual([["d 1"], ["c 1"]]);
+});
+
 test("a restart reads what changed or is judged otherwise, and keeps a digest whose transcript has gone", async () => {
   const { home, start, run } = setUp();
   const file = (name) => join(home, `traces/${name}.jsonl`);

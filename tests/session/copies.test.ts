@@ -130,7 +130,9 @@ test("only the files that are related to a changed one are read", async () => {
     files.push({ source, head: JSON.parse(JSON.stringify(await headOf(plain))) });
   }
   expect([await findCopies(files, new Set(["y"])), read]).toEqual([new Map(), new Set()]);
-  expect(await findCopies(files)).toEqual(new Map([["a", { records: 3, session: "a", open: false }]]));
+  expect(await findCopies(files)).toEqual(
+    new Map([["a", { records: 3, session: "a", open: false, origins: [["z", 3]] }]]),
+  );
   expect(read).toEqual(new Set(["z", "a"]));
 });
 

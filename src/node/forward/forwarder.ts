@@ -156,10 +156,8 @@ export class Forwarder {
       for (const known of family) known.family = family;
     }
     const unsent = new Set(changed.flatMap((known) => (known.done === known.stamp ? [] : known.name)));
-    for (const [name, inherited] of await this.#jobs.copies({ files: all, changed: unsent })) {
+    for (const { name, inherited } of await this.#jobs.copies({ files: all, changed: unsent })) {
       const known = all.find((each) => each.name === name)!;
-      // What was copied from a transcript that has gone is still counted in that session.
-      if (inherited.records < (known.inherited?.records ?? 0)) continue;
       if (known.position && !isSameCut(inherited, known.inherited)) this.#behind.add(known);
       known.inherited = inherited;
     }

@@ -40,13 +40,12 @@ export async function surveyFiles(
   );
   if (!changed.some(({ kinship }) => kinship.head?.first)) return [];
   const present = [...all].filter(({ gone, kinship }) => !gone && kinship.head?.first);
-  const files = present.map(({ name, kinship }) => ({ name, head: kinship.head }));
-  const found = new Map(await jobs.copies({ files, changed: new Set(changed.map(({ name }) => name)) }));
+  const files = present.map(({ name, kinship }) => ({ name, ...kinship }));
+  const copies = await jobs.copies({ files, changed: new Set(changed.map(({ name }) => name)) });
+  const found = new Map(copies.map(({ name, inherited }) => [name, inherited]));
   return present.filter((file) => {
-    const [inherited, before] = [found.get(file.name), file.kinship.inherited];
-    // What was copied from a transcript that has gone is still counted in its digest.
-    if (!inherited || inherited.records < (before?.records ?? 0)) return false;
-    file.kinship = { ...file.kinship, inherited };
+    if (!found.has(file.name)) return false;
+    file.kinship = { ...file.kinship, inherited: found.get(file.name) };
     return file.isMiscut;
   });
 }

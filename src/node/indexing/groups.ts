@@ -57,9 +57,11 @@ export function timedPart({ part, changedAt, grew }: StoredPart): SessionPart {
   return { ...part, summary: { ...part.summary, updatedAt: grew ? Math.max(updatedAt, changedAt) : updatedAt } };
 }
 
-/** Tells a session whose trace states no id of its own after its file was renamed or moved. */
-export function tracksOf({ file: { checkpoint }, held }: Member): string[] {
-  const { startedAt, title, steps } = held.part.summary;
+/** Tells a session after its file was renamed or moved, where its identity cannot. */
+export function tracksOf({ identity, id, file: { checkpoint }, held }: Member): string[] {
+  const { key, startedAt, title, steps } = held.part.summary;
+  // A fork's start, and so its identity, depends on how much of it is found to be a copy.
+  if (identity !== key) return checkpoint?.head?.first ? [`${checkpoint.inode} ${id} ${checkpoint.head.time}`] : [];
   // A stored title is masked and a live one is not, so a start tells more.
   return [`${checkpoint?.inode} ${startedAt ?? title}`, `${checkpoint?.ends} ${checkpoint?.size} ${steps}`];
 }
@@ -67,12 +69,13 @@ export function tracksOf({ file: { checkpoint }, held }: Member): string[] {
 function withoutMoved(members: Member[]): Member[] {
   if (!members.some(({ file }) => file.gone)) return members;
   const present = members.filter(({ file }) => !file.gone);
-  const tracks = new Set(present.flatMap(tracksOf));
+  const tracks = new Map(present.flatMap((member) => tracksOf(member).map((track) => [track, member.identity])));
   const contentOf = ({ identity, held }: Member): string => JSON.stringify([identity, held.part.summary.fingerprint]);
   const contents = new Set(present.filter(({ hasTwin }) => hasTwin).map(contentOf));
+  // Of two with one identity the fuller counts, since an old backup can get the inode of a file that was deleted.
   const isMoved = (member: Member): boolean =>
     contents.has(contentOf(member)) ||
-    (member.identity === member.held.part.summary.key && tracksOf(member).some((track) => tracks.has(track)));
+    tracksOf(member).some((track) => tracks.has(track) && tracks.get(track) !== member.identity);
   return members.filter((member) => !member.file.gone || !isMoved(member));
 }
 

@@ -6,7 +6,7 @@ import type { Settings } from "../../monitor/settings.ts";
 import { findCopies, type HeadedFile } from "../../session/copies.ts";
 import { type Head, headOf } from "../../session/head.ts";
 import { messageOf, UnreadableError } from "../../trace/input-error.ts";
-import type { Inherited, Source } from "../../trace/source.ts";
+import type { Source } from "../../trace/source.ts";
 import type { FileCheckpoint } from "../store/session-store.ts";
 import type { StoredSnapshot } from "../store/snapshots.ts";
 import { type Opened, openFile } from "./media.ts";
@@ -85,9 +85,11 @@ export function jobsUnder(settings: Settings, polite: boolean) {
     },
 
     /** What the `changed` files and their relatives inherited. */
-    async copies({ files, changed }: { files: NamedKinship[]; changed: Set<string> }): Promise<[string, Inherited][]> {
-      const headed = files.map(({ name, head }): HeadedFile => ({ source: sourceOf(name, SLICE_BYTES), head: head! }));
-      return [...(await findCopies(headed, changed))];
+    async copies({ files, changed }: { files: NamedKinship[]; changed: Set<string> }): Promise<NamedKinship[]> {
+      const headed = files.map(({ name, head, inherited }): HeadedFile => {
+        return { source: { ...sourceOf(name, SLICE_BYTES), inherited }, head: head! };
+      });
+      return Array.from(await findCopies(headed, changed), ([name, inherited]) => ({ name, inherited }));
     },
 
     /** Files of one session are masked once all are read, since one may show a secret that another uses. */

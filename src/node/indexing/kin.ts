@@ -10,9 +10,9 @@ import { type Member, storedMember, tracksOf } from "./groups.ts";
  * `<` is a track of a file that has gone and `>` of one that is there, so files that only look alike are no kin.
  */
 export function namesOf(member: Member): string[] {
-  const { id, parent, identity, file, held } = member;
+  const { id, parent, identity, file } = member;
   const about = isHookLog(file.name) ? id : parent;
-  const tracks = identity === held.part.summary.key ? tracksOf(member) : [];
+  const tracks = tracksOf(member);
   const sign = file.gone ? "<" : ">";
   const names = [`+${wordOf(id)}`, `=${wordOf(identity)}`, ...tracks.map((track) => sign + wordOf(track))];
   return about === undefined ? names : [...names, `-${wordOf(about)}`];

@@ -33,7 +33,14 @@ const batch = file.extend({
     count: z.int().min(0),
     hash: short,
     stamp: short.optional(),
-    inherited: z.object({ records: z.int(), session: short, open: z.boolean() }).optional(),
+    inherited: z
+      .object({
+        records: z.int(),
+        session: short,
+        open: z.boolean(),
+        origins: z.array(z.tuple([short, z.int()])).optional(),
+      })
+      .optional(),
   }),
   replaces: z.boolean(),
   age: z.int().min(0),
