@@ -59,6 +59,8 @@ export default defineConfig({
       resolve: { noExternal: ["unbash"] },
       build: {
         outDir: "dist/relay",
+        // Scanning the source is a good part of the rules hook's time.
+        minify: true,
         target: "node20",
         copyPublicDir: false,
         rolldownOptions: {
