@@ -36,16 +36,11 @@ test("the main entry loads no other package", () => {
 
 test("every entry has types that a strict project accepts", () => {
   const folder = project([...Object.keys(manifest.dependencies), "@types/node"]);
-  // The AI SDK's own declarations need types that it does not install, so that entry is checked without them.
-  const check = (entries, ...flags) => {
-    const imports = entries.map((entry, n) => `export * as entry${n} from "${entry}";`);
-    const misuse = 'import { Monitor } from "driftwatch";\n// @ts-expect-error\nnew Monitor().observe({ name: 1 });';
-    writeFileSync(join(folder, "use.mts"), [...imports, misuse].join("\n"));
-    const options = ["--strict", "--noEmit", "--module", "nodenext", "--types", "node", ...flags];
-    return run(folder, resolve("node_modules/typescript/bin/tsc"), ...options, "use.mts");
-  };
-  expect(check(ENTRIES.filter((entry) => entry !== "driftwatch/ai-sdk"))).toEqual({ status: 0, output: "" });
-  expect(check(["driftwatch/ai-sdk"], "--skipLibCheck")).toEqual({ status: 0, output: "" });
+  const imports = ENTRIES.map((entry, n) => `export * as entry${n} from "${entry}";`);
+  const misuse = 'import { Monitor } from "driftwatch";\n// @ts-expect-error\nnew Monitor().observe({ name: 1 });';
+  writeFileSync(join(folder, "use.mts"), [...imports, misuse].join("\n"));
+  const options = ["--strict", "--noEmit", "--module", "nodenext", "--types", "node", "use.mts"];
+  expect(run(folder, resolve("node_modules/typescript/bin/tsc"), ...options)).toEqual({ status: 0, output: "" });
 });
 
 test("a browser bundle of the Monitor leaves out the readers and the reviewers", async () => {

@@ -2,9 +2,10 @@ import { MASKS } from "../masking/finding.ts";
 import { ACTIONS } from "../policy/pomdp.ts";
 import { series } from "../session/queries/series.ts";
 import type { Status } from "../trace/events.ts";
-import { CHANGE_SIGNS, type Item, itemsOf, overviewOf, type StepItem } from "./document.ts";
 import type { Excerpt } from "./excerpt.ts";
 import { STYLE } from "./html-style.ts";
+import { CHANGE_SIGNS, type Item, itemsOf, type StepItem } from "./items.ts";
+import { overviewOf } from "./overview.ts";
 
 /** Markup that is already safe. Anything else that enters a template is escaped. */
 class Markup {

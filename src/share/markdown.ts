@@ -1,6 +1,7 @@
 import { blocks, code, fenced, plain, prose } from "../trace/markdown.ts";
-import { CHANGE_SIGNS, type Item, itemsOf, overviewOf } from "./document.ts";
 import type { Excerpt } from "./excerpt.ts";
+import { CHANGE_SIGNS, type Item, itemsOf } from "./items.ts";
+import { overviewOf } from "./overview.ts";
 
 /** An excerpt as Markdown. Trace text is fenced, or escaped so that it forms no markup, link or mention. */
 export async function* markdown(excerpt: Excerpt): AsyncGenerator<string> {

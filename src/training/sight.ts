@@ -9,7 +9,7 @@ import { type PatternId, SCENARIOS, simulate } from "./simulation/patterns.ts";
 const SEEDS = [1, 2, 3];
 
 const REMEDY: Record<CleanBasis, string> = {
-  all: "All the runs were taken to be clean, and some of them went wrong. Leave those out, or give outcomes or episodes",
+  all: "All the runs were taken to be clean, and some of them went wrong. Leave those out (`driftwatch analyze` finds them), or give outcomes or episodes",
   passing: "Runs that passed were taken to be clean, and some of them went wrong on the way. Label their episodes",
   "labelled clean": "Some runs that are labelled clean look derailed. Check those labels",
 };

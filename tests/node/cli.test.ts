@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { driftwatch, scratch } from "../support/cli.ts";
@@ -29,4 +29,17 @@ test("the task driver's skill goes where Claude Code is told to look", async () 
   const folder = scratch();
   await driftwatch(["task", "setup"], { env: { CLAUDE_CONFIG_DIR: folder } });
   expect(existsSync(join(folder, "skills/mh/SKILL.md"))).toBe(true);
+});
+
+test("a template that the settings misname is warned of", async () => {
+  const home = scratch();
+  mkdirSync(join(home, ".mh"));
+  writeFileSync(join(home, ".mh/config.yaml"), "defaults:\n  template: reserch\n");
+  expect((await driftwatch(["task", "init", "--goal", "g"], { home })).stderr).toContain("no template named reserch");
+});
+
+test("--model with a language model's name says where that goes", async () => {
+  expect((await driftwatch(["run", "--model", "gpt-5", "Fix it"])).stderr).toContain(
+    "LLM_MODEL names a language model",
+  );
 });

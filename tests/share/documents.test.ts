@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { MOST_STEPS } from "../../src/share/document.ts";
+import { MOST_STEPS } from "../../src/share/items.ts";
 import { exported, jsonl, opened } from "./support.ts";
 
 const KEY = `ghp_${"aB3dE5gH7".repeat(4)}`;

@@ -56,7 +56,7 @@ async function askServer(port: number): Promise<Sighting | Obstacle> {
   }
   const text = answers
     ? `The server on port ${port} is not this user's present Driftwatch. Restart it, or install again with --port.`
-    : `Driftwatch does not answer on port ${port}, so there is no advice; rules still hold. Start \`driftwatch --port ${port}\`.`;
+    : `Driftwatch does not answer on port ${port}, so there is no advice. Any rules still hold. Start \`driftwatch --port ${port}\`.`;
   return { kind: "no-server", text };
 }
 

@@ -8,9 +8,9 @@ import { InputError } from "../../trace/input-error.ts";
 import type { Json } from "../../trace/json.ts";
 import { explainFileError } from "../store/file-errors.ts";
 import { findWorkspace } from "./history.ts";
-import { FILES, instructionFile, observationFile, rootPath } from "./layout.ts";
+import { FILES, instructionFile, observationFile } from "./layout.ts";
 import { compile, decideNext, observeFiles, resume } from "./operations.ts";
-import { readTemplate, setUp } from "./setup.ts";
+import { setUp } from "./setup.ts";
 import { createTask, fileReport, inspect, type TaskOptions, type Transaction, transact } from "./workspace.ts";
 
 export interface Options extends TaskOptions {
@@ -48,9 +48,6 @@ function onTask(
 const REPLIES = {
   async init(options: Options): Promise<Reply> {
     const workspace = await createTask(options, warn);
-    if (options.template !== undefined && readTemplate(options.template) === undefined) {
-      warn(`WARN:no template named ${options.template} in ${rootPath("templates")}; the planner will get none`);
-    }
     const task_id = basename(workspace);
     return { text: `INIT:${task_id}:${workspace}`, json: { type: "INIT", task_id, workspace } };
   },

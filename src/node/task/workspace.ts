@@ -12,6 +12,7 @@ import { historyEntry } from "./history.ts";
 import { commit, recover } from "./journal.ts";
 import { FILES, FOLDERS, namesIn, rootPath } from "./layout.ts";
 import { parseSettings, readConfig } from "./settings.ts";
+import { readTemplate } from "./setup.ts";
 import { changedFiles, readEvents, readTask, type Stored } from "./task-files.ts";
 
 /** A turn on a workspace. Its files are saved together with the task, or not at all. */
@@ -112,6 +113,9 @@ export async function createTask({ goal, fuel, template }: TaskOptions, warn: Wa
   for (const folder of Object.values(FOLDERS)) makeFolder(join(workspace, folder));
   const now = timestamp();
   const chosen = { ...settings, fuel: fuel ?? settings.fuel, template: template ?? settings.template };
+  if (readTemplate(chosen.template) === undefined) {
+    warn(`WARN:no template named ${chosen.template} in ${rootPath("templates")}; the planner will get none`);
+  }
   const turn = {
     ...begin(newTask(basename(workspace), goal, chosen, now), now, () => []),
     workspace,

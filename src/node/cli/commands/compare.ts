@@ -3,10 +3,10 @@ import type { CompareFlags } from "../actions/compare.ts";
 import { withSettingsFlags } from "../settings-flags.ts";
 
 const HELP = `
-Runs are paired by task. The verdict is said of the second, and rests on the pass rate or, without outcomes, on the
-share of clean runs.
+Runs are paired by task. The verdict is said of the second, and rests on the
+pass rate or, without outcomes, on the share of clean runs.
 
-Exit codes: 0 better or unclear, 1 worse, 2 bad input, 3 too few tasks for any verdict.`;
+Exit codes: 0 better or unclear, 1 worse, 2 bad input, 3 too few tasks to tell.`;
 
 export function define(command: Command): void {
   command

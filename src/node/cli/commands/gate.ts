@@ -7,8 +7,9 @@ import { parseShare } from "../flag-values.ts";
 import { withSettingsFlags } from "../settings-flags.ts";
 
 const HELP = `
-All the runs are judged together, in any order. A copy counts once, and so do the retries of one task. A run is a
-violation if it broke a rule, was escalated, failed its review, failed its task or did not finish.
+All the runs are judged together, in any order. A copy counts once, and so do
+the retries of one task. A run is a violation if it broke a rule, was escalated,
+failed its review, failed its task or did not finish.
 
 Exit codes: 0 accept, 1 reject, 2 bad input, 3 undecided.`;
 

@@ -4,9 +4,9 @@ import type { ServiceCommand } from "../../service/service.ts";
 
 const EXAMPLES = `
 Examples:
-  driftwatch service install                       the server and its hooks
-  driftwatch service install --retain 90d          the same, with the server's options
-  driftwatch service install forward https://HOST  also send sessions to a team's server`;
+  driftwatch service install                       the server
+  driftwatch service install --retain 90d          the same, with its options
+  driftwatch service install forward https://HOST  send sessions to a team`;
 
 /** Parses a command's arguments as it would, so that a typo is met now and not in a log. */
 async function parsed(name: ServiceCommand, args: string[]): Promise<Command> {

@@ -1,35 +1,17 @@
+/** The steps and notes that the Markdown and HTML files list, masked and shortened. */
+
 import { describeCall } from "../facts/call.ts";
-import { summarise, whenOf } from "../monitor/assessment.ts";
 import { type ChangeLine, changesOf } from "../session/queries/changes.ts";
 import { known, type StoredStep } from "../session/queries/text.ts";
-import type { SessionIncident } from "../session/session.ts";
 import type { Note } from "../session/timeline.ts";
-import { INCIDENT_WORDS, incidentTone, type Verdict, verdictOn, verdictsOf } from "../session/verdict.ts";
-import { errorLine, withoutColour } from "../trace/errors.ts";
+import { incidentTone, type Verdict } from "../session/verdict.ts";
+import { clip } from "../trace/clip.ts";
+import { errorLine } from "../trace/errors.ts";
 import type { Status } from "../trace/events.ts";
 import { isObject } from "../trace/json.ts";
-import { plural } from "../trace/plural.ts";
 import { NO_TEXT } from "../trace/text-store.ts";
 import { type Excerpt, entriesOf, maskClipped, type Range } from "./excerpt.ts";
-
-/** What the Markdown and HTML files say, as masked plain text. In `verdict`, `finding` and `advice`, backticks mark code. */
-export interface SessionOverview {
-  title: string;
-  verdict: string;
-  tone: Verdict["tone"];
-  facts: [name: string, value: string][];
-  incidents: {
-    name: string;
-    tone: Verdict["tone"];
-    extent: string;
-    finding: string;
-    tried: string[];
-    advice: string;
-    evidence: number[];
-  }[];
-  /** What a reader should know about the file itself. */
-  remarks: string[];
-}
+import { count, LINE_LENGTH, oneLine, visible } from "./text.ts";
 
 export interface StepItem {
   type: "step";
@@ -55,16 +37,6 @@ export type Item = StepItem | { type: "note"; heading: string; text: string } | 
 export const MOST_STEPS = 2000;
 const MOST_CHARACTERS = 4000;
 const MOST_CHANGE_LINES = 120;
-const LINE_LENGTH = 200;
-
-const count = (value: number): string => value.toLocaleString("en");
-
-/** Control characters would act on a terminal, and those for direction would reorder what a reader sees. */
-function visible(text: string): string {
-  return withoutColour(text)
-    .replaceAll("\r\n", "\n")
-    .replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, "\uFFFD");
-}
 
 /** Keeps both ends, since a command's outcome is usually its last line. */
 function shorten(text: string): string {
@@ -73,68 +45,6 @@ function shorten(text: string): string {
   return visible(
     cut > 0 ? `${text.slice(0, half)}\n… ${count(cut)} characters left out …\n${text.slice(-half)}` : text,
   ).trimEnd();
-}
-
-function oneLine(text: string): string {
-  return visible((text.length > LINE_LENGTH ? `${text.slice(0, LINE_LENGTH)}…` : text).replace(/\s+/g, " ")).trim();
-}
-
-export function overviewOf(excerpt: Excerpt): SessionOverview {
-  const { session, incident: chosen, range, masker } = excerpt;
-  const { steps, statuses, tokens, cost, startedAt, updatedAt, model, incidents } = session;
-  const safe = (text: string): string => visible(maskClipped(excerpt, text));
-  const verdicts = chosen ? [verdictOn(chosen)] : verdictsOf(session);
-  const latest = incidents.at(-1);
-  const sentence = ({ word, incident, cause }: Verdict): string => {
-    if (cause) return `${word}${cause.step ? ` at step ${cause.step}` : ""}: ${safe(cause.text)}`;
-    const when = incident && (incident.open ? whenOf(incident) : whenOf(incident).replace("since", "from"));
-    if (incident) return `${word}${when}: ${safe(incident.finding)}.`;
-    if (latest) return `${word} after step ${latest.to}.`;
-    return steps > 0 ? `${word}: no incident in ${plural(steps, "step")}.` : `${word}.`;
-  };
-  const started = new Date(startedAt ?? Number.NaN).toJSON();
-  const facts: [string, string | false | undefined][] = [
-    ["Steps", chosen ? `${range[0]}–${range[1]} of ${count(steps)}` : count(steps)],
-    ["Failed", !chosen && statuses.unknown < steps && count(statuses.failed)],
-    ["Refused", !chosen && statuses.refused > 0 && count(statuses.refused)],
-    ["Tokens", !chosen && tokens && count(tokens.total)],
-    ["Cost", !chosen && cost !== undefined && `$${cost.toFixed(2)}`],
-    ["Started", started && `${started.slice(0, 16).replace("T", " ")} UTC`],
-    ["Lasted", !chosen && started && `${count(Math.ceil((updatedAt! - startedAt!) / 60_000))} min`],
-    ["Model", model && oneLine(safe(model))],
-  ];
-  return {
-    title: oneLine(safe(session.title?.trim() || session.id)),
-    verdict: verdicts.map(sentence).join(" "),
-    tone: verdicts[0]!.tone,
-    facts: facts.filter((fact): fact is [string, string] => Boolean(fact[1])),
-    incidents: (chosen ? [chosen] : incidents).map((each) => ({
-      name: INCIDENT_WORDS[each.kind].name,
-      tone: incidentTone(each),
-      extent: extentOf(each),
-      finding: `${safe(summarise(each))}.`,
-      tried: each.tried?.map(safe) ?? [],
-      advice: safe(each.advice.text),
-      evidence: each.evidence,
-    })),
-    remarks: [
-      ...session.warnings.map(safe),
-      masker ? "Likely secrets and home folders are masked." : "Nothing is masked: this file may hold secrets.",
-      "Made with Driftwatch, which checks how the work went and what was claimed, not whether the result is right.",
-    ],
-  };
-}
-
-function extentOf({ kind, from, to, raisedAt, open, recovered, escalated, tokens }: SessionIncident): string {
-  return [
-    to === 0 ? "Before any step" : from === to ? `Step ${from}` : `Steps ${from}–${to}`,
-    raisedAt > 0 && `raised at ${raisedAt}`,
-    tokens !== undefined && `${count(tokens)} tokens`,
-    escalated && "escalated",
-    kind !== "rule" && (open ? "still open" : recovered ? "recovered" : "left unresolved"),
-  ]
-    .filter(Boolean)
-    .join(" · ");
 }
 
 /** Every step if they fit; otherwise the evidence of the incidents, latest first, and then the last steps. */
@@ -204,7 +114,7 @@ function stepItem({ session, masker }: Excerpt, step: StoredStep, evidence: Step
     input: changes.length > 0 || saidByLabel ? "" : shorten(spelled),
     changes: changes.map(({ kind, text }) => ({
       kind,
-      text: visible(text.length > 2 * LINE_LENGTH ? `${text.slice(0, 2 * LINE_LENGTH)}…` : text),
+      text: visible(clip(text, 2 * LINE_LENGTH)),
     })),
     output: shorten(output),
     error: error && oneLine(error),
