@@ -76,7 +76,7 @@ export class FileReading {
     const read = async (offset: number, length: number): Promise<Uint8Array> => {
       const opened = this.#opened!;
       if (polite && offset > 0 && offset + SLICE_BYTES < opened.stamp.size) await breathe();
-      const bytes = await opened.read(offset, polite ? Math.min(length, SLICE_BYTES) : length);
+      const bytes = await opened.read(offset, Math.min(length, SLICE_BYTES));
       if (this.#hash && offset === this.#hashedBytes) {
         this.#hash.update(bytes);
         this.#hashedBytes += bytes.length;

@@ -1,8 +1,10 @@
 /** The entry of a thread that reads files at rest. */
 
 import { parentPort, workerData } from "node:worker_threads";
+import { tuneForAnalysis } from "../input/tune-v8.ts";
 import { type Jobs, jobsUnder } from "./jobs.ts";
 
+tuneForAnalysis();
 const jobs = jobsUnder(workerData, false);
 let last = Promise.resolve();
 
