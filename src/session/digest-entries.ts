@@ -44,7 +44,9 @@ function resultFields({ status, result, files, path, error, errorClass, tokens }
   };
 }
 
-const QUOTED = ["text", "files", "error", "errorClass"] as const;
+const QUOTED = ["text", "tool", "files", "error", "errorClass"] as const;
+/** A tool's name is masked only if it is none, as when a model puts the whole command there. */
+const TOOL_NAME = /^[\w.:/-]+$/;
 
 /** What has changed in a session's entries. */
 export interface EntryChanges {
@@ -172,7 +174,7 @@ function rewrite(entry: DigestEntry, change: (text: string, field: (typeof QUOTE
   let changed = false;
   for (const field of QUOTED) {
     const before = entry[field];
-    if (!before) continue;
+    if (!before || (field === "tool" && TOOL_NAME.test(before))) continue;
     entry[field] = change(before, field);
     changed ||= entry[field] !== before;
   }

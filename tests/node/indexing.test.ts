@@ -168,12 +168,15 @@ test("the store holds no secret of a transcript, and nothing of a session that w
   const { write, start, hits, run, disk, projects } = setUp();
   write("shop/s.jsonl", "s", [...turn(1, "./setup", "Generated password: swordfish"), ...turn(2, "./deploy zanzibar")]);
   write("shop/s/subagents/agent-x.jsonl", "s", turn(3, "./open ada swordfish"), { isSidechain: true, agentId: "x" });
+  write("shop/s.jsonl", "s", [
+    claudeReply([toolUse("odd", "unlock swordfish", {})], { timestamp: "2026-03-14T12:09:00Z" }),
+  ]);
   write("shop/kept.jsonl", "kept", turns(4));
   expect([await hits("open ada"), await hits("swordfish")]).toEqual([["s 3"], []]);
   expect([disk().includes("zanzibar"), disk().includes("swordfish")]).toEqual([true, false]);
   const server = await start();
   await server.post("/api/events", prompt("Fly to timbuktu", { session: "pushed" }));
-  await server.expectTotals({ s: 3, kept: 1, pushed: 0 });
+  await server.expectTotals({ s: 4, kept: 1, pushed: 0 });
 
   for (const args of [[], ["s", "unknown"], ["--project", ""]]) expect((await run("forget", ...args)).code).toBe(2);
   expect((await run("forget", "--all", "--dry-run")).stdout).toContain("3 sessions would be");
