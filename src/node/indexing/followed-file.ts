@@ -1,7 +1,6 @@
 import { randomBytes } from "node:crypto";
 import type { Masker } from "../../masking/masker.ts";
 import type { Settings } from "../../monitor/settings.ts";
-import { maskedPart } from "../../session/digest.ts";
 import type { Judging } from "../../session/opinion-desk.ts";
 import type { Recorder } from "../../session/recorder.ts";
 import { messageOf } from "../../trace/input-error.ts";
@@ -11,12 +10,13 @@ import type { FileCheckpoint } from "../store/session-store.ts";
 import type { StoredSnapshot } from "../store/snapshots.ts";
 import type { ClaimedLog, DataStore } from "../store/store.ts";
 import { StoreUnavailable } from "../store/unavailable.ts";
-import { Held, heldIn } from "./held.ts";
+import { FileSessions } from "./file-sessions.ts";
+import type { Held } from "./held.ts";
 import type { WholeReading } from "./jobs.ts";
 import { isUnchanged, type Opened, openFile, openLog } from "./media.ts";
-import { type FileReading, type Kinship, maskedReading, PRODUCT } from "./reading.ts";
-import { beginReading, snapshotFor, snapshotIfDue } from "./resuming.ts";
-import { type FileUpdate, saveGone, saveUpdate, UpdateQueue } from "./saving.ts";
+import { type FileReading, type Kinship, PRODUCT } from "./reading.ts";
+import { beginReading, snapshotFor } from "./resuming.ts";
+import { saveGone } from "./saving.ts";
 
 /** What a file needs from whoever follows it. */
 export interface Keeper {
@@ -37,7 +37,7 @@ const RUN = randomBytes(8).toString("hex");
 let ids = 0;
 const newId = (): string => RUN + (ids++).toString(16);
 
-/** One file or log, with its sessions. While it is active it has Monitors; at rest only the store has its sessions. */
+/** Keeps up with one file or log. While it is active it has Monitors; at rest only the store has its sessions. */
 export class FollowedFile {
   readonly name: string;
   /** Names a file's content in addresses. A rewritten file gets a new one. */
@@ -49,16 +49,10 @@ export class FollowedFile {
   outage: StoreUnavailable | undefined;
   checkpoint: FileCheckpoint | undefined;
   kinship: Kinship;
-  sessions = new Map<string, Held>();
   readonly #keeper: Keeper;
-  #reading: FileReading | undefined;
+  readonly #sessions: FileSessions;
   /** What is known of a log since the last look. */
   #told: ClaimedLog[] = [];
-  /** The sessions that changed since the last saving, or undefined if nothing did. */
-  #unsaved: Set<string> | undefined;
-  /** Since the last saving it was read again from its start. */
-  #startedOver = false;
-  readonly #updates = new UpdateQueue((update) => this.#store(update));
   #running: Promise<unknown> = Promise.resolve();
   #queued: Promise<void> | undefined;
 
@@ -68,10 +62,15 @@ export class FollowedFile {
     this.gone = checkpoint?.gone === true;
     this.kinship = { head: checkpoint?.head, inherited: checkpoint?.inherited };
     this.#keeper = keeper;
+    this.#sessions = new FileSessions(name, keeper.store);
+  }
+
+  get sessions(): ReadonlyMap<string, Held> {
+    return this.#sessions.held;
   }
 
   get active(): boolean {
-    return this.#reading !== undefined;
+    return this.#sessions.reading !== undefined;
   }
 
   /** Nothing is being done with it, or waits to be. */
@@ -80,7 +79,7 @@ export class FollowedFile {
   }
 
   get isSaved(): boolean {
-    return !this.#unsaved && this.#updates.isEmpty;
+    return this.#sessions.isSaved;
   }
 
   /** It was read with other copies left out than it is now known to hold. */
@@ -90,7 +89,7 @@ export class FollowedFile {
   }
 
   recorder(session: string): Recorder | undefined {
-    return this.#reading?.analysis.sessions.get(session);
+    return this.#sessions.reading?.analysis.sessions.get(session);
   }
 
   /** Reads what it has gained, and is active from then on. `log` spares asking the store, and wakes it in any case. */
@@ -116,24 +115,14 @@ export class FollowedFile {
 
   /** Takes a reading that another thread made, unless the file has been read since `before`. */
   adopt(reading: WholeReading, before: FileCheckpoint | undefined): Promise<void> {
-    const { checkpoint, sessions, problem, isResumed } = reading;
-    const snapshot = reading.snapshot && { ...reading.snapshot, bytes: Buffer.from(reading.snapshot.bytes, "base64") };
+    const { checkpoint, problem } = reading;
     return this.#inTurn(async () => {
       if (this.checkpoint !== before || this.active) return;
       this.gone = !checkpoint && problem === undefined;
       this.problem = problem ?? checkpoint?.problem;
       try {
         if (!checkpoint) return;
-        const grew = before !== undefined && checkpoint.inode === before.inode && checkpoint.size > before.size;
-        const activity = { changedAt: checkpoint.modified, grew };
-        const known = before && (await heldIn(this.#keeper.store, this.name));
-        const held = sessions.map(({ part }) => new Held(part, activity, known?.get(part.summary.id)));
-        this.sessions = new Map(held.map((each) => [each.part.summary.id, each]));
-        const changed = held.map(({ part, changedAt, grew }, at) => {
-          return { stored: { part, changedAt, grew }, entries: sessions[at]!.entries };
-        });
-        const update = { name: this.name, checkpoint, sessions: [...this.sessions.keys()], changed, snapshot };
-        await this.#store({ ...update, startsOver: before !== undefined && !isResumed });
+        await this.#sessions.adopt(reading, checkpoint, before);
         if (before && !isUnchanged(checkpoint, before)) this.id = newId();
         this.checkpoint = checkpoint;
       } finally {
@@ -143,20 +132,16 @@ export class FollowedFile {
   }
 
   /** Writes what has changed to the store. After a failure, the next call tries again. */
-  save({ isLast = false } = {}): Promise<void> {
-    return this.#updates.add(() => this.#takeUpdate(isLast));
+  save(): Promise<void> {
+    return this.#sessions.save(false);
   }
 
   /** Saves it and frees its Monitors. */
   rest(): Promise<void> {
     return this.#inTurn(async () => {
-      await this.save({ isLast: true });
-      // The wall shows these until the store has caught up, and without a transcript nothing could mask them.
-      for (const [id, held] of this.gone ? this.sessions : []) {
-        const masker = this.recorder(id)?.entries?.masker;
-        if (masker) this.sessions.set(id, new Held(maskedPart(held.part, masker), held, held));
-      }
-      this.#reading = undefined;
+      await this.#sessions.save(!this.gone);
+      // The wall shows its sessions until the store has caught up, and without a transcript nothing could mask them.
+      if (this.gone) this.#sessions.mask();
       this.#letGo();
     });
   }
@@ -176,10 +161,7 @@ export class FollowedFile {
   async dropRemoved(): Promise<void> {
     if (!this.active) return;
     if (isLog(this.name)) await this.refresh();
-    const ids = await this.#keeper.store.partIds(this.name);
-    if ([...this.sessions].every(([session, { id }]) => id === undefined || ids.has(session))) return;
-    for (const [session, held] of this.sessions) held.id = ids.get(session);
-    await this.rest();
+    if (await this.#sessions.findRemoved()) await this.rest();
   }
 
   /** Bytes for the page, or none if the path now leads to some other file. */
@@ -211,7 +193,7 @@ export class FollowedFile {
       const opened = await this.#open(told);
       this.gone = !opened;
       if (opened) await this.#read(opened, thorough, told.length > 0 && !this.active).finally(opened.close);
-      else if (isLog(this.name)) this.sessions = new Map();
+      else if (isLog(this.name)) this.#sessions.held = new Map();
     } catch (error) {
       if (error instanceof StoreUnavailable) this.outage = error;
       else this.problem = messageOf(error);
@@ -225,19 +207,18 @@ export class FollowedFile {
     if (isLog(this.name) && !this.active) this.checkpoint = await this.#keeper.store.checkpoint(this.name);
     const [before, { stamp }, readAt] = [this.checkpoint, opened, Date.now()];
     const same = isUnchanged(stamp, before) && !before?.gone;
-    const intact = !thorough || (await this.#reading?.isIntact(opened)) === true;
+    const intact = !thorough || (await this.#sessions.reading?.isIntact(opened)) === true;
     if (same && intact && !wakes && !this.isMiscut) return;
     const longer = before !== undefined && stamp.inode === before.inode && stamp.size > before.size;
     const grew = longer && intact && (await opened.ends(before.size)) === before.ends;
     const ends = await opened.ends(stamp.size);
     if (!isLog(this.name) && (!grew || !this.kinship.head?.format || this.kinship.inherited?.open)) await survey(this);
     // While a file is read anew, the wall keeps what it had.
-    const kept = grew && !this.isMiscut ? this.#reading : undefined;
+    const kept = grew && !this.isMiscut ? this.#sessions.reading : undefined;
     const { head, inherited } = this.kinship;
     const reading = kept ?? (await this.#beginReading(opened));
-    const startsOver = !kept && before !== undefined && reading.snapshotAt === 0;
     await reading.catchUp(opened);
-    if (before && !this.active) this.sessions = await heldIn(this.#keeper.store, this.name);
+    if (before && !this.active) await this.#sessions.load();
     if (before && (!grew || this.isMiscut)) this.id = newId();
     const { problem, opinions } = reading;
     const { size, modified, touched, inode } = stamp;
@@ -256,9 +237,7 @@ export class FollowedFile {
       opinions: opinions?.slice(),
     };
     this.problem = problem;
-    this.#reading = reading;
-    this.#startedOver ||= startsOver;
-    this.#takeSessions(reading, kept !== undefined, grew);
+    this.#sessions.take(reading, this.checkpoint, before, grew);
   }
 
   async #beginReading(opened: Opened): Promise<FileReading> {
@@ -271,51 +250,7 @@ export class FollowedFile {
     return beginReading(name, opened, { ...options, polite: true, hashed: !isLog(name) }, await this.snapshot(inode));
   }
 
-  #takeSessions({ analysis }: FileReading, continued: boolean, grew: boolean): void {
-    const activity = { changedAt: this.checkpoint!.modified, grew };
-    const warnings = analysis.file.warnings.join();
-    this.#unsaved ??= new Set();
-    for (const id of this.sessions.keys()) if (!analysis.sessions.has(id)) this.sessions.delete(id);
-    for (const [id, recorder] of analysis.sessions) {
-      const [before, version] = [this.sessions.get(id), `${recorder.version} ${warnings}`];
-      if (continued && before?.version === version) continue;
-      this.sessions.set(id, new Held(recorder, activity, before, version));
-      this.#unsaved.add(id);
-    }
-  }
-
-  async #takeUpdate(isLast: boolean): Promise<FileUpdate | undefined> {
-    await this.#reading?.prepare();
-    const [reading, checkpoint, unsaved, startsOver] = [
-      this.#reading,
-      this.checkpoint!,
-      this.#unsaved,
-      this.#startedOver,
-    ];
-    if (!reading) return undefined;
-    [this.#unsaved, this.#startedOver] = [undefined, false];
-    const changed = [...(unsaved ?? [])].flatMap((id) => {
-      const [held, recorder] = [this.sessions.get(id), this.recorder(id)];
-      if (!held || !recorder) return [];
-      const { part, entries } = maskedReading(recorder, held.part);
-      return { stored: { part, changedAt: held.changedAt, grew: held.grew }, entries };
-    });
-    // With no product, the checkpoint asks for a new reading.
-    if (reading.isStale) checkpoint.product = "";
-    const update = { name: this.name, checkpoint, sessions: [...this.sessions.keys()], changed, startsOver };
-    const snapshot = this.gone ? undefined : await snapshotIfDue(reading, checkpoint, isLast);
-    return unsaved || snapshot ? { ...update, snapshot } : undefined;
-  }
-
-  async #store(update: FileUpdate): Promise<void> {
-    const ids = await saveUpdate(this.#keeper.store, update);
-    for (const [session, held] of this.sessions) held.id = ids.get(session);
-  }
-
-  /** Tells of its sessions for the last time. Those that are not in the store have been forgotten. */
   #letGo(): void {
-    this.sessions = new Map([...this.sessions].filter(([, { id }]) => id !== undefined));
-    this.#keeper.changed(this);
-    this.sessions = new Map();
+    this.#sessions.release(() => this.#keeper.changed(this));
   }
 }

@@ -102,34 +102,3 @@ export function saveGone(store: DataStore, name: string): Promise<boolean> {
     return true;
   }, "derived");
 }
-
-/** Saves one file's updates in order. One that the store refuses is tried again first: its entries exist nowhere else. */
-export class UpdateQueue {
-  readonly #save: (update: FileUpdate) => Promise<void>;
-  #refused: FileUpdate | undefined;
-  #saving: Promise<unknown> = Promise.resolve();
-
-  constructor(save: (update: FileUpdate) => Promise<void>) {
-    this.#save = save;
-  }
-
-  get isEmpty(): boolean {
-    return !this.#refused;
-  }
-
-  /** `take` gives the update when its turn has come. */
-  add(take: () => Promise<FileUpdate | undefined>): Promise<void> {
-    const saved = this.#saving.then(async () => {
-      await this.#flush();
-      this.#refused = await take();
-      await this.#flush();
-    });
-    this.#saving = Promise.allSettled([saved]);
-    return saved;
-  }
-
-  async #flush(): Promise<void> {
-    if (this.#refused) await this.#save(this.#refused);
-    this.#refused = undefined;
-  }
-}
