@@ -3,7 +3,7 @@ import { amountOf, compact, dollars, unpricedNote } from "../../src/runs/history
 import type { HistoryReport } from "../../src/runs/history/history.ts";
 import { NO_MODEL } from "../../src/runs/history/session-row.ts";
 import type { Slice } from "../../src/runs/history/spending.ts";
-import { useKept } from "../stores/kept.ts";
+import { useLasting } from "../stores/lasting.ts";
 import { Button, Panel } from "../ui/index.ts";
 import { withGaps } from "./calendar.ts";
 import styles from "./history.module.css";
@@ -18,7 +18,7 @@ const TITLES = { project: "By project", model: "By model", agent: "By agent", su
 const BREAKDOWNS = Object.keys(TITLES) as (keyof typeof TITLES)[];
 
 function Breakdown({ by, slices, sizeOf }: { by: keyof typeof TITLES; slices: Slice[]; sizeOf: SizeOf }): ReactNode {
-  const [all, setAll] = useKept(`all spending by ${by}`, false);
+  const [all, setAll] = useLasting(`all spending by ${by}`, false);
   const largest = Math.max(...slices.map(sizeOf)) || 1;
   return (
     <div>

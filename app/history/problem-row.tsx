@@ -5,7 +5,7 @@ import { CLASS_WORDS } from "../../src/runs/history/lines.ts";
 import { markOf, type RecurringProblem, sinceDealtWith } from "../../src/runs/history/problems.ts";
 import { dayOf } from "../../src/runs/history/session-row.ts";
 import { useMay } from "../live/access.ts";
-import { useKept } from "../stores/kept.ts";
+import { useLasting } from "../stores/lasting.ts";
 import { Badge, Button, CopyButton, messageOf, Notice, Prose, Row } from "../ui/index.ts";
 import { AddLineDialog } from "./add-line-dialog.tsx";
 import { Figure, ListContext, SessionLink } from "./links.tsx";
@@ -110,7 +110,7 @@ export function ProblemRow({
   isFirst,
   ...scope
 }: ProblemScope & { problem: RecurringProblem; isFirst: boolean }): ReactNode {
-  const [toggled, setOpen] = useKept<boolean | undefined>(`problem ${markOf(problem)}`, undefined);
+  const [toggled, setOpen] = useLasting<boolean | undefined>(`problem ${markOf(problem)}`, undefined);
   const open = toggled ?? isFirst;
   const { summary, error, project, sessions, projectSessions, dealtWith, fix } = problem;
   const isFixable = problem.class === "fixable";

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { CLASS_WORDS, PROBLEM_CLASSES } from "../../src/runs/history/lines.ts";
 import { markOf, type RecurringProblem } from "../../src/runs/history/problems.ts";
-import { useKept } from "../stores/kept.ts";
+import { useLasting } from "../stores/lasting.ts";
 import { Button, Panel, Segmented } from "../ui/index.ts";
 import { ProblemRow, type ProblemScope } from "./problem-row.tsx";
 import styles from "./problems.module.css";
@@ -19,8 +19,8 @@ function fits(problem: RecurringProblem, filter: Filter): boolean {
 type PanelProps = ProblemScope & { problems: RecurringProblem[]; note: string | undefined };
 
 export function ProblemsPanel({ problems, note, ...scope }: PanelProps): ReactNode {
-  const [chosen, setChosen] = useKept<Filter>("kind of problem", "all");
-  const [count, setCount] = useKept("problems shown", FIRST);
+  const [chosen, setChosen] = useLasting<Filter>("kind of problem", "all");
+  const [count, setCount] = useLasting("problems shown", FIRST);
   const options = FILTERS.flatMap((value) => {
     const size = problems.filter((problem) => fits(problem, value)).length;
     return size === 0 ? [] : { value, label: `${WORDS[value]} ${size}` };

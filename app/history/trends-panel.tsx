@@ -8,7 +8,7 @@ import {
   type TrendRow,
   type Trends,
 } from "../../src/runs/history/trends.ts";
-import { useKept } from "../stores/kept.ts";
+import { useLasting } from "../stores/lasting.ts";
 import { formatCount, Notice, Panel, Segmented, Table } from "../ui/index.ts";
 import { withGaps } from "./calendar.ts";
 import styles from "./history.module.css";
@@ -49,7 +49,7 @@ function Weeks({ rows, measure }: { rows: TrendRow[]; measure: TrendMeasure }): 
 }
 
 export function TrendsPanel({ trends }: { trends: Trends }): ReactNode {
-  const [by, setBy] = useKept<"model" | "project" | "week">("trends by", trends.model.length > 1 ? "model" : "project");
+  const [by, setBy] = useLasting<"model" | "project" | "week">("trends by", trends.model.length > 1 ? "model" : "project");
   const { change } = trends;
   return (
     <Panel

@@ -6,7 +6,7 @@ import { changeSettings, type OpenFamily, openFamilies } from "../engine/familie
 import { loadLabels } from "../runs/labels.ts";
 import { useTables } from "../runs/tables.ts";
 import { isScripted } from "../session/state.ts";
-import { useKept } from "../stores/kept.ts";
+import { useLasting } from "../stores/lasting.ts";
 import { useSessions } from "../stores/sessions.ts";
 import { useSettings } from "../stores/settings.ts";
 import {
@@ -97,7 +97,7 @@ function Result({ trained: { model, text, account, figures, warnings } }: { trai
 export function TrainingPanel(): ReactNode {
   const { outcomes, episodes, progress, trained, error } = useTraining();
   const base = useSettings(({ model }) => model);
-  const [budget, setBudget] = useKept("budget to train for", 0.04);
+  const [budget, setBudget] = useLasting("budget to train for", 0.04);
   const runs = useSessions(() =>
     realFamilies().reduce((total, { update }) => total + (update?.sessions.length ?? 0), 0),
   );

@@ -3,7 +3,7 @@ import { projectOf } from "../../src/session/project.ts";
 import { usePendingWords } from "../live/store.ts";
 import { useStoredSessions } from "../live/stored.ts";
 import { titleOf } from "../session/state.ts";
-import { useKept } from "../stores/kept.ts";
+import { useLasting } from "../stores/lasting.ts";
 import { hrefOf } from "../stores/place.ts";
 import { useSessions } from "../stores/sessions.ts";
 import { Badge, Button, formatCount, formatTime, Panel, Prose } from "../ui/index.ts";
@@ -20,7 +20,7 @@ export function FailedSessions(): ReactNode {
   const open = useSessions(({ list }) => list).map((session) => [session.key, session] as const);
   const all = new Map([...open, ...(stored ?? []), ...open]);
   const failed = [...all.values()].filter(({ review }) => !review.passed);
-  const [shown, setShown] = useKept("failed sessions shown", PAGE);
+  const [shown, setShown] = useLasting("failed sessions shown", PAGE);
   return (
     <Panel
       title="Failed sessions"

@@ -3,7 +3,7 @@ import { type ReactNode, useState } from "react";
 import { detailsOf, type ReviewRun, resultOf, type SignOff } from "../../src/review/run.ts";
 import { traceOf } from "../../src/review/run-trace.ts";
 import { useMay } from "../live/access.ts";
-import { useKept } from "../stores/kept.ts";
+import { useLasting } from "../stores/lasting.ts";
 import { Badge, Button, CopyButton, download, Field, formatTime, Panel, Row } from "../ui/index.ts";
 import styles from "./review.module.css";
 import { OutcomeBadge, Stages } from "./stages.tsx";
@@ -52,8 +52,8 @@ interface DecisionFormProps extends Pick<RunPanelProps, "onDecide"> {
 
 /** It holds the draft that it is about, since reviews stand between the two in the list of stages. */
 function DecisionForm({ id, draft, onDecide }: DecisionFormProps): ReactNode {
-  const [by, setBy] = useKept("name on decisions", "");
-  const [note, setNote] = useKept(`reason for ${id}`, "");
+  const [by, setBy] = useLasting("name on decisions", "");
+  const [note, setNote] = useLasting(`reason for ${id}`, "");
   const [sending, setSending] = useState(false);
   // Anyone else signs with the name of their token.
   const maySign = useMay("owner");

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { REVIEW_EXAMPLES } from "../../src/review/presets.ts";
 import { LEVELS, type Level, type ReviewTask } from "../../src/review/router.ts";
 import { hasServer } from "../live/server.ts";
-import { useKept } from "../stores/kept.ts";
+import { useLasting } from "../stores/lasting.ts";
 import { Badge, Button, capitalise, Field, Notice, Panel, Prose, Row } from "../ui/index.ts";
 import type { Submission } from "./desk.ts";
 import styles from "./review.module.css";
@@ -18,7 +18,7 @@ const DECLARED = ["risk", "reversibility", "exposure"] as const;
 
 export function TaskForm({ busy, onSubmit }: SubmitProps): ReactNode {
   const setup = useReviewer();
-  const [task, setTask] = useKept<ReviewTask>("new task", {
+  const [task, setTask] = useLasting<ReviewTask>("new task", {
     text: "",
     risk: "unknown",
     reversibility: "unknown",

@@ -7,7 +7,7 @@ import { IndexProgress } from "../live/index-progress.tsx";
 import { hasServer } from "../live/server.ts";
 import { useLive } from "../live/store.ts";
 import { stateOf, titleOf } from "../session/state.ts";
-import { useKept } from "../stores/kept.ts";
+import { useLasting } from "../stores/lasting.ts";
 import { hrefOf } from "../stores/place.ts";
 import { Badge, Button, Notice, plural, Row, View } from "../ui/index.ts";
 import { EntryCells } from "./entry-row.tsx";
@@ -95,7 +95,7 @@ function Help({ title }: { title: string }): ReactNode {
 export default function SearchView(): ReactNode {
   const text = useSearchText();
   const total = useSearchedCount();
-  const [wanted, setWanted] = useKept("hits shown", { text, count: SESSIONS });
+  const [wanted, setWanted] = useLasting("hits shown", { text, count: SESSIONS });
   const count = wanted.text === text ? wanted.count : SESSIONS;
   const answer = useSearch(text, count, /(?:^|\s)session:\S/.test(text) ? ALL_HITS : HITS);
   const { found = [], more, error } = answer ?? {};

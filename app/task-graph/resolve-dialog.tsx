@@ -1,7 +1,7 @@
 import { type ReactNode, useEffect, useState } from "react";
 import type { TaskEscalation } from "../../src/driver/model.ts";
 import { escalationText } from "../../src/trace/formats/task-event.ts";
-import { useKept } from "../stores/kept.ts";
+import { useLasting } from "../stores/lasting.ts";
 import { FormDialog } from "../ui/form-dialog.tsx";
 import { Dialog, Field, messageOf, Notice } from "../ui/index.ts";
 import { getTask, postTask } from "./task-server.ts";
@@ -74,7 +74,7 @@ interface Props {
 function ResolveForm({ file, escalation, fuel, lacking, onClose }: Props & Question): ReactNode {
   const choices = choicesFor(escalation);
   const [choice, setChoice] = useState(choices[0]!);
-  const [text, setText] = useKept(`answer to ${file} ${escalation.state_snapshot.step}`, "");
+  const [text, setText] = useLasting(`answer to ${file} ${escalation.state_snapshot.step}`, "");
   const [added, setAdded] = useState(String(lacking));
   const needsFuel = choice !== ABORT && !(escalation.source_task === "verify" && [ACCEPT, RETRY].includes(choice));
   const send = (): Promise<void> =>

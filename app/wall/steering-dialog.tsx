@@ -5,7 +5,7 @@ import type { SessionSummary } from "../../src/session/session.ts";
 import { useMay } from "../live/access.ts";
 import { serverPost } from "../live/server.ts";
 import { useLive } from "../live/store.ts";
-import { useKept } from "../stores/kept.ts";
+import { useLasting } from "../stores/lasting.ts";
 import { ResolveDialog } from "../task-graph/resolve-dialog.tsx";
 import { FuelDialog } from "../task-graph/task-actions.tsx";
 import { Dialog } from "../ui/dialog.tsx";
@@ -47,7 +47,7 @@ export function SteeringDialog(): ReactNode {
 
 function NoteDialog(props: Props): ReactNode {
   const { id, key } = props.session;
-  const [text, setText] = useKept(`note to ${id}`, "");
+  const [text, setText] = useLasting(`note to ${id}`, "");
   const send = (): Promise<void> => serverPost("/api/control/note", { session: key, text }).then(() => setText(""));
   const hint = props.hooks?.live ? `${props.hooks.agent} gets it ${nextChance(props)}.` : "This session has ended.";
   return (

@@ -9,7 +9,7 @@ import { startReplay, stopReplay } from "../live/replay.ts";
 import { isAway, judgedAt, useLive } from "../live/store.ts";
 import { showSearch } from "../search/query.ts";
 import { useSearch } from "../search/use-search.ts";
-import { useKept } from "../stores/kept.ts";
+import { useLasting } from "../stores/lasting.ts";
 import { setQuery, usePlace } from "../stores/place.ts";
 import { Button, formatCount, Notice, Row, Segmented, View } from "../ui/index.ts";
 import { OutageList } from "./outage-list.tsx";
@@ -53,7 +53,7 @@ function Cards({
   now: number;
   first: number;
 }): ReactNode {
-  const [shown, setShown] = useKept(`cards of ${name}`, first);
+  const [shown, setShown] = useLasting(`cards of ${name}`, first);
   return (
     <>
       <ul>

@@ -6,7 +6,7 @@ import type { SessionSummary } from "../../../src/session/session.ts";
 import { ask } from "../../engine/families.ts";
 import { useQuery } from "../../engine/use-query.ts";
 import { useKeys } from "../../shell/keys.ts";
-import { useKept } from "../../stores/kept.ts";
+import { useLasting } from "../../stores/lasting.ts";
 import { setStep } from "../../stores/place.ts";
 import { currentCursor } from "../../stores/sessions.ts";
 import { formatCount, Panel, plural, Segmented } from "../../ui/index.ts";
@@ -36,10 +36,10 @@ async function chooseAgent(key: string, agent: number | undefined): Promise<void
 }
 
 export function StepsPanel({ session }: { session: SessionSummary }): ReactNode {
-  const [typed, setTyped] = useKept(`search in ${session.key}`, "");
+  const [typed, setTyped] = useLasting(`search in ${session.key}`, "");
   // A search reads every step's text, so it waits for a pause in the typing.
   const text = useSettled(typed.trim());
-  const [kind, setKind] = useKept(`filter of ${session.key}`, "All steps");
+  const [kind, setKind] = useLasting(`filter of ${session.key}`, "All steps");
   const agent = useViewing((viewing) => viewing.agent);
   const agents = useQuery((engine, key) => engine.agents(key), []).data;
   const names = useMemo(
@@ -50,7 +50,7 @@ export function StepsPanel({ session }: { session: SessionSummary }): ReactNode 
   const filter = useMemo(() => ({ ...FILTERS[kind], text: text || undefined, agent }), [kind, text, agent]);
   const search = useRef<HTMLInputElement>(null);
   const turns = useQuery((engine, key) => engine.turnCount(key), []).data ?? 0;
-  const [list, setList] = useKept<"steps" | "turns">(`list of ${session.key}`, "steps");
+  const [list, setList] = useLasting<"steps" | "turns">(`list of ${session.key}`, "steps");
   const body = useRef<HTMLDivElement>(null);
   /** The list that had the focus is about to go, so the other takes it. */
   function switchTo(next: typeof list): void {
