@@ -1,5 +1,4 @@
-/** History keeps all its choices in the address, so that Back and a link both return to them. */
-import { hrefOf, usePlace } from "../stores/place.ts";
+import type { FieldChanges } from "../stores/fields.ts";
 
 /** Which sessions the list shows: those with all these tags, or those in which a problem was found. */
 export interface Behind {
@@ -8,27 +7,7 @@ export interface Behind {
   problem?: string;
 }
 
-const LIST_FIELDS = ["tab", "with", "problem", "from"];
-
-export const useFields = (): URLSearchParams => new URLSearchParams(usePlace(({ query }) => query));
-
-/** The fields with some set, or removed if empty. Any change but a turn of the page starts the list afresh. */
-export function changed(
-  fields: URLSearchParams,
-  changes: Record<string, string | number | string[] | undefined>,
-): string {
-  const next = new URLSearchParams(fields);
-  for (const [name, value] of Object.entries({ from: undefined, ...changes })) {
-    next.delete(name);
-    for (const one of [value].flat()) if (one) next.append(name, String(one));
-  }
-  return String(next);
+/** What leads to the list of these sessions or, without any, to the overview. The project and the period stay. */
+export function changesFor(behind?: Behind): FieldChanges {
+  return { tab: behind && "sessions", with: behind?.with, problem: behind?.problem, from: undefined };
 }
-
-/** The overview or, with `behind`, the list, for the same project and period. */
-export function queryFor(fields: URLSearchParams, behind?: Behind): string {
-  const cleared = Object.fromEntries(LIST_FIELDS.map((name) => [name, undefined]));
-  return changed(fields, { ...cleared, ...(behind && { tab: "sessions", ...behind }) });
-}
-
-export const linkTo = (query: string): string => hrefOf({ ...usePlace.getState(), view: "history", query });

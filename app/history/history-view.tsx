@@ -4,10 +4,11 @@ import type { HistoryReport } from "../../src/runs/history/history.ts";
 import { isToFix } from "../../src/runs/history/problems.ts";
 import { hasServer } from "../live/server.ts";
 import { useLive, usePendingWords } from "../live/store.ts";
-import { go, setQuery } from "../stores/place.ts";
+import { queryWith, setFields, useFields } from "../stores/fields.ts";
+import { go } from "../stores/place.ts";
 import { useSessions } from "../stores/sessions.ts";
 import { formatCount, Notice, plural, Segmented, Stat, Stats, View } from "../ui/index.ts";
-import { type Behind, changed, queryFor, useFields } from "./address.ts";
+import { type Behind, changesFor } from "./address.ts";
 import { CostPanel } from "./cost-panel.tsx";
 import styles from "./history.module.css";
 import { Figure, ListContext } from "./links.tsx";
@@ -79,14 +80,14 @@ export default function HistoryView(): ReactNode {
   const tab = fields.get("tab") === "sessions" ? "sessions" : "overview";
   const filter = { since: days ? startOf(days) : undefined, project };
   const [{ data, error }, refresh] = useHistory(origin, filter);
-  const set = (name: string, value: string | number): void => setQuery(changed(fields, { [name]: value }));
+  const set = (name: string, value: string | number): void => setFields({ [name]: value, from: undefined });
   const actions = (
     <>
       <Segmented
         label="Screen"
         options={TABS}
         value={tab}
-        onChange={(next) => go({ query: queryFor(fields, next === "sessions" ? {} : undefined) })}
+        onChange={(next) => go({ query: queryWith(changesFor(next === "sessions" ? {} : undefined)) })}
       />
       {hasServer && hasFiles && (
         <Segmented label="Which sessions" options={ORIGINS} value={origin} onChange={(of) => set("of", of)} />

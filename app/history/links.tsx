@@ -1,7 +1,8 @@
 import { createContext, type ReactNode } from "react";
 import type { SessionRow } from "../../src/runs/history/session-row.ts";
-import { hrefOf } from "../stores/place.ts";
-import { type Behind, linkTo, queryFor, useFields } from "./address.ts";
+import { hrefWith, useFields } from "../stores/fields.ts";
+import { sessionHref } from "../stores/place.ts";
+import { type Behind, changesFor } from "./address.ts";
 import styles from "./history.module.css";
 
 /** The report's list, by whose places a problem names its sessions. */
@@ -16,7 +17,7 @@ interface SessionLinkProps {
 export function SessionLink({ session, step, children }: SessionLinkProps): ReactNode {
   const name = session.title?.trim() || session.id;
   return (
-    <a href={hrefOf({ view: "session", session: session.key, step })} title={name}>
+    <a href={sessionHref(session.key, step)} title={name}>
       {children ?? name}
     </a>
   );
@@ -31,8 +32,10 @@ interface FigureProps extends Behind {
 
 /** A number or a mark that opens the list of the sessions behind it. */
 export function Figure({ label, className = styles.figure, children, ...behind }: FigureProps): ReactNode {
+  // The link holds the other fields too.
+  useFields();
   return (
-    <a href={linkTo(queryFor(useFields(), behind))} className={className} aria-label={label} title={label}>
+    <a href={hrefWith(changesFor(behind))} className={className} aria-label={label} title={label}>
       {children}
     </a>
   );

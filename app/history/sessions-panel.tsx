@@ -7,9 +7,9 @@ import { isToFix, markOf, type RecurringProblem } from "../../src/runs/history/p
 import { NO_MODEL, type SessionRow } from "../../src/runs/history/session-row.ts";
 import { MEASURE_WORDS, type TrendMeasure } from "../../src/runs/history/trends.ts";
 import { usePendingWords } from "../live/store.ts";
+import { type FieldChanges, queryWith, useFields } from "../stores/fields.ts";
 import { go } from "../stores/place.ts";
 import { Badge, Button, formatCount, Notice, Panel, plural, Row, Table } from "../ui/index.ts";
-import { changed, useFields } from "./address.ts";
 import { SessionLink } from "./links.tsx";
 import styles from "./sessions.module.css";
 import { type Origin, useSessionPage } from "./source.ts";
@@ -100,7 +100,7 @@ function Rows({ rows }: Page): ReactNode {
 function List({ page, problem, error }: { page: Page | undefined; problem?: string; error?: string }): ReactNode {
   const fields = useFields();
   const [tags, from] = [fields.getAll("with"), fields.get("from")];
-  const turn = (changes: Parameters<typeof changed>[1]) => (): void => go({ query: changed(fields, changes) });
+  const turn = (changes: FieldChanges) => (): void => go({ query: queryWith({ from: undefined, ...changes }) });
 
   const pending = usePendingWords();
   const chips = [

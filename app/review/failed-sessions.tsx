@@ -4,7 +4,7 @@ import { usePendingWords } from "../live/store.ts";
 import { useStoredSessions } from "../live/stored.ts";
 import { titleOf } from "../session/state.ts";
 import { useLasting } from "../stores/lasting.ts";
-import { hrefOf } from "../stores/place.ts";
+import { sessionHref } from "../stores/place.ts";
 import { useSessions } from "../stores/sessions.ts";
 import { Badge, Button, formatCount, formatTime, Panel, Prose } from "../ui/index.ts";
 import styles from "./review.module.css";
@@ -33,7 +33,7 @@ export function FailedSessions(): ReactNode {
           const { detail, steps } = session.review.issues[0]!;
           return (
             <li key={session.key}>
-              <a href={hrefOf({ view: "session", session: session.key, step: steps?.at(-1) })}>
+              <a href={sessionHref(session.key, steps?.at(-1))}>
                 <b>{titleOf(session)}</b>
                 <small>
                   {[projectOf(session), session.updatedAt && formatTime(session.updatedAt)].filter(Boolean).join(" · ")}

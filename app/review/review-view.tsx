@@ -2,7 +2,8 @@ import { type ReactNode, useCallback, useEffect, useState } from "react";
 import { type QueueOverview, type Rates, type ReviewRun, resultOf } from "../../src/review/run.ts";
 import { useMay } from "../live/access.ts";
 import { isAway, useLive, usePendingWords } from "../live/store.ts";
-import { setQuery, usePlace } from "../stores/place.ts";
+import { setFields, useField } from "../stores/fields.ts";
+import { usePlace } from "../stores/place.ts";
 import {
   formatCount,
   formatPercent,
@@ -30,16 +31,14 @@ function revealRun(): void {
   requestAnimationFrame(() => showPanel("Run"));
 }
 
-/** The chosen run is in the address, so that a link can name it and a reload keeps it. */
-const chosenIn = ({ query }: { query?: string }): string | undefined =>
-  new URLSearchParams(query).get("run") ?? undefined;
+/** A run can arrive after the user has left for another view. */
 function choose(run: string): void {
-  if (usePlace.getState().view === "review") setQuery(String(new URLSearchParams({ run })));
+  if (usePlace.getState().view === "review") setFields({ run });
 }
 
 export default function ReviewView(): ReactNode {
   const [overview, setOverview] = useState<QueueOverview>();
-  const chosen = usePlace(chosenIn);
+  const chosen = useField("run");
   const [submitted, setSubmitted] = useState<ReviewRun>();
   const [busy, setBusy] = useState(false);
   const [problem, setProblem] = useState<string>();

@@ -1,6 +1,6 @@
 import { type ReactNode, useMemo } from "react";
+import { setFields, useField, useQueryOf } from "../stores/fields.ts";
 import { Button, capitalise, formatCount } from "../ui/index.ts";
-import { setFields, useField, useFields } from "./address.ts";
 import { FACET_NAMES, type FacetName, groupsOf, type Run } from "./facets.ts";
 import styles from "./runs.module.css";
 
@@ -31,7 +31,7 @@ function Filter({ facet, groups }: { facet: FacetName; groups: Map<string, Run[]
 }
 
 export function Filters({ runs }: { runs: readonly Run[] }): ReactNode {
-  const chosen = new URLSearchParams(useFields(FILTERS));
+  const chosen = new URLSearchParams(useQueryOf(FILTERS));
   const group = useField("group");
   const facets = useMemo(() => FACET_NAMES.map((facet) => ({ facet, groups: groupsOf(runs, facet) })), [runs]);
   const shown = facets.filter(({ facet, groups: { size } }) => {

@@ -10,10 +10,10 @@ import { useEngine } from "../engine/use-query.ts";
 import detailStyles from "../session/steps/detail.module.css";
 import { Body } from "../session/steps/detail.tsx";
 import { signOf } from "../session/steps/status.ts";
-import { go } from "../stores/place.ts";
+import { queryWith } from "../stores/fields.ts";
+import { go, sessionHref } from "../stores/place.ts";
 import { Badge, Button, capitalise, Notice, Panel, plural } from "../ui/index.ts";
 import { useListWindow, VirtualList } from "../ui/virtual-list.tsx";
-import { queryWith, sessionHref } from "./address.ts";
 import styles from "./pair.module.css";
 import { type Alignment, useAlignment } from "./use-pair.ts";
 

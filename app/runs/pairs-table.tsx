@@ -3,8 +3,8 @@ import type { JudgedRun } from "../../src/runs/batch.ts";
 import { mean } from "../../src/runs/change.ts";
 import { type RunComparison, shiftOf } from "../../src/runs/compare.ts";
 import { describeShare } from "../../src/runs/wording.ts";
+import { hrefWith, setFields, useField, useQueryOf } from "../stores/fields.ts";
 import { Badge, capitalise, formatCount, Panel, plural, Segmented } from "../ui/index.ts";
-import { hrefWith, setFields, useField, useFields } from "./address.ts";
 import { Rows } from "./rows.tsx";
 import styles from "./runs.module.css";
 
@@ -36,7 +36,7 @@ export function PairsTable({ comparison: { pairs, decidedBy } }: { comparison: R
   const names = Object.keys(lists) as (keyof typeof lists)[];
   const wanted = useField("tasks");
   // The links below hold these fields.
-  useFields(["by", "first", "second"]);
+  useQueryOf(["by", "first", "second"]);
   const shown = names.find((name) => name === wanted) ?? (lists.regressed.length > 0 ? "regressed" : "all");
   const row = (index: number): ReactNode => {
     const { key, task, first, second, shares } = lists[shown][index]!;

@@ -2,8 +2,9 @@ import { ArrowDown, ArrowUp, ChevronDown, ChevronRight, Download } from "lucide-
 import { memo, type ReactNode, useDeferredValue, useMemo } from "react";
 import { titleOf } from "../session/state.ts";
 import { reportProblems, whileBusy } from "../stores/activity.ts";
+import { setFields, useField, useQueryOf } from "../stores/fields.ts";
+import { sessionHref } from "../stores/place.ts";
 import { Badge, Button, download, formatCount, formatPercent, messageOf, Panel, plural } from "../ui/index.ts";
-import { sessionHref, setFields, useField, useFields } from "./address.ts";
 import { COLUMNS, type Column, nameOf, sorted, sortingIn } from "./columns.ts";
 import { FACET_NAMES, filtered, groupsOf, type Run } from "./facets.ts";
 import { FILTERS, Filters } from "./filters.tsx";
@@ -98,7 +99,7 @@ function Head({ columns }: { columns: readonly Column[] }): ReactNode {
 }
 
 export function RunsTable({ runs }: { runs: readonly Run[] }): ReactNode {
-  const filter = useDeferredValue(useFields(FILTERS));
+  const filter = useDeferredValue(useQueryOf(FILTERS));
   const [sort, group, open] = [useField("sort"), useField("group"), useField("open")];
   const facet = FACET_NAMES.find((name) => name === group);
   const columns = useMemo(() => COLUMNS.filter(({ value }) => runs.some((run) => value(run) !== undefined)), [runs]);

@@ -9,11 +9,11 @@ import { serverSettings } from "../live/served.ts";
 import { usePendingWords } from "../live/store.ts";
 import { useStoredSessions } from "../live/stored.ts";
 import { whileBusy } from "../stores/activity.ts";
+import { queryWith, setFields, useField, useQueryOf } from "../stores/fields.ts";
 import { go } from "../stores/place.ts";
 import { useSessions } from "../stores/sessions.ts";
 import { useSettings } from "../stores/settings.ts";
 import { Button, capitalise, FileButton, formatCount, Notice, Panel, Segmented, View } from "../ui/index.ts";
-import { queryWith, setFields, useField, useFields } from "./address.ts";
 import { ComparePanel } from "./compare-panel.tsx";
 import { AGENT_FACETS, filtered, type Run } from "./facets.ts";
 import { CommonestPanel, GatePanels } from "./gate-panels.tsx";
@@ -72,7 +72,7 @@ function GateTab({
   ignore: ViolationCause[];
   unusual: string[];
 }): ReactNode {
-  const scope = useFields(AGENT_FACETS);
+  const scope = useQueryOf(AGENT_FACETS);
   const gated = useMemo(() => filtered(runs, scope), [runs, scope]);
   const inWords = [...new URLSearchParams(scope)].map(([name, value]) => `the ${name} ${value}`).join(" and ");
   return (

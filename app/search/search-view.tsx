@@ -8,7 +8,7 @@ import { hasServer } from "../live/server.ts";
 import { useLive } from "../live/store.ts";
 import { stateOf, titleOf } from "../session/state.ts";
 import { useLasting } from "../stores/lasting.ts";
-import { hrefOf } from "../stores/place.ts";
+import { sessionHref } from "../stores/place.ts";
 import { Badge, Button, Notice, plural, Row, View } from "../ui/index.ts";
 import { EntryCells } from "./entry-row.tsx";
 import { showSearch, useSearchText } from "./query.ts";
@@ -42,7 +42,7 @@ function Found({ found, text }: { found: SearchAnswer["found"][0]; text: string 
   const pattern = patternOf(query);
   const time = session.startedAt ?? session.updatedAt;
   const day = time && new Date(time).toLocaleDateString(undefined, { dateStyle: "medium" });
-  const link = (step?: number): string => hrefOf({ view: "session", session: session.key, step: step || undefined });
+  const link = (step?: number): string => sessionHref(session.key, step || undefined);
   return (
     <li className={styles.session}>
       <div className={styles.head}>

@@ -8,9 +8,10 @@ import {
 } from "../../src/live/search.ts";
 import { parseQuery } from "../../src/live/search-query.ts";
 import type { SessionSummary } from "../../src/session/session.ts";
+import { groupBy } from "../../src/trace/group-by.ts";
 import type * as queries from "../../workers/queries/search.ts";
-import { familyOf } from "../engine/families.ts";
-import { area, type EngineWorker } from "../engine/pool.ts";
+import { ask, familyOf } from "../engine/families.ts";
+import { area } from "../engine/pool.ts";
 import { serverFetch } from "../live/server.ts";
 import { useLive } from "../live/store.ts";
 import { useActivity } from "../stores/activity.ts";
@@ -41,19 +42,12 @@ async function searchAll(text: string, limits: SearchLimits): Promise<SearchAnsw
   const query = parseQuery(text, Date.now());
   sessionFilter(query);
   const { opened, followed } = useSessions.getState();
-  const byWorker = new Map<EngineWorker, string[]>();
-  for (const key of opened.keys()) {
-    const worker = followed.get(key)?.following?.by === "server" ? undefined : familyOf(key)?.worker;
-    if (worker)
-      byWorker
-        .set(worker, byWorker.get(worker) ?? [])
-        .get(worker)!
-        .push(key);
-  }
+  const own = [...opened.keys()].filter((key) => followed.get(key)?.following?.by !== "server");
+  const byWorker = groupBy(own, (key) => familyOf(key)?.worker).values();
   const answers = await Promise.all([
     ...(useLive.getState().connection === "open" ? [onServer(text, limits)] : []),
-    ...[...byWorker].map(([worker, keys]) =>
-      worker.ask(async (engine) => (await area<typeof queries>(engine, "search")).search(keys, query, limits)),
+    ...[...byWorker].map((keys) =>
+      ask(keys[0], async (engine) => (await area<typeof queries>(engine, "search")).search(keys, query, limits)),
     ),
   ]);
   const open = new Map(useSessions.getState().list.map((session) => [session.key, session]));

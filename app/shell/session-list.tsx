@@ -8,7 +8,7 @@ import { judgedAt, useLive } from "../live/store.ts";
 import { titleOf } from "../session/state.ts";
 import { useStanding } from "../session/use-standing.ts";
 import { useActivity } from "../stores/activity.ts";
-import { hrefOf, showSession, usePlace } from "../stores/place.ts";
+import { sessionHref, showSession, usePlace } from "../stores/place.ts";
 import { useSessions } from "../stores/sessions.ts";
 import { Button, formatCount, plural } from "../ui/index.ts";
 import { useListWindow, VirtualList } from "../ui/virtual-list.tsx";
@@ -23,7 +23,7 @@ const Entry = memo(function Entry({ session, current }: { session: SessionSummar
     <a
       className={styles.session}
       style={{ height: ROW_HEIGHT }}
-      href={hrefOf({ view: "session", session: session.key, step: undefined })}
+      href={sessionHref(session.key)}
       title={`${titleOf(session)}\n${session.file}`}
       aria-current={current ? "page" : undefined}
       data-tone={tone}

@@ -46,6 +46,8 @@ export function hrefOf({ view, session, step, query }: Place): string {
   return query ? `#${fields}&${query}` : `#${fields}`;
 }
 
+export const sessionHref = (session: string, step?: number): string => hrefOf({ view: "session", session, step });
+
 let settling: ReturnType<typeof setTimeout> | undefined;
 
 function writeHash(): void {

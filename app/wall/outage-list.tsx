@@ -2,7 +2,8 @@ import { CircleCheck, Siren } from "lucide-react";
 import type { ReactNode } from "react";
 import { describeOutage, type Outage } from "../../src/runs/outages/outage.ts";
 import { useLive } from "../live/store.ts";
-import { hrefOf, setQuery, usePlace } from "../stores/place.ts";
+import { setFields, useField } from "../stores/fields.ts";
+import { sessionHref } from "../stores/place.ts";
 import { Badge, Button, formatCount, Notice, Prose } from "../ui/index.ts";
 import styles from "./outage-list.module.css";
 
@@ -23,7 +24,7 @@ function OutageCard({ outage, expanded }: { outage: Outage; expanded: boolean })
         <p>
           <Prose>{describeOutage(outage)}</Prose>
         </p>
-        <Button small aria-expanded={expanded} onClick={() => setQuery(expanded ? "" : `outage=${id}`)}>
+        <Button small aria-expanded={expanded} onClick={() => setFields({ outage: expanded ? undefined : id })}>
           {expanded ? "Hide" : "Show"} {which}
         </Button>
       </div>
@@ -32,7 +33,7 @@ function OutageCard({ outage, expanded }: { outage: Outage; expanded: boolean })
           {latest.toReversed().map(({ key, id: name, at }) => (
             <li key={key}>
               <time>{new Date(at).toTimeString().slice(0, 8)}</time>
-              <a href={hrefOf({ view: "session", session: key, step: undefined })}>{name}</a>
+              <a href={sessionHref(key)}>{name}</a>
             </li>
           ))}
         </ul>
@@ -44,7 +45,7 @@ function OutageCard({ outage, expanded }: { outage: Outage; expanded: boolean })
 /** Causes that many sessions share. An alert's link names one, and opens its list of sessions. */
 export function OutageList(): ReactNode {
   const { outages, now, connection } = useLive();
-  const linked = new URLSearchParams(usePlace(({ query }) => query)).get("outage");
+  const linked = useField("outage");
   const shown = outages
     .filter(({ id, clearedAt = now }) => id === linked || now - clearedAt < CLEARED_FOR)
     .sort((a, b) => Number(a.clearedAt !== undefined) - Number(b.clearedAt !== undefined) || b.since - a.since);

@@ -7,7 +7,7 @@ import { budgetVerdict, endingVerdict, reviewVerdict } from "../../src/session/v
 import { Sparkline } from "../charts/sparkline.tsx";
 import { titleOf } from "../session/state.ts";
 import { relativeTo } from "../session/steps/status.ts";
-import { hrefOf } from "../stores/place.ts";
+import { sessionHref } from "../stores/place.ts";
 import { TaskActions } from "../task-graph/task-actions.tsx";
 import { Badge, capitalise, formatCount, Prose } from "../ui/index.ts";
 import { AgentActions, isWaiting } from "./agent-actions.tsx";
@@ -49,7 +49,7 @@ export const SessionCard = memo(function SessionCard({ session, state, reason, q
         <span>{quietMinutes < 1 ? "just now" : `${inWords(quietMinutes * 60_000)} ago`}</span>
       </div>
       <h3>
-        <a href={hrefOf({ view: "session", session: key, step: undefined })}>{titleOf(session)}</a>
+        <a href={sessionHref(key)}>{titleOf(session)}</a>
       </h3>
       {reason && (
         <p className={styles.reason} data-tone={tone}>

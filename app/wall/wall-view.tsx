@@ -9,8 +9,8 @@ import { startReplay, stopReplay } from "../live/replay.ts";
 import { isAway, judgedAt, useLive } from "../live/store.ts";
 import { showSearch } from "../search/query.ts";
 import { useSearch } from "../search/use-search.ts";
+import { setFields, useFields } from "../stores/fields.ts";
 import { useLasting } from "../stores/lasting.ts";
-import { setQuery, usePlace } from "../stores/place.ts";
 import { Button, formatCount, Notice, Row, Segmented, View } from "../ui/index.ts";
 import { OutageList } from "./outage-list.tsx";
 import { SessionCard } from "./session-card.tsx";
@@ -129,13 +129,9 @@ function Empty(): ReactNode {
 export default function WallView(): ReactNode {
   const live = useLive();
   const { sessions, now, picked, stored } = live;
-  // They are kept in the address, so that Back returns to them.
-  const fields = new URLSearchParams(usePlace(({ query }) => query));
+  const fields = useFields();
   const [search, filter] = [fields.get("q") ?? "", LIVE_STATES.find((state) => state === fields.get("state")) ?? "all"];
-  const set = (name: string, value: string): void => {
-    fields.set(name, value);
-    setQuery(String(fields));
-  };
+
   const words = search.toLowerCase().split(/\s+/).filter(Boolean);
   const all = [...sessions.values()].map((session): Entry => ({ session, ...standingOf(session, judgedAt(live)) }));
   const replaying = all.some(({ session }) => session.following?.by === "replay");
@@ -186,13 +182,13 @@ export default function WallView(): ReactNode {
             aria-label="Search sessions"
             placeholder="Search task, project or command"
             value={search}
-            onChange={({ target }) => set("q", target.value)}
+            onChange={({ target }) => setFields({ q: target.value })}
           />
           <Segmented
             label="State"
             options={["all", ...filters]}
             value={filter}
-            onChange={(state) => set("state", state)}
+            onChange={(state) => setFields({ state })}
           />
           {inSteps.size > 0 && (
             <Button variant="ghost" onClick={() => showSearch(search)}>
