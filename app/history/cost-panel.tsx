@@ -47,9 +47,9 @@ export function CostPanel({ history }: { history: HistoryReport }): ReactNode {
   const highest = Math.max(0, ...days.map(([, slice]) => (slice ? sizeOf(slice) : 0)));
   const unpriced = unpricedNote(history);
   const mayPrice = history.unpricedModels.some((model) => model !== NO_MODEL);
-  // One slice is the whole, which is worth showing only for its name.
+  // One slice is the whole, which is worth showing only for a model's name.
   const saysSomething = (by: keyof typeof TITLES): boolean =>
-    spending[by].length > 1 || (by !== "subAgents" && spending[by][0]?.name !== NO_MODEL);
+    spending[by].length > 1 || (by === "model" && spending[by][0]?.name !== NO_MODEL);
   return (
     <Panel
       title="Cost"

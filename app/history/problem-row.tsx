@@ -40,9 +40,9 @@ function Details({ problem, origin, since, onChange }: ProblemScope & { problem:
   const [failure, setFailure] = useState<string>();
   const [mayMark, mayAdd] = [useMay("control") || origin === "files", useMay("owner")];
   const { fix, worked, times, examples, dealtWith } = problem;
-  const mark = (dealt: boolean): void => {
+  const mark = (dealt: boolean): Promise<void> => {
     setAdding(false);
-    markDealtWith(origin, problem, dealt).then(onChange, (error) => setFailure(messageOf(error)));
+    return markDealtWith(origin, problem, dealt).then(onChange, (error) => setFailure(messageOf(error)));
   };
   return (
     <div className={styles.details}>

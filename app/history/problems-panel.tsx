@@ -12,6 +12,17 @@ const FILTERS = ["all", ...PROBLEM_CLASSES, "dealt"] as const;
 type Filter = (typeof FILTERS)[number];
 const WORDS: Record<Filter, string> = { all: "All", ...CLASS_WORDS, dealt: "Dealt with" };
 
+const MEANINGS: Record<Filter, string> = {
+  all: "Failures with one cause in several sessions of a project, worst first by what they wasted.",
+  fixable: "A missing tool, a wrong command or folder, a remote out of reach: the project's set-up can end these.",
+  error: "Other commands that keep failing in the same way.",
+  rework: "Coming back to work that was called done.",
+  refusal: "Calls that you keep turning down.",
+  slip: "The agent's own mistakes, such as editing a file before reading it, or guessing at a path.",
+  check: "Tests, builds and linters that often fail, as they do in ordinary work.",
+  dealt: "Those that you marked, with how often they have come back since.",
+};
+
 function fits(problem: RecurringProblem, filter: Filter): boolean {
   return filter === "dealt" ? problem.dealtWith !== undefined : filter === "all" || problem.class === filter;
 }
@@ -31,7 +42,7 @@ export function ProblemsPanel({ problems, note, ...scope }: PanelProps): ReactNo
     <Panel
       flush
       title="Recurring problems"
-      about={`Failures with one cause in several sessions of a project, worst first by what they wasted. ${note ?? ""}`}
+      about={`${MEANINGS[filter]} ${note ?? ""}`}
       actions={
         options.length > 1 && (
           <Segmented label="Kind of problem" options={options} value={filter} onChange={setChosen} />

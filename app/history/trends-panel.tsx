@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { percent } from "../../src/runs/history/figures.ts";
+import { NO_MODEL } from "../../src/runs/history/session-row.ts";
 import {
   describeChange,
   MEASURE_WORDS,
@@ -49,7 +50,8 @@ function Weeks({ rows, measure }: { rows: TrendRow[]; measure: TrendMeasure }): 
 }
 
 export function TrendsPanel({ trends }: { trends: Trends }): ReactNode {
-  const [by, setBy] = useLasting<"model" | "project" | "week">("trends by", trends.model.length > 1 ? "model" : "project");
+  const models = trends.model.filter(({ name }) => name !== NO_MODEL).length;
+  const [by, setBy] = useLasting<"model" | "project" | "week">("trends by", models > 1 ? "model" : "project");
   const { change } = trends;
   return (
     <Panel

@@ -33,7 +33,7 @@ export const COLUMNS: readonly Column[] = [
   { name: "Risk", value: (run) => Math.round(100 * run.risk), format: formatCount, unit: "rank of 100", width: 48 },
   { name: "Tokens", value: (run) => run.tokens?.total, format: formatCompact, width: 68 },
   { name: "Cost", value: (run) => run.cost, format: formatDollars, unit: "USD", width: 62 },
-  { name: "Time", value: seconds, format: (value) => formatDuration(value && 1000 * value), unit: "s", width: 76 },
+  { name: "Time", value: seconds, format: (value) => formatDuration(value && 1000 * value), unit: "s", width: 88 },
 ];
 
 export interface Sorting {

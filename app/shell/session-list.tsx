@@ -4,6 +4,7 @@ import { standingOf } from "../../src/live/state.ts";
 import type { SessionSummary } from "../../src/session/session.ts";
 import { isUnattended } from "../../src/session/unattended.ts";
 import { closeSessions } from "../files/close.ts";
+import { hasServer } from "../live/server.ts";
 import { judgedAt, useLive } from "../live/store.ts";
 import { titleOf } from "../session/state.ts";
 import { useStanding } from "../session/use-standing.ts";
@@ -48,6 +49,7 @@ export function SessionList(): ReactNode {
     return !isUnattended(served) && standingOf(served, now).state !== "finished";
   };
   const list = all.filter(isOpen);
+  const isKnown = useLive(({ connection }) => !hasServer || connection === "open");
   const dropped = [...opened.keys()].filter((key) => !followed.has(key));
   const key = usePlace((place) => place.session);
   const shown = usePlace((place) => place.view === "session");
@@ -89,7 +91,7 @@ export function SessionList(): ReactNode {
             />
           )}
         </div>
-        {list.length === 0 && <p className={styles.none}>None is open or running</p>}
+        {list.length === 0 && isKnown && <p className={styles.none}>None is open or running</p>}
         <VirtualList view={view}>
           {list.slice(view.start, view.end).map((session) => (
             <Entry key={session.key} session={session} current={shown && session.key === key} />

@@ -54,6 +54,11 @@ export default function SettingsDialog({ onClose }: { onClose(): void }): ReactN
   return (
     <Dialog title="Settings" onClose={onClose}>
       {error && <Notice tone="bad">{error}</Notice>}
+      {hasServer && (
+        <p className="quiet">
+          These apply to this browser. The wall, alerts and hooks go by the flags that the server was started with.
+        </p>
+      )}
       {calibration && (
         <Setting
           name="False-alarm budget"

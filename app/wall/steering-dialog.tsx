@@ -87,8 +87,8 @@ function WaitingDialog(props: Props): ReactNode {
   const { session, hooks } = props;
   const mayControl = useMay("control");
   const [error, setError] = useState<string>();
-  const withdraw = (note?: string): void =>
-    void serverPost("/api/control/withdraw", { session: session.key, note }).then(
+  const withdraw = (note?: string): Promise<void> =>
+    serverPost("/api/control/withdraw", { session: session.key, note }).then(
       () => setError(undefined),
       (thrown: unknown) => setError(messageOf(thrown)),
     );

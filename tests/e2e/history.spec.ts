@@ -16,7 +16,7 @@ test("History of dropped files opens the sessions behind a figure, and keeps a m
   await expect(problems).toContainText("Run tests with bun run test, not rtk bun run test.");
   await expect(region(page, "Cost")).toContainText("claude-sonnet-4-5$0.04");
   await expectAccessible(page);
-  await problems.getByRole("button", { name: "Mark as dealt with" }).click();
+  await problems.getByRole("button", { name: "Mark as dealt with" }).dblclick({ delay: 200 });
   await problems.getByRole("link", { name: /4 of 4 sessions before, no session since/ }).click();
   await page.getByRole("table").getByRole("link", { name: "Task 2" }).click();
   await expect(page).toHaveURL(/view=session.*00000002.*step=1/);

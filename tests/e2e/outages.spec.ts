@@ -14,6 +14,9 @@ test("the wall shows an outage on top, and its link leads to the sessions", asyn
   await expect(page.getByRole("list", { name: "Outages" })).toContainText("issue_refund has failed with 503 in 30");
   await expect(region(page, "Need you").getByRole("heading", { name: "refunds 30" })).toBeVisible();
   await expectAccessible(page);
+  await page.getByLabel("Search sessions").fill("order-3");
+  for (const name of [/^Hide/, /^Show the (latest|sessions)/]) await page.getByRole("button", { name }).click();
+  await expect(page.getByLabel("Search sessions")).toHaveValue("order-3");
   await page.getByRole("list", { name: "Affected sessions" }).getByRole("link", { name: "order-30" }).click();
   await expect(region(page, "Steps")).toContainText("order-30");
 });

@@ -78,7 +78,9 @@ export function Body({ detail, session }: { detail: StepDetail; session: Session
             ))}
           </dl>
         )}
-        <pre className={styles.output}>{output.trimEnd() || <i>No output</i>}</pre>
+        {(output || detail.status !== "pending") && (
+          <pre className={styles.output}>{output.trimEnd() || <i>No output</i>}</pre>
+        )}
       </div>
       {(detail.surprise ?? detail.status) === "failed" && sameErrorAs.length > 0 && (
         <p className={styles.repeats}>
