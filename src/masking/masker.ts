@@ -9,8 +9,9 @@ import { findSecrets, maskOf, maskSecrets } from "./secrets.ts";
 import { asksForSecrets, generatedWords, tellingPassages } from "./skim.ts";
 
 const HOME_PATH = "home path";
-/** The word that an ellipsis cuts. It may be half a secret. */
-const CUT_WORD = /(?<![^\s`])[^\s`]+…/g;
+/** The word that an ellipsis cuts. It may be half a secret. In scripts without spaces, any letter ends a word. */
+const IN_WORD = String.raw`[^\s\x60\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{scx=Thai}]`;
+const CUT_WORD = new RegExp(`(?<!${IN_WORD})${IN_WORD}+…`, "gu");
 /** An output of one word, with the line number that a file reader puts before it. */
 const LONE_VALUE = /^\s*(?:1[→\t])?(\S+)\s*$/;
 const LONGEST_ANSWER = 400;

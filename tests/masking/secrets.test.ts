@@ -235,7 +235,7 @@ test("gets through many secrets that begin alike, and remembers them", () => {
 });
 
 test("no start of a known secret is left where a text was clipped", () => {
-  for (const secret of [fake(40), "correct horse battery staple", "Tr0ub4dor&3"]) {
+  for (const secret of [fake(40), "correct horse battery staple", "Tr0ub4dor&3", "芝麻开门abc12345秘密"]) {
     const masker = new Masker();
     masker.learn({ password: secret });
     for (let length = 4; length <= secret.length; length++) {
@@ -245,6 +245,11 @@ test("no start of a known secret is left where a text was clipped", () => {
       }
     }
   }
+});
+
+test("a clipped text without spaces loses only what could be half a secret", () => {
+  expect(new Masker().clipped("请修复登录页面的错误，然后运行测…")).toBe("请修复登录页面的错误，然后运行测…");
+  expect(new Masker().clipped("次の画面を見てa1B2c3…")).toBe("次の画面を見て…");
 });
 
 test("a known secret is masked as a URL and JSON spell it", () => {
