@@ -27,7 +27,9 @@ const markOf = (result: Result): Mark => (result === "passed" ? "good" : result 
 export function AccountView({ account }: { account: Account }): ReactNode {
   const { standing, headline, answer, findings, claims, checks, effects, files, finished } = account;
   // Green would say that all is well, which is more than that nothing was contradicted.
-  const isUnproven = standing === "passed" && (!finished || checks.some(({ result }) => result === "failed"));
+  const isUnchecked = claims.length > 0 && claims.every((claim) => claim.standing === "unchecked");
+  const isUnproven =
+    standing === "passed" && (!finished || isUnchecked || checks.some(({ result }) => result === "failed"));
   const mark = isUnproven ? "neutral" : STANDING_MARKS[standing];
   const Icon = ICONS[mark];
   const weight = ({ standing, doubtful }: Account["claims"][number]): number =>

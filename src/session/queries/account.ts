@@ -113,7 +113,7 @@ const FAULTS: Record<string, string> = {
 function headlineOf(issues: readonly Issue[], isLatest: boolean): string {
   const [worst] = issues;
   if (worst && fails(worst)) return `Failed: ${FAULTS[worst.rule!]}${isLatest ? "" : ", in an earlier turn"}`;
-  return worst?.severity === "medium" ? "Passed, but worth a look" : "No contradiction found";
+  return worst?.severity === "medium" ? "Worth a look" : "No contradiction found";
 }
 
 const list = new Intl.ListFormat("en-GB");
