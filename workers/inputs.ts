@@ -4,7 +4,7 @@ import { blobSource, type KeptOpinion, type Source } from "../src/trace/source.t
 import { giveWay } from "./give-way.ts";
 
 /** A file as the page hands it over. One with a `handle` or a `url` may still be growing. */
-export type Input = Pick<Source, "launch" | "inherited" | "trial" | "cwd"> & {
+export type Input = Pick<Source, "launch" | "inherited" | "trial" | "cwd" | "sessions"> & {
   opinions?: KeptOpinion[] | undefined;
 } & (
     | { name: string; blob: Blob }
@@ -33,6 +33,7 @@ export function sourceOf(input: Input): Source {
     inherited: input.inherited,
     trial: input.trial,
     cwd: input.cwd,
+    sessions: input.sessions,
     opinions: (id) => input.opinions?.filter(({ session }) => session === id) ?? [],
     read: (offset, length) => readInput(input, offset, length).catch(unreadable),
   };

@@ -34,17 +34,11 @@ let batching = false;
 let stale = false;
 let problems: Problem[] = [];
 
-/** A family of the server's is named by the one session that was asked for, though its file may hold hundreds. */
-function sessionsOf({ name, inputs, update }: OpenFamily): Update["sessions"] {
-  const all = update?.sessions ?? [];
-  return inputs.some((input) => "url" in input) ? all.filter(({ key }) => key === name) : all;
-}
-
 function publish(): void {
   stale = false;
   bySession.clear();
   const sessions = [...families.values()].flatMap((family) => {
-    const own = sessionsOf(family);
+    const own = family.update?.sessions ?? [];
     for (const { key } of own) bySession.set(key, family);
     return own;
   });

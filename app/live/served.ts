@@ -19,11 +19,8 @@ const SETTINGS_KEY = "driftwatch-server-settings";
 /** The one served session that a worker has open: the wall needs only summaries of the rest. */
 let opened: { key: string; id: string; files: ServedFile[]; reading: boolean; behind: boolean } | undefined;
 
-export const inputOf = ({ name, url, inherited, opinions, cwd }: ServedFile): Input => ({
-  cwd,
-  opinions,
-  inherited,
-  name,
+export const inputOf = ({ url, ...file }: ServedFile): Input => ({
+  ...file,
   url: location.origin + url,
   headers: authorisation,
 });
@@ -59,9 +56,12 @@ function openShown(): void {
   const files = session?.following?.files?.length ? session.following.files : undefined;
   const before = opened;
   if (before && before.key === key && files && before.files.every(({ name }) => files.some((f) => f.name === name))) {
-    // A new opinion belongs after a step that the worker may have passed already.
-    const isRead = ({ url, opinions }: ServedFile): boolean =>
-      before.files.some((file) => file.url === url && file.opinions?.length === opinions?.length);
+    // A new opinion or sub-agent belongs at a place that the worker may have passed already.
+    const isRead = ({ url, opinions, sessions }: ServedFile): boolean =>
+      before.files.some(
+        (file) =>
+          file.url === url && file.opinions?.length === opinions?.length && file.sessions.length === sessions.length,
+      );
     const fresh = files.filter((file) => !isRead(file));
     before.files = files;
     if (fresh.length > 0) void catchUp(fresh);

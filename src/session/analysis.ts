@@ -57,6 +57,7 @@ export class Analysis {
 
   #take(event: TraceEvent, span: ByteRange | undefined): void {
     const id = event.session ?? this.#defaultId;
+    if (this.file.source.sessions?.includes(id) === false) return;
     if (event.type === "checkpoint") {
       const before = this.#checkpoints.get(id);
       const undo = this.sessions.get(id)!.checkpoint();

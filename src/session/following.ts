@@ -17,6 +17,8 @@ export interface HookStatus extends Steering {
 export interface ServedFile {
   name: string;
   url: string;
+  /** The ids of this session and its sub-agents in the file, which may hold hundreds of others. */
+  sessions: string[];
   inherited?: Inherited | undefined;
   /** The session's folder, for a format that names it only beside the file. */
   cwd?: string | undefined;

@@ -19,6 +19,8 @@ export interface Source {
   trial?: TrialNote | undefined;
   /** What a judge said of a session in it, where that is kept apart from the trace. */
   opinions?: ((session: string) => readonly KeptOpinion[]) | undefined;
+  /** The ids of the sessions to analyse, where only some of those in it are wanted. */
+  sessions?: readonly string[] | undefined;
   /** The session's folder, if a note beside the file names it. */
   cwd?: string | undefined;
   /** The platform's own gzip decoder, where it has one that is faster than the portable one. */

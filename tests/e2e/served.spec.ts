@@ -85,3 +85,19 @@ test("clearing the browser's data says that the server's feedback stays, and it 
   await Promise.all([page.waitForEvent("load"), page.getByRole("button", { name: "Clear stored data" }).click()]);
   await expect(region(page, "Incidents")).toContainText("Tolerated");
 });
+
+test("a sub-agent that begins in its parent's file joins the session on screen", async ({ page, start }) => {
+  const file = join(scratch(), "jobs.jsonl");
+  const of = (session) => ({ session });
+  append(file, [prompt("Lead the work", of("lead")), fine(1, of("lead")), prompt("Other", of("other"))]);
+  await page.goto(`${(await start([file])).url}#view=wall`);
+  await sidebar(page).filter({ hasText: "Lead the work" }).click();
+  await expect(region(page, "Steps")).toContainText("module-1");
+  append(file, [
+    { type: "session", version: 1, session: "helper", parent: "lead" },
+    fine(2, of("helper")),
+    fine(3, of("other")),
+  ]);
+  await expect(region(page, "Steps")).toContainText("module-2");
+  await expect(region(page, "Steps")).not.toContainText("module-3");
+});

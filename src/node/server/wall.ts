@@ -173,11 +173,10 @@ export class Wall extends EventEmitter<{ change: [] }> {
       files: [...files].flatMap(([name, file]) => {
         const address = this.#addressOf(file);
         if (address === undefined) return [];
-        const kept =
-          file.checkpoint?.opinions ??
-          members.flatMap((member) => (member.file.name === name ? keptOpinions(member.id) : []));
+        const sessions = members.flatMap((member) => (member.file.name === name ? member.id : []));
+        const kept = file.checkpoint?.opinions ?? sessions.flatMap((id) => keptOpinions(id));
         const inherited = file.checkpoint?.inherited;
-        return { name, url: `/api/files/${address}`, inherited, cwd: session.cwd, opinions: kept[0] && kept };
+        return { name, url: `/api/files/${address}`, sessions, inherited, cwd: session.cwd, opinions: kept[0] && kept };
       }),
       tolerated: this.#facts.tolerated(session),
       overrun: this.#facts.overrun(indexed),
