@@ -6,6 +6,7 @@ import type { FollowedFile } from "./followed-file.ts";
 import { type FileToRead, type Jobs, jobsUnder } from "./jobs.ts";
 import type { Stamp } from "./media.ts";
 import { stemOf } from "./reading.ts";
+import { isWorthSnapshot } from "./resuming.ts";
 import { startThreads, threadsFor } from "./threads.ts";
 
 /** Small files are handed to a thread together, up to these. */
@@ -13,6 +14,8 @@ const BATCH_BYTES = 1_000_000;
 const BATCH_FILES = 50;
 /** A thread has its next batch at hand while its last is being saved. */
 const BATCHES_PER_THREAD = 3;
+/** A snapshot makes a reading up to a sixth slower, so of many files only the newest get one. */
+const MOST_SNAPSHOTS = 10;
 
 export type Waiting = readonly [file: FollowedFile, stamp: Stamp];
 
@@ -50,10 +53,10 @@ export async function surveyFiles(
   });
 }
 
-/** Newest first, with the files of one session together. */
+/** In the same order, with the files of one session together. */
 function batchesOf(waiting: readonly Waiting[]): Waiting[][] {
   const families = new Map<string, Waiting[]>();
-  for (const each of waiting.toSorted(([, a], [, b]) => b.modified - a.modified)) {
+  for (const each of waiting) {
     const stem = stemOf(each[0].name);
     if (!families.has(stem)) families.set(stem, []);
     families.get(stem)!.push(each);
@@ -73,10 +76,6 @@ function batchesOf(waiting: readonly Waiting[]): Waiting[][] {
   return batches;
 }
 
-async function toRead([file, { inode }]: Waiting): Promise<FileToRead> {
-  return { name: file.name, ...file.kinship, snapshot: await file.snapshot(inode) };
-}
-
 export interface BacklogOwner {
   settings: Settings;
   files: Iterable<FollowedFile>;
@@ -90,7 +89,13 @@ export async function readBacklog(waiting: readonly Waiting[], owner: BacklogOwn
   const count = threadsFor(waiting.reduce((total, [, { size }]) => total + size, 0));
   const threads = count > 0 ? startThreads(count, owner.settings) : undefined;
   const jobs = threads ?? jobsUnder(owner.settings, true);
-  const batches = batchesOf(waiting).values();
+  const newestFirst = waiting.toSorted(([, a], [, b]) => b.modified - a.modified);
+  const batches = batchesOf(newestFirst).values();
+  const likely = newestFirst.filter(([{ name }, stamp]) => isWorthSnapshot(name, stamp)).slice(0, MOST_SNAPSHOTS);
+  const toRead = async (each: Waiting): Promise<FileToRead> => {
+    const [file, { inode }] = each;
+    return { name: file.name, ...file.kinship, snapshot: await file.snapshot(inode), mayGoOn: likely.includes(each) };
+  };
   const readBatch = async (batch: Waiting[]): Promise<void> => {
     const before = batch.map(([{ checkpoint }]) => checkpoint);
     const reading = Promise.all(batch.map(toRead)).then(jobs.read);

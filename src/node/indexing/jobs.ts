@@ -11,11 +11,15 @@ import type { FileCheckpoint } from "../store/session-store.ts";
 import type { StoredSnapshot } from "../store/snapshots.ts";
 import { type Opened, openFile } from "./media.ts";
 import { hashOf, type Kinship, type MaskedReading, maskedReading, PRODUCT, partOf, stemOf } from "./reading.ts";
-import { beginReading, isWorthSnapshot, snapshotIfDue } from "./resuming.ts";
+import { beginReading, snapshotIfDue } from "./resuming.ts";
 
 export type NamedKinship = Kinship & { name: string };
 
-export type FileToRead = NamedKinship & { snapshot: StoredSnapshot | undefined };
+export interface FileToRead extends NamedKinship {
+  snapshot: StoredSnapshot | undefined;
+  /** It is to get a snapshot, if it has none yet. */
+  mayGoOn: boolean;
+}
 
 /** A file that was read to its end. With no checkpoint, it has gone or could not be opened. */
 export interface WholeReading {
@@ -58,7 +62,7 @@ export function jobsUnder(settings: Settings, polite: boolean) {
     try {
       opened = openFile(name);
       if (!opened) return async () => ({ sessions: [] });
-      const options = { settings, masker, inherited, polite, hashed: isWorthSnapshot(name, opened.stamp) };
+      const options = { settings, masker, inherited, polite, hashed: file.mayGoOn };
       const reading = await beginReading(name, opened, options, file.snapshot);
       const [isResumed, ends] = [reading.snapshotAt > 0, await opened.ends(opened.stamp.size)];
       await reading.catchUp(opened);
