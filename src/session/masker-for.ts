@@ -1,5 +1,5 @@
 import { Masker } from "../masking/masker.ts";
-import { readEntries } from "./queries/text.ts";
+import { readEntries, type StoredStep } from "./queries/text.ts";
 import type { Session } from "./session.ts";
 
 /** A long reading pauses this often, so that a worker or a server can answer others meanwhile. */
@@ -11,7 +11,25 @@ const SLICE_MS = 40;
  *
  * @example (await maskerFor(session)).clipped(incident.finding)
  */
-export async function maskerFor(session: Session, signal?: AbortSignal): Promise<Masker> {
+export function maskerFor(session: Session, signal?: AbortSignal): Promise<Masker> {
+  return learnFrom(session, (masker, step) => masker.learnStep(step), signal);
+}
+
+/** A masker for a digest, which quotes no output. It knows what `EntryCollector` learns for a stored one. */
+export function digestMaskerFor(session: Session): Promise<Masker> {
+  return learnFrom(session, (masker, step) => {
+    masker.skim(step.input);
+    masker.skimResult(step);
+    for (const text of [step.command ?? step.label, step.error]) masker.learn(text);
+    for (const { text, thinking } of step.words) if (!thinking) masker.learn(text);
+  });
+}
+
+async function learnFrom(
+  session: Session,
+  learnStep: (masker: Masker, step: StoredStep) => void,
+  signal?: AbortSignal,
+): Promise<Masker> {
   const masker = new Masker();
   masker.learn(session.cwd);
   let pauseAt = performance.now() + SLICE_MS;
@@ -21,7 +39,7 @@ export async function maskerFor(session: Session, signal?: AbortSignal): Promise
       pauseAt = performance.now() + SLICE_MS;
     }
     signal?.throwIfAborted();
-    if (entry.type === "step") masker.learnStep(entry.step);
+    if (entry.type === "step") learnStep(masker, entry.step);
     else masker.learn({ text: entry.text, data: entry.note.data });
   }
   return masker;

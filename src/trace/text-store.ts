@@ -22,9 +22,19 @@ const LAYOUT = {
   previous: [Int32Array, 1],
 } as const;
 
-/** A read fetches this much beyond its line: little after a jump, and more and more while steps are read in order. */
+/** A read fetches this much beyond its line: little after a jump, and much when a session is read from its start or in order. */
 const LEAST_AHEAD = 16 * 1024;
-const MOST_AHEAD = 512 * 1024;
+const MOST_AHEAD = 1024 * 1024;
+
+const NO_BLOCK: Block = { offset: 0, bytes: new Uint8Array(0) };
+/** Only this many stores keep their block, or a search of all sessions would leave all their files in memory. */
+const MOST_HOLDERS = 16;
+const holders = new Set<TextStore>();
+
+interface Block {
+  offset: number;
+  bytes: Uint8Array;
+}
 
 /** A session's bulk text. For a line file it holds only offsets, and reads the line again when asked. */
 export class TextStore {
@@ -33,8 +43,10 @@ export class TextStore {
   readonly #table = new Table(LAYOUT);
   readonly #held = new Map<TextId, TextEvent>();
   #span: ByteRange | undefined;
+  /** Where its first line starts. A file can hold many sessions. */
+  #start: number | undefined;
   #ordinals = [0, 0, 0, 0];
-  #block: { offset: number; bytes: Uint8Array } = { offset: 0, bytes: new Uint8Array(0) };
+  #block = NO_BLOCK;
   #line: { offset: number; events: TraceEvent[] } | undefined;
 
   /** It holds nothing else of the analysis, which can therefore be let go when a file has been read. */
@@ -53,6 +65,7 @@ export class TextStore {
     }
     if (span !== this.#span) this.#ordinals = [0, 0, 0, 0];
     this.#span = span;
+    this.#start ??= span.offset;
     const type = TEXT_TYPES.indexOf(event.type);
     columns.offset[id] = span.offset;
     columns.length[id] = span.length;
@@ -90,12 +103,7 @@ export class TextStore {
     if (this.#line?.offset === offset) return this.#line.events;
     let block = this.#block;
     if (offset < block.offset || offset + length > block.offset + block.bytes.length) {
-      const follows = Math.abs(offset - block.offset) < 2 * block.bytes.length;
-      const ahead = follows ? Math.min(2 * block.bytes.length + LEAST_AHEAD, MOST_AHEAD) : LEAST_AHEAD;
-      // Parallel calls interleave their lines, so the block starts a little before the line.
-      const start = Math.max(0, offset - (ahead >> 2));
-      block = { offset: start, bytes: await this.#lines.read(start, offset - start + length + ahead) };
-      this.#block = block;
+      block = await this.#fetch(offset, length);
     }
     const events: TraceEvent[] = [];
     const context = { path: this.#lines.name, warn: (): void => undefined };
@@ -108,5 +116,24 @@ export class TextStore {
     }
     this.#line = { offset, events };
     return events;
+  }
+
+  async #fetch(offset: number, length: number): Promise<Block> {
+    const [first, last, before] = [this.#start!, this.#span!, this.#block];
+    const inOrder = offset - first < LEAST_AHEAD || Math.abs(offset - before.offset) < 2 * before.bytes.length;
+    const ahead = inOrder ? MOST_AHEAD : LEAST_AHEAD;
+    // Parallel calls interleave their lines, so the block starts a little before the line.
+    const start = Math.min(offset, Math.max(first, offset - (ahead >> 3)));
+    const end = Math.max(offset + length, Math.min(offset + length + ahead, last.offset + last.length));
+    const block = { offset: start, bytes: await this.#lines.read(start, end - start) };
+    this.#block = block;
+    holders.delete(this);
+    holders.add(this);
+    if (holders.size > MOST_HOLDERS) {
+      const oldest = holders.values().next().value!;
+      holders.delete(oldest);
+      [oldest.#block, oldest.#line] = [NO_BLOCK, undefined];
+    }
+    return block;
   }
 }

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { toStep } from "../../src/facts/step.ts";
 import { Transcript } from "../../src/review/transcript.ts";
+import { digestOfOpen } from "../../src/session/digest-of.ts";
 import { maskerFor } from "../../src/session/masker-for.ts";
 import { handover } from "../../src/session/queries/explain.ts";
 import { transcriptOf } from "../../src/session/session-review.ts";
@@ -17,6 +18,7 @@ test("wherever a label cuts a secret that the session showed, none of it leaves"
     const texts = [
       (await maskerFor(session)).clipped(handover(session, 0)),
       await transcriptOf(session),
+      JSON.stringify(await digestOfOpen(session)),
       ...(await Promise.all(["md", "html", "jsonl"].map((format) => exported(session, { format })))),
     ];
     for (const text of texts) {
