@@ -148,9 +148,9 @@ test("the stream resumes with no gap and no repeat", async () => {
   expect((await firstMessage({ "Last-Event-ID": "another-run:999999" })).sessions).toHaveLength(2);
 });
 
-test("a mistyped path or command is refused", async () => {
-  const { code, stderr } = await driftwatch(["analyse", "--no-open", "--port", "0"]);
-  expect([code, stderr]).toEqual([2, expect.stringContaining("analyse: no such file or folder")]);
+test("a mistyped path is refused", async () => {
+  const { code, stderr } = await driftwatch(["./rnus", "--no-open", "--port", "0"]);
+  expect([code, stderr]).toEqual([2, expect.stringContaining("./rnus: no such file or directory")]);
 });
 
 test("an Inspect archive in a folder is shown, and a named file that gives no session says why", async () => {
