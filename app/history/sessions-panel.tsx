@@ -9,7 +9,7 @@ import { MEASURE_WORDS, type TrendMeasure } from "../../src/runs/history/trends.
 import { usePendingWords } from "../live/store.ts";
 import { type FieldChanges, queryWith, useFields } from "../stores/fields.ts";
 import { go } from "../stores/place.ts";
-import { Badge, Button, formatCount, Notice, Panel, plural, Row, Table } from "../ui/index.ts";
+import { Badge, Button, formatCount, formatDay, Notice, Panel, plural, Row, Table } from "../ui/index.ts";
 import { SessionLink } from "./links.tsx";
 import styles from "./sessions.module.css";
 import { type Origin, useSessionPage } from "./source.ts";
@@ -47,12 +47,11 @@ function pageOfProblem({ list, problems }: HistoryReport, name: string, from = 0
   return { rows, count: steps.length, next: from + PAGE_ROWS < steps.length ? from + PAGE_ROWS : undefined };
 }
 
-const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
 const TIME = new Intl.DateTimeFormat(undefined, { hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
 
 /** A column that no session of the page fills is left out. */
 function Rows({ rows }: Page): ReactNode {
-  const days = rows.map(({ startedAt }) => (startedAt === undefined ? "No date" : DAY.format(startedAt)));
+  const days = rows.map(({ startedAt }) => (startedAt === undefined ? "No date" : formatDay(startedAt)));
   const [hasModels, hasCosts] = [rows.some(({ model }) => model !== NO_MODEL), rows.some(({ cost }) => cost !== null)];
   return (
     <Table label="Sessions">

@@ -1,5 +1,4 @@
 import type { WallChanges } from "../../src/live/protocol.ts";
-import { needsPerson, standingOf } from "../../src/live/state.ts";
 import type { Settings } from "../../src/monitor/settings.ts";
 import type { ServedFile } from "../../src/session/following.ts";
 import type { SessionSummary } from "../../src/session/session.ts";
@@ -7,7 +6,8 @@ import type { Input } from "../../workers/inputs.ts";
 import { changeSettings, closeFamily, familyGrew, familyOf, openFamily, publishNow } from "../engine/families.ts";
 import { CrashError } from "../engine/pool.ts";
 import { useActivity, whileBusy } from "../stores/activity.ts";
-import { go, showSession, usePlace } from "../stores/place.ts";
+import { go, usePlace } from "../stores/place.ts";
+import { arriveWhenIdle } from "./arrival.ts";
 import { watchForAttention } from "./attention.ts";
 import { authorisation } from "./server.ts";
 import { changeSessions, useLive } from "./store.ts";
@@ -142,36 +142,6 @@ function take({ sessions: some, grown, keys, unread, read, stored, more, outages
   openShown();
   if (justArrived && sessions.length > 0) arriveWhenIdle();
   justArrived &&= unread > 0 && sessions.length === 0;
-}
-
-/** Waits for any files that are being opened, then picks the first view unless the user has already chosen one. */
-function arriveWhenIdle(): void {
-  const look = (): void => {
-    if (useActivity.getState().jobs > 0) return;
-    stop();
-    if (location.hash === "") arrive();
-  };
-  const stop = useActivity.subscribe(look);
-  look();
-}
-
-/** Fewer sessions than this fit on the wall, and have little to teach. */
-const HISTORY_FROM = 5;
-
-function isAllHistory(sessions: readonly SessionSummary[], unread: number): boolean {
-  if (useLive.getState().outages.some(({ clearedAt }) => clearedAt === undefined)) return false;
-  const states = sessions.map((session) => standingOf(session, Date.now()).state);
-  const past = states.filter((state) => state === "finished").length;
-  // The latest files are read first, so once one is over, so are those that are left.
-  return past > 0 && past + unread >= HISTORY_FROM && !states.some(needsPerson);
-}
-
-/** Shows the session if the server follows one file with one session, History if none needs the user, and else the wall. */
-function arrive(): void {
-  const { following, sessions } = useLive.getState();
-  const named = [...sessions.values()].filter(({ file }) => file === following[0]?.replaceAll("\\", "/"));
-  if (following.length === 1 && named.length === 1) showSession(named[0]!.key);
-  else go({ view: isAllHistory([...sessions.values()], useLive.getState().unread) ? "history" : "wall" });
 }
 
 /**

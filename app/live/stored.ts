@@ -1,6 +1,9 @@
 /** The stream has only what is live or recent. These ask the server for other sessions. */
+
 import { useEffect, useState } from "react";
 import type { SessionSummary } from "../../src/session/session.ts";
+import { reportProblems } from "../stores/activity.ts";
+import { messageOf } from "../ui/format.ts";
 import { hasServer, serverFetch } from "./server.ts";
 import { useLive } from "./store.ts";
 
@@ -10,6 +13,8 @@ const REFRESH_MS = 2000;
 export async function fetchSessions(fields: Record<string, string>): Promise<SessionSummary[]> {
   return (await (await serverFetch(`/api/sessions?${new URLSearchParams(fields)}`)).json()).sessions;
 }
+
+const report = (error: unknown): void => reportProblems([{ file: "The list of sessions", message: messageOf(error) }]);
 
 /** The server's latest sessions, or those with a tag, by key. It is undefined until they have come. */
 export function useStoredSessions(limit: number, tag?: string): ReadonlyMap<string, SessionSummary> | undefined {
@@ -26,9 +31,9 @@ export function useStoredSessions(limit: number, tag?: string): ReadonlyMap<stri
         const list = await fetchSessions({ limit: String(limit), ...(tag && { with: tag }) });
         setSessions(new Map(list.map((session) => [session.key, session])));
       }
-      setTimeout(() => isShown && void look(), REFRESH_MS);
+      setTimeout(() => isShown && look().catch(report), REFRESH_MS);
     };
-    void look();
+    look().catch(report);
     return () => {
       isShown = false;
     };

@@ -1,4 +1,3 @@
-import { CircleCheck, CircleX } from "lucide-react";
 import type { ReactNode } from "react";
 import { type Critique, DIMENSIONS, type Dimension, type Issue, type Severity } from "../../src/review/critique.ts";
 import { StepLink } from "../charts/step-link.tsx";
@@ -11,14 +10,6 @@ const DIMENSION_WORDS: Record<Dimension, string> = {
   completeness: "Completeness",
   risk_safety: "Safety",
 };
-
-export function Verdict({ passed, children }: { passed: boolean; children?: ReactNode }): ReactNode {
-  return (
-    <Badge tone={passed ? "good" : "bad"} icon={passed ? CircleCheck : CircleX}>
-      {children ?? (passed ? "Passed" : "Failed")}
-    </Badge>
-  );
-}
 
 function Score({ label, value }: { label: string; value: number }): ReactNode {
   const tone = value < 0.4 ? "bad" : value <= 0.7 ? "warn" : "good";

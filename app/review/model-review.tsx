@@ -1,4 +1,4 @@
-import { Send } from "lucide-react";
+import { CircleCheck, CircleX, Send } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { create } from "zustand";
 import type { Critique } from "../../src/review/critique.ts";
@@ -6,8 +6,8 @@ import { ask } from "../engine/families.ts";
 import { area } from "../engine/pool.ts";
 import { useMay } from "../live/access.ts";
 import { serverPost } from "../live/server.ts";
-import { Button, capitalise, Dialog, formatBytes, messageOf, Notice, Row } from "../ui/index.ts";
-import { CritiqueBody, Verdict } from "./critique-card.tsx";
+import { Badge, Button, capitalise, Dialog, formatBytes, messageOf, Notice, Row } from "../ui/index.ts";
+import { CritiqueBody } from "./critique-card.tsx";
 import styles from "./review.module.css";
 import { useReviewer } from "./use-reviewer.ts";
 
@@ -28,7 +28,9 @@ export function ModelCritiques({ critiques, source }: { critiques: readonly Crit
     <div key={critique.reviewer} className={styles.section}>
       <Row>
         <h3>{capitalise(critique.reviewer)} reviewer</h3>
-        <Verdict passed={critique.passed} />
+        <Badge tone={critique.passed ? "good" : "bad"} icon={critique.passed ? CircleCheck : CircleX}>
+          {critique.passed ? "Passed" : "Failed"}
+        </Badge>
         <span className="quiet">{source}</span>
       </Row>
       <CritiqueBody critique={critique} linked />

@@ -8,7 +8,7 @@ import { serverFetch } from "../live/server.ts";
 import { INCIDENT_WORDS, incidentTone, stateOf, titleOf } from "../session/state.ts";
 import { setStep, usePlace } from "../stores/place.ts";
 import { useSessions } from "../stores/sessions.ts";
-import { Badge, Button, messageOf, Notice, Prose, plural, Row, type Tone, View } from "../ui/index.ts";
+import { Badge, Button, formatDay, messageOf, Notice, Prose, plural, Row, type Tone, View } from "../ui/index.ts";
 import { EntryCells } from "./entry-row.tsx";
 import styles from "./search.module.css";
 
@@ -88,11 +88,13 @@ export default function KeptSession(): ReactNode {
   if (!session) return null;
   const { entries, error } = loaded?.key === key ? loaded : {};
   const { word, tone, icon } = stateOf(session);
-  const day = new Date(session.updatedAt!).toLocaleDateString(undefined, { dateStyle: "medium" });
+
   return (
     <View
       title={clip(titleOf(session), TITLE_LENGTH)}
-      about={[projectOf(session), day, plural(session.steps, "step"), session.model].filter(Boolean).join(" · ")}
+      about={[projectOf(session), formatDay(session.updatedAt), plural(session.steps, "step"), session.model]
+        .filter(Boolean)
+        .join(" · ")}
       actions={
         <Badge tone={tone} icon={icon}>
           {word}

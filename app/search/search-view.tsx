@@ -9,7 +9,7 @@ import { useLive } from "../live/store.ts";
 import { stateOf, titleOf } from "../session/state.ts";
 import { useLasting } from "../stores/lasting.ts";
 import { sessionHref } from "../stores/place.ts";
-import { Badge, Button, Notice, plural, Row, View } from "../ui/index.ts";
+import { Badge, Button, formatDay, Notice, plural, Row, View } from "../ui/index.ts";
 import { EntryCells } from "./entry-row.tsx";
 import { showSearch, useSearchText } from "./query.ts";
 import styles from "./search.module.css";
@@ -41,7 +41,7 @@ function Found({ found, text }: { found: SearchAnswer["found"][0]; text: string 
   const query = parseQuery(text, Date.now());
   const pattern = patternOf(query);
   const time = session.startedAt ?? session.updatedAt;
-  const day = time && new Date(time).toLocaleDateString(undefined, { dateStyle: "medium" });
+  const day = time && formatDay(time);
   const link = (step?: number): string => sessionHref(session.key, step || undefined);
   return (
     <li className={styles.session}>

@@ -90,6 +90,8 @@ export function useSearch(text: string, sessions: number, hitsPerSession: number
   const stage = useLive(({ connection, unread }) => `${connection} ${Math.ceil(unread / FILES_PER_REPEAT)}`);
   const count = useSearchedCount();
   const isLoading = useActivity(({ jobs }) => jobs > 0);
+  // One more session repeats the search, except while they are pouring in.
+  const settledCount = useLive(({ unread }) => unread > 0) || isLoading ? undefined : count;
   // biome-ignore lint/correctness/useExhaustiveDependencies: what there is to search changes with these
   useEffect(() => {
     if (!text.trim()) return setAnswer(undefined);
@@ -104,6 +106,6 @@ export function useSearch(text: string, sessions: number, hitsPerSession: number
       isLatest = false;
       clearTimeout(timer);
     };
-  }, [text, sessions, hitsPerSession, stage, isLoading, useLive.getState().unread > 0 || isLoading || count]);
+  }, [text, sessions, hitsPerSession, stage, isLoading, settledCount]);
   return answer;
 }

@@ -45,6 +45,9 @@ export const formatDuration = known((ms) => {
   return seconds < 3600 ? pair(seconds, "m", "s") : pair(Math.round(seconds / 60), "h", "m");
 });
 
+/** Milliseconds since 1970 as a date in the user's zone. */
+export const formatDay = known(new Intl.DateTimeFormat(undefined, { dateStyle: "medium" }).format);
+
 /** Milliseconds since 1970 as a date and time in the user's zone. */
 export const formatTime = known((time) =>
   new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" }),

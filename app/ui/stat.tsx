@@ -1,6 +1,5 @@
 import type { ReactNode } from "react";
 import styles from "./stat.module.css";
-import type { Tone } from "./tone.ts";
 
 /** A row of `Stat`s. */
 export function Stats({ children }: { children: ReactNode }): ReactNode {
@@ -11,16 +10,13 @@ interface StatProps {
   label: string;
   value: ReactNode;
   hint?: ReactNode;
-  tone?: Tone;
 }
 
-export function Stat({ label, value, hint, tone }: StatProps): ReactNode {
+export function Stat({ label, value, hint }: StatProps): ReactNode {
   return (
     <div>
       <dt className="quiet">{label}</dt>
-      <dd className={styles.value} data-tone={tone}>
-        {value}
-      </dd>
+      <dd className={styles.value}>{value}</dd>
       {hint && <dd className="quiet">{hint}</dd>}
     </div>
   );

@@ -1,8 +1,6 @@
 import { Play, Square, X } from "lucide-react";
 import type { ReactNode } from "react";
-import { LIVE_STATES, needsPerson, type Standing, standingOf } from "../../src/live/state.ts";
-import type { SessionSummary } from "../../src/session/session.ts";
-import { groupBy } from "../../src/trace/group-by.ts";
+import { LIVE_STATES, needsPerson, standingOf } from "../../src/live/state.ts";
 import { IndexProgress } from "../live/index-progress.tsx";
 import { canPick, stopFollowing } from "../live/picked.ts";
 import { startReplay, stopReplay } from "../live/replay.ts";
@@ -10,20 +8,14 @@ import { isAway, judgedAt, useLive } from "../live/store.ts";
 import { showSearch } from "../search/query.ts";
 import { useSearch } from "../search/use-search.ts";
 import { setFields, useFields } from "../stores/fields.ts";
-import { useLasting } from "../stores/lasting.ts";
 import { Button, formatCount, Notice, Row, Segmented, View } from "../ui/index.ts";
 import { OutageList } from "./outage-list.tsx";
-import { SessionCard } from "./session-card.tsx";
+import { type Entry, Section } from "./section.tsx";
 import { STATE_LOOKS } from "./states.ts";
 import { SteeringDialog } from "./steering-dialog.tsx";
 import { WallActions } from "./wall-actions.tsx";
 import styles from "./wall-view.module.css";
 
-type Entry = Standing & { session: SessionSummary };
-
-/** Cards are drawn this many at a time, however many thousands of sessions there are. */
-const PAGE = 48;
-const FIRST_OF_SERVICE = 6;
 /** The box also finds sessions by what is in their steps, up to this many. */
 const MOST_FOUND = 500;
 
@@ -40,59 +32,6 @@ function matches({ session, reason }: Entry, words: string[]): boolean {
   const { title, cwd, service, agentVersion, key, format, model, current } = session;
   const text = [title, cwd, service, agentVersion, key, format, model, current?.label, reason].join("\n").toLowerCase();
   return words.every((word) => text.includes(word));
-}
-
-function Cards({
-  name,
-  entries,
-  now,
-  first,
-}: {
-  name: string;
-  entries: Entry[];
-  now: number;
-  first: number;
-}): ReactNode {
-  const [shown, setShown] = useLasting(`cards of ${name}`, first);
-  return (
-    <>
-      <ul>
-        {entries.slice(0, shown).map(({ session, state, reason }) => (
-          <SessionCard
-            key={session.key}
-            session={session}
-            state={state}
-            reason={reason}
-            quietMinutes={Math.floor((now - (session.updatedAt ?? now)) / 60_000)}
-          />
-        ))}
-      </ul>
-      {entries.length > shown && <Button onClick={() => setShown(shown + 2 * PAGE)}>Show more</Button>}
-    </>
-  );
-}
-
-/** Sessions of no service come first, then each service's under its name, so that a busy one hides no other. */
-function Section({ title, entries, now }: { title: string; entries: Entry[]; now: number }): ReactNode {
-  if (entries.length === 0) return null;
-  const services = [...groupBy(entries, ({ session }) => session.service ?? "")].sort(([a], [b]) => a.localeCompare(b));
-  return (
-    <section aria-label={title} className={styles.section}>
-      <h2>
-        {title} <span>{formatCount(entries.length)}</span>
-      </h2>
-      {services.map(([service, its]) => (
-        <section key={service} aria-label={service || undefined} className={styles.section}>
-          {service && (
-            <h3>
-              {service} <span>{formatCount(its.length)}</span>
-            </h3>
-          )}
-          <Cards name={`${title} ${service}`} entries={its} now={now} first={service ? FIRST_OF_SERVICE : PAGE} />
-        </section>
-      ))}
-    </section>
-  );
 }
 
 function Empty(): ReactNode {

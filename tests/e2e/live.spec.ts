@@ -202,11 +202,7 @@ test("a note outlasts its card's move, can be withdrawn, and a stop shows after 
   await shown.getByRole("button", { name: "1 note and a stop on the way" }).click();
   const dialog = page.getByRole("dialog");
   await expectAccessible(page);
-  await dialog
-    .getByRole("listitem")
-    .filter({ hasText: "Look at auth.ts" })
-    .getByRole("button")
-    .dblclick({ delay: 200 });
+  await dialog.getByRole("listitem").filter({ hasText: "Look at auth.ts" }).getByRole("button").click();
   await expect(dialog.getByRole("listitem")).toHaveText([/A stop/]);
   await page.keyboard.press("Escape");
   const answers = JSON.stringify(await agent.run("ls"));

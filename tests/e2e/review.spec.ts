@@ -113,6 +113,8 @@ test("with a server, stages stream in and the queue survives a restart", async (
     await openReview(page);
     await page.getByRole("textbox", { name: "Task" }).fill("Announce the outage");
     await page.getByLabel("Exposure").selectOption("high");
+    await page.getByRole("link", { name: "Wall" }).click();
+    await openReview(page);
     await button(page, "Run task").click();
     const run = region(page, "Run");
     await expect(run).toContainText("declared to have high exposure");

@@ -126,6 +126,24 @@ test("Try again on an empty tank adds the fuel that it needs, and is no failed a
   }
 });
 
+test("a task's dialog outlasts its card's move", async ({ page }) => {
+  const home = scratch();
+  const agent = await startTask(home);
+  await agent.plan("build");
+  const server = await serve([], { home });
+  try {
+    await page.goto(`${server.url}#view=wall`);
+    await region(page, "Working").getByRole("button", { name: "Add fuel" }).click();
+    await page.getByRole("spinbutton").fill("37");
+    for (let attempt = 0; attempt < 3; attempt++) await agent.work(FAIL);
+    await agent.decide();
+    await expect(page.locator('section[aria-label="Need you"]')).toContainText("has used all its attempts");
+    await expect(page.getByRole("spinbutton")).toHaveValue("37");
+  } finally {
+    await server.stop();
+  }
+});
+
 test("a dropped workspace opens, and its panel follows the cursor", async ({ page }) => {
   const agent = await startTask(scratch());
   await agent.plan("a b");
