@@ -50,5 +50,8 @@ test("the example of reading a trace prints its actions", () => {
 
 test("the review of a sample prints what the manual shows", async () => {
   const [, path, shown] = /\$ driftwatch review (.*?)\n(.*?)```/s.exec(readFileSync("docs/check-a-done.md", "utf8"));
-  expect(await driftwatch(["review", resolve(path)])).toMatchObject({ code: 1, stdout: shown });
+  expect(await driftwatch(["review", resolve(path)])).toMatchObject({
+    code: 1,
+    stdout: shown.replace(path, resolve(path)),
+  });
 });
