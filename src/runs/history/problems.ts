@@ -1,5 +1,15 @@
 import type { CauseKind, Spent } from "../../session/setbacks/setback.ts";
-import { type CauseGroup, commonest, groupStrikes, provenWay, type Strike, sessionsOf, waysOf } from "./grouping.ts";
+import { groupBy } from "../../trace/group-by.ts";
+import {
+  type CauseGroup,
+  commonest,
+  groupStrikes,
+  provenWay,
+  type Strike,
+  sessionsOf,
+  type Way,
+  waysOf,
+} from "./grouping.ts";
 import { describeWay, draftLine, type ProblemClass, problemClassOf, summaryOfCause } from "./lines.ts";
 import type { SessionRow } from "./session-row.ts";
 
@@ -95,6 +105,14 @@ function spentOn(strikes: readonly Strike[], list: readonly SessionRow[]): Recur
   return total;
 }
 
+/** Ways that differ only in what their words leave out are one. */
+function inWords(ways: readonly Way[]): RecurringProblem["worked"] {
+  return Array.from(groupBy(ways, describeWay), ([text, alike]) => {
+    const { session, step } = alike[0]!;
+    return { text, session, step, times: alike.reduce((sum, { times }) => sum + times, 0) };
+  }).sort((a, b) => b.times - a.times);
+}
+
 interface Project {
   name: string;
   /** Its sessions, the oldest first. */
@@ -134,9 +152,7 @@ function describe(group: CauseGroup, { name: project, sessions, list, dealtWith 
     examples: strikes.flatMap(({ session, setback: { step } }, index) =>
       session === strikes[index - 1]?.session ? [] : { session, step },
     ),
-    worked: ways
-      .slice(0, WAYS_SHOWN)
-      .map((way) => ({ text: describeWay(way), times: way.times, session: way.session, step: way.step })),
+    worked: inWords(ways).slice(0, WAYS_SHOWN),
     times: strikes.length,
     fix: line ?? null,
     trend: Array.from({ length: parts }, (_, part) => shareOf(sessions.slice(edge(part), edge(part + 1)))),

@@ -194,6 +194,15 @@ test("a call with other arguments is not the same call tried again", async () =>
   expect((await problemsIn(several(2, query)))[0].worked).toMatchObject([{ text: "Made the call another way" }]);
 });
 
+test("ways that read the same are listed once", async () => {
+  const rejected = fails("gen --all", "error: unknown option '--all'");
+  const mended = (letters) => passes(`gen ${[...letters].map((letter) => `--${letter}`).join(" ")}`);
+  const [{ worked }] = await problemsIn(
+    ["abcdefgh", "abcdefgh", "ijklmnop"].map((letters, at) => claudeSession(at, [rejected, mended(letters)])),
+  );
+  expect(worked).toMatchObject([{ times: 3 }]);
+});
+
 test("a change of model is called worse only on enough sessions", async () => {
   const stuck = Array(10).fill(red);
   const changeWith = async (count) => {
