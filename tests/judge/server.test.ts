@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
@@ -95,7 +95,6 @@ async function hookedIntoDoubt(server) {
   await agent.prompt(TASK);
   for (let steps = 1; steps < 20; steps++) {
     await agent.run("npm test", FAILURE);
-    // One answer serves both only once the server has found the transcript beside the hooks.
     await until(async () => (await server.sessions()).find(({ format }) => format === "claude-code"));
     if ((await withSteps(server, steps)).action === "gather") return { agent, steps };
   }
@@ -116,6 +115,32 @@ it("asks once for a hooked session, and both its hooks and its transcript take t
   writeFileSync(archived, gzipSync(readFileSync(agent.path)));
   const { stdout } = await driftwatch(["analyze", "--json", archived], { home: server.home });
   expect(JSON.parse(stdout).incidents).toHaveLength(1);
+});
+
+it("asks once when the transcript is found only after its hooks were in doubt", async () => {
+  const { model, server } = await judged(() => verdict(0.95));
+  const agent = hookedAgent(server, "nudge");
+  const elsewhere = hookedAgent({ home: scratch(), post: async () => Response.json({}) }, "nudge", {
+    transcript: true,
+  });
+  await Promise.all([agent, elsewhere].map(({ prompt }) => prompt(TASK)));
+  const run = () => Promise.all([agent, elsewhere].map(({ run }) => run("npm test", FAILURE)));
+  const copy = () =>
+    append(
+      agent.path,
+      readFileSync(elsewhere.path, "utf8").slice(existsSync(agent.path) ? readFileSync(agent.path, "utf8").length : 0),
+    );
+  let steps = 0;
+  do await run();
+  while ((await withSteps(server, ++steps)).action !== "gather");
+  await answered(model);
+  copy();
+  await until(async () => (await server.sessions()).find(({ format }) => format === "claude-code"));
+  await sleep(500);
+  await run();
+  copy();
+  expect(await withSteps(server, steps + 1)).toMatchObject({ format: "claude-code", action: "correct" });
+  expect(model.requests).toHaveLength(1);
 });
 
 it("answers hooks while the judge is silent, as a server without one does", async () => {
