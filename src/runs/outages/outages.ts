@@ -1,8 +1,18 @@
 /** Raises and clears outages. It has no clock and no store: the caller passes the time, and keeps the watch. */
 import { keyOf } from "../../session/setbacks/setback.ts";
 import type { Outage } from "./outage.ts";
-import { ALARM_THRESHOLD, hasFallen, moveOn, type Rise, riseOf, trim } from "./rate-chart.ts";
+import {
+  ALARM_THRESHOLD,
+  hasFallen,
+  moveOn,
+  type RateChart,
+  type Rise,
+  raisedFrom,
+  riseOf,
+  trim,
+} from "./rate-chart.ts";
 import { addSession, type OpenOutage, outageOf, type ServiceWatch, SHORTEST_WAIT } from "./service-watch.ts";
+import { riseOfStreak } from "./streak.ts";
 import type { Symptom } from "./symptoms.ts";
 
 /** A cause belongs to an outage that has this share of its sessions, and can name one if it has this share of those. */
@@ -11,6 +21,8 @@ const OVERLAP = 0.7;
 const GIVEN_UP_AFTER = 12 * 3_600_000;
 /** A session's own alert waits no longer than this to see whether an outage explains it. */
 const LONGEST_WAIT = 3 * 60_000;
+/** How common a cause has become is measured over this many of its sessions. */
+const MEASURED_OVER = 32;
 const CAUSES_KEPT = 100;
 const AFFECTED_KEPT = 500;
 
@@ -18,12 +30,18 @@ const sessionsIn = (hits: Rise["hits"]): number[] => hits.map(([, session]) => s
 
 type StreamRise = Rise & { version: string | undefined };
 
-const risesOf = ({ streams }: ServiceWatch, cause: string, threshold?: number): StreamRise[] =>
-  streams.flatMap(({ charts, version }) => (charts[cause] ? { ...riseOf(charts[cause], threshold), version } : []));
+/** The chart knows best where a rise began, so the streak speaks only where it is ahead and the chart has no alarm. */
+function riseIn(chart: RateChart): Rise {
+  const [rise, streak] = [riseOf(chart), riseOfStreak(chart)];
+  return streak && streak.sum > rise.sum && rise.sum <= ALARM_THRESHOLD ? streak : rise;
+}
+
+const risesOf = ({ streams }: ServiceWatch, cause: string): StreamRise[] =>
+  streams.flatMap(({ charts, version }) => (charts[cause] ? { ...riseIn(charts[cause]), version } : []));
 
 /** A cause's highest rise, in the whole service or in one version. */
-const highestRise = (watch: ServiceWatch, cause: string, threshold?: number): StreamRise | undefined =>
-  risesOf(watch, cause, threshold).sort((a, b) => b.sum - a.sum)[0];
+const highestRise = (watch: ServiceWatch, cause: string): StreamRise | undefined =>
+  risesOf(watch, cause).sort((a, b) => b.sum - a.sum)[0];
 
 function share(watch: ServiceWatch, sessions: readonly number[], cause: string): number {
   const met = new Set(sessionsIn(watch.streams[0]!.charts[cause]?.hits ?? []));
@@ -40,19 +58,19 @@ function setAside(watch: ServiceWatch, cause: string, onset: number): void {
 }
 
 /** The narrowest cause that has risen in the same sessions as `alarmed`. */
-function bestName(watch: ServiceWatch, alarmed: string, sessions: readonly number[], threshold: number): string {
+function bestName(watch: ServiceWatch, alarmed: string, sessions: readonly number[]): string {
   const fits = (cause: string): boolean =>
     !outageOf(watch, cause) &&
     share(watch, sessions, cause) >= OVERLAP &&
-    highestRise(watch, cause, threshold)!.sum > threshold / 2;
+    highestRise(watch, cause)!.sum > ALARM_THRESHOLD / 2;
   const breadthOf = (cause: string): number => watch.causes[cause]!.breadth;
   return [alarmed, ...Object.keys(watch.causes).filter(fits)].sort((a, b) => breadthOf(a) - breadthOf(b))[0]!;
 }
 
-function begin(watch: ServiceWatch, cause: string, threshold: number, now: number): OpenOutage {
+function begin(watch: ServiceWatch, cause: string, now: number): OpenOutage {
   // It is one version's outage only if the whole service hardly shows it.
-  const whole = risesOf(watch, cause, threshold)[0]!;
-  const { hits, usual, version } = whole.sum > threshold / 2 ? whole : highestRise(watch, cause, threshold)!;
+  const whole = risesOf(watch, cause)[0]!;
+  const { hits, usual, version } = whole.sum > ALARM_THRESHOLD / 2 ? whole : highestRise(watch, cause)!;
   const [[first, onset], [last, latest]] = [hits[0]!, hits.at(-1)!];
   const span = Math.max(hits.length, latest - onset + 1);
   setAside(watch, cause, onset);
@@ -73,25 +91,28 @@ function begin(watch: ServiceWatch, cause: string, threshold: number, now: numbe
   };
   for (const session of affected) addSession(outage, session);
   const traffic = Math.min(1, (last - first + 1) / span);
-  return { outage, causes: [cause], version, usual: usual * traffic, raised: hits.length / span };
+  const raised = Math.max(hits.length / span, raisedFrom(usual) * traffic);
+  return { outage, causes: [cause], version, usual: usual * traffic, raised, raisedAt: watch.streams[0]!.places };
 }
 
 /** Raises an outage for each cause that has just struck and has become common, unless another one explains it. */
-export function raiseOutages(watch: ServiceWatch, now: number, threshold = ALARM_THRESHOLD): Outage[] {
+export function raiseOutages(watch: ServiceWatch, now: number): Outage[] {
   const raised: Outage[] = [];
   const struck = Object.entries(watch.causes).filter(([, { seenAt }]) => seenAt === now);
   const alarms = struck.flatMap(([cause, { breadth }]) => {
-    const rise = outageOf(watch, cause) ? undefined : highestRise(watch, cause, threshold);
-    return rise && rise.sum > threshold ? { cause, breadth, rise } : [];
+    const rise = outageOf(watch, cause) ? undefined : highestRise(watch, cause);
+    return rise && rise.sum > ALARM_THRESHOLD ? { cause, breadth, rise } : [];
   });
   // The cause with the most sessions comes first, so that it takes in its parts.
   alarms.sort((a, b) => b.rise.hits.length - a.rise.hits.length || a.breadth - b.breadth);
   for (const { cause, rise } of alarms) {
     if (outageOf(watch, cause)) continue;
     const sessions = sessionsIn(rise.hits);
-    let open = watch.open.find(({ causes }) => share(watch, sessions.slice(-2 * threshold), causes[0]!) >= OVERLAP);
+    let open = watch.open.find(
+      ({ causes }) => share(watch, sessions.slice(-2 * ALARM_THRESHOLD), causes[0]!) >= OVERLAP,
+    );
     if (!open) {
-      open = begin(watch, bestName(watch, cause, sessions, threshold), threshold, now);
+      open = begin(watch, bestName(watch, cause, sessions), now);
       watch.open.push(open);
       raised.push(open.outage);
     }
@@ -106,17 +127,25 @@ export function clearOutages(watch: ServiceWatch, now: number): Outage[] {
   const all = watch.streams[0]!;
   const firstRunning = Object.entries(watch.running).find(([, until]) => until > now)?.[0];
   const settled = firstRunning === undefined ? all.places : Number(firstRunning) - 1;
-  const over = watch.open.filter(({ causes, version, usual, raised }) => {
+  const over = watch.open.filter((open) => {
+    const { causes, version, usual, raisedAt = 0 } = open;
     const cause = causes[0]!;
     // A version's hits are set among all the service's sessions, so that rolling it back ends its outage.
     const hits = watch.streams.find((stream) => stream.version === version)?.charts[cause]?.hits ?? [];
     const { from } = all.charts[cause]!;
     const places = sessionsIn(hits).filter((place) => place > from && place <= settled);
-    return hasFallen(places, from, settled, usual, raised) || now - watch.causes[cause]!.seenAt > GIVEN_UP_AFTER;
+    // An outage that is raised while many sessions run looks milder than it is.
+    const first = places.at(-MEASURED_OVER - 1);
+    if (first) open.raised = Math.max(open.raised, MEASURED_OVER / (places.at(-1)! - first));
+    const isOver = settled >= raisedAt && hasFallen(places, from, settled, usual, open.raised);
+    return isOver || now - watch.causes[cause]!.seenAt > GIVEN_UP_AFTER;
   });
   watch.open = watch.open.filter((open) => !over.includes(open));
   for (const cause of over.flatMap(({ causes }) => causes))
-    for (const { charts, places } of watch.streams) if (charts[cause]) moveOn(charts[cause], places, false);
+    for (const { charts, places } of watch.streams) {
+      if (charts[cause]) moveOn(charts[cause], places, false);
+      delete charts[cause]?.streak;
+    }
   return over.map(({ outage }) => ({ ...outage, clearedAt: now }));
 }
 

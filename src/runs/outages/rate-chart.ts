@@ -9,14 +9,28 @@ export interface RateChart {
   /** The sessions up to this place are in `past`, or were in an outage. */
   from: number;
   past: { sessions: number; affected: number };
-  /** In order. `session` is the place in the whole service, of which the stream may be one version. */
-  hits: [place: number, session: number][];
+  /** In order. */
+  hits: PlacedHit[];
+  /** Only in the stream of all versions. */
+  streak?: Streak;
+  /** Of the streaks that came to nothing: the highest sum, the largest crowd, and the sessions ended since the first. */
+  harmless?: { peak: number; crowd: number; sessions: number };
+}
+
+/** `session` is the place in the whole service, of which the stream may be one version. */
+type PlacedHit = [place: number, session: number];
+
+/** Hits that have come with few unaffected sessions ending between them. */
+export interface Streak extends Rise {
+  peak: number;
+  /** The most sessions that were at work at once. */
+  crowd: number;
 }
 
 export interface Rise {
   sum: number;
   /** The hits since the sum left 0. */
-  hits: RateChart["hits"];
+  hits: PlacedHit[];
   /** The share of sessions that met the cause before that. */
   usual: number;
 }
@@ -39,9 +53,9 @@ const CLEAR_THRESHOLD = 10;
 const GUESS = { sessions: 100, rate: 0.22 };
 /** What a service has done before counts for a new version of it as this many sessions at most. */
 const INHERITED = 300;
-const HITS_KEPT = 128;
+export const HITS_KEPT = 128;
 /** The past fades beyond this many sessions, so that a cause which was mended is news when it returns. */
-const MEMORY = 5000;
+export const MEMORY = 5000;
 
 export const newChart = (): RateChart => ({ from: 0, past: { sessions: 0, affected: 0 }, hits: [] });
 
@@ -69,16 +83,29 @@ function rateOf({ from, past }: RateChart, place: number, hits: number): number 
   return Math.max(RAREST, (affected + GUESS.rate * guessed) / (sessions + guessed));
 }
 
+/** The share of the sessions up to `place` that met the cause. */
+export const usualRate = (chart: RateChart, place: number): number =>
+  rateOf(chart, place, chart.hits.findLastIndex((hit) => hit[0] <= place) + 1);
+
+/** The rate that the chart looks for. */
+export const raisedFrom = (usual: number): number => (ODDS_RATIO * usual) / (1 + (ODDS_RATIO - 1) * usual);
+
+/** What an affected session adds to the sum, and what an unaffected one takes from it. */
+export function weightsAt(usual: number): { gain: number; loss: number } {
+  const [affected, unaffected] = evidenceFor(raisedFrom(usual), usual);
+  const gain = Math.min(affected, MOST_EVIDENCE);
+  return { gain, loss: (-unaffected * gain) / affected };
+}
+
 /** The first rise that passes the threshold, or else the one that the latest hit belongs to. */
-export function riseOf(chart: RateChart, threshold = ALARM_THRESHOLD): Rise {
+export function riseOf(chart: RateChart): Rise {
+  const threshold = ALARM_THRESHOLD;
   let [sum, first, usual, gain, loss, previous] = [0, 0, RAREST, 0, 0, chart.from];
   for (const [at, [place]] of chart.hits.entries()) {
     sum = nextCusum({ drift: loss * (place - previous - 1), threshold }, sum, 0);
     if (sum === 0) {
       [first, usual] = [at, rateOf(chart, place - 1, at)];
-      const [affected, unaffected] = evidenceFor((ODDS_RATIO * usual) / (1 + (ODDS_RATIO - 1) * usual), usual);
-      gain = Math.min(affected, MOST_EVIDENCE);
-      loss = (-unaffected * gain) / affected;
+      ({ gain, loss } = weightsAt(usual));
     }
     sum = nextCusum({ drift: 0, threshold }, sum, gain);
     previous = place;
@@ -119,12 +146,16 @@ export function moveOn(chart: RateChart, place: number, learns: boolean): void {
   [chart.from, chart.hits] = [place, kept];
 }
 
-export function addHit(chart: RateChart, hit: RateChart["hits"][number], learns: boolean): void {
+export function insertHit(hits: PlacedHit[], hit: PlacedHit): void {
+  hits.splice(hits.findLastIndex(([place]) => place < hit[0]) + 1, 0, hit);
+}
+
+export function addHit(chart: RateChart, hit: PlacedHit, learns: boolean): void {
   if (hit[0] <= chart.from) {
     if (learns) chart.past.affected = Math.min(chart.past.affected + 1, chart.past.sessions);
     return;
   }
-  chart.hits.splice(chart.hits.findLastIndex(([place]) => place < hit[0]) + 1, 0, hit);
+  insertHit(chart.hits, hit);
 }
 
 /** Keeps a chart small. */

@@ -1,6 +1,7 @@
 /** All that is remembered of one service's sessions, as plain data, and how a session is counted in it. */
 import type { AffectedSession, Outage } from "./outage.ts";
 import { addHit, inheritedFrom, newChart, type RateChart } from "./rate-chart.ts";
+import { spare, strike } from "./streak.ts";
 import type { Symptom } from "./symptoms.ts";
 
 /** A session as it stands. The same one may be seen any number of times. */
@@ -16,7 +17,9 @@ export interface SessionSeen extends Omit<AffectedSession, "at"> {
 export interface Counted {
   causes: string[];
   /** Unset while it is only history. */
-  live?: { place: number; version: string | undefined; placeInVersion: number; at: number } | undefined;
+  live?:
+    | { place: number; version: string | undefined; placeInVersion: number; at: number; hasEnded?: boolean }
+    | undefined;
 }
 
 export interface SessionStream {
@@ -38,6 +41,8 @@ export interface OpenOutage {
   /** As shares of all the service's sessions. */
   usual: number;
   raised: number;
+  /** The latest session when it was raised. Sessions before that one may have ended before it began. */
+  raisedAt?: number;
 }
 
 export interface ServiceWatch {
@@ -131,8 +136,11 @@ export function count(watch: ServiceWatch, seen: SessionSeen, before: Counted | 
   if (running) watch.running[place] = Math.min(now + RUNS_ON_FOR, live.at + LONGEST_RUN);
   else delete watch.running[place];
   if (fresh.length > 0) watch.affected[place] = { key, id, version, at: now };
+  const all = watch.streams[0]!;
+  const crowd = fresh.length > 0 ? Object.values(watch.running).filter((until) => until > now).length : 0;
   for (const { key: cause } of fresh) {
     const open = outageOf(watch, cause);
+    strike(chartOf(all, cause), place, all.places, crowd);
     for (const stream of streamsOf(watch, live.version)) {
       const own = stream.version === undefined ? place : Math.min(live.placeInVersion, stream.places);
       addHit(chartOf(stream, cause), [own, place], !open);
@@ -140,5 +148,10 @@ export function count(watch: ServiceWatch, seen: SessionSeen, before: Counted | 
     if (open?.causes[0] === cause && (open.version ?? version) === version)
       addSession(open.outage, watch.affected[place]);
   }
-  return before?.live && fresh.length === 0 && live.version === before.live.version ? before : { causes, live };
+  if (!running && !live.hasEnded) {
+    live.hasEnded = true;
+    for (const [cause, chart] of Object.entries(all.charts)) if (!causes.includes(cause)) spare(chart, place);
+  }
+  const isSame = before?.live && live.version === before.live.version && live.hasEnded === before.live.hasEnded;
+  return isSame && fresh.length === 0 ? before : { causes, live };
 }

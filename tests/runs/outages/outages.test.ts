@@ -7,7 +7,7 @@ import { Analysis } from "../../../src/session/analysis.ts";
 import { bytesSource } from "../../../src/trace/source.ts";
 import { failing, jsonl, prompt, times } from "../../support/agents.ts";
 import { refund } from "../../support/service.ts";
-import { OUTAGES, simulate, withOutage } from "./simulation.ts";
+import { OUTAGES, SHAPES, simulate, withOutage } from "./simulation.ts";
 
 const DOWN = "HTTP 503 Service Unavailable";
 const SEEDS = times(8, (n) => 20_000 + n);
@@ -43,11 +43,25 @@ test.each(SEEDS)("a simulated healthy week gives no alert, seed %i", (seed) => {
 });
 
 test.each(SEEDS)("a simulated outage gives one alert and clears after its end, seed %i", (seed) => {
-  const { raised, cleared, batch } = withOutage(seed, OUTAGES["every session"]);
+  const { raised, cleared } = withOutage(seed, OUTAGES["every session"]);
   expect([raised.length, cleared.length]).toEqual([1, 1]);
-  expect(raised[0]).toBeLessThanOrEqual(Math.max(20, batch));
+  expect(raised[0]).toBeLessThanOrEqual(20);
   expect(cleared[0]).toBeGreaterThan(0);
 });
+
+test.each(["batches of 100", "batches of 100 that fail at once", "200 at a time"])(
+  "an outage that reaches sessions at work alerts within 20, and a healthy week does not: %s",
+  (name) => {
+    for (const seed of SEEDS) {
+      const { raised, background } = withOutage(seed, OUTAGES["every session, also those at work"], SHAPES[name]);
+      expect(raised).toHaveLength(1);
+      // Twenty failures in a crowd are no news of a cause that always strikes three in ten.
+      if (background < 0.3) expect(raised[0]).toBeLessThanOrEqual(20);
+      expect(simulate(seed, { perDay: 300, shape: SHAPES[name] }).raised).toEqual([]);
+    }
+  },
+  60_000,
+);
 
 test("a new service whose every call fails is one outage, named after the failure and not the giving up", async () => {
   const down = await symptoms(refund("a", DOWN));

@@ -1,0 +1,71 @@
+/**
+ * The CUSUM of a rate chart again, in the order in which sessions turn out. When many run at once, the chart takes all
+ * that have not failed yet for unaffected, and so is slow. The streak leaves them out until they end. But a cause may
+ * always strike before sound sessions can end, so a streak must also be longer than this cause's have been.
+ */
+import { nextCusum } from "../../health/cusum.ts";
+import {
+  ALARM_THRESHOLD,
+  HITS_KEPT,
+  insertHit,
+  MEMORY,
+  type RateChart,
+  type Rise,
+  type Streak,
+  usualRate,
+  weightsAt,
+} from "./rate-chart.ts";
+
+/** An unaffected session counts this many times what it does in the chart, so that only a steep rise is found here. */
+const STRICTNESS = 4;
+/** Sessions that fail tend to end first, so a streak needs this much more than the chart. */
+const HEADROOM = 2;
+/** A streak must be this many times the longest that came to nothing. */
+const MARGIN = 2;
+/** That one speaks for a crowd once this many times as many sessions have ended. */
+const CROWDS_SEEN = 3;
+
+/** More hits than a crowd has at the usual rate, allowing for the swing of a day and four standard deviations. */
+function beyondUsual({ usual, crowd }: Streak): number {
+  const expected = usual * crowd;
+  return 1.5 * expected + 4 * Math.sqrt(expected) + 2;
+}
+
+function beyondHarmless({ crowd }: Streak, harmless: RateChart["harmless"]): number {
+  if (!harmless) return Number.POSITIVE_INFINITY;
+  return MARGIN * harmless.peak * Math.max(1, crowd / Math.min(harmless.crowd, harmless.sessions / CROWDS_SEEN));
+}
+
+/** The session at `place`, of `places` so far, has met the cause while `running` are at work. */
+export function strike(chart: RateChart, place: number, places: number, running: number): void {
+  if (place <= chart.from) return;
+  chart.streak ??= { sum: 0, peak: 0, crowd: 0, usual: usualRate(chart, places - running - 1), hits: [] };
+  const { streak } = chart;
+  insertHit(streak.hits, [place, place]);
+  streak.hits = streak.hits.slice(-HITS_KEPT);
+  streak.sum += weightsAt(streak.usual).gain;
+  streak.peak = Math.max(streak.peak, streak.sum);
+  streak.crowd = Math.max(streak.crowd, running + streak.hits.length);
+}
+
+/** A session has ended without the cause. One that began before all of the streak says nothing of a new fault. */
+export function spare(chart: RateChart, place: number): void {
+  const { streak, harmless } = chart;
+  if (harmless) Object.assign(harmless, { peak: harmless.peak * (1 - 1 / MEMORY), sessions: harmless.sessions + 1 });
+  if (!streak || place < streak.hits[0]![0]) return;
+  const drift = STRICTNESS * weightsAt(streak.usual).loss;
+  streak.sum = nextCusum({ drift, threshold: ALARM_THRESHOLD }, streak.sum, 0);
+  if (streak.sum > 0) return;
+  delete chart.streak;
+  if (streak.peak > beyondUsual(streak)) return;
+  const { peak = 0, crowd = 0, sessions = 0 } = harmless ?? {};
+  chart.harmless = { peak: Math.max(peak, streak.peak), crowd: Math.max(crowd, streak.crowd), sessions };
+}
+
+/** The streak as a rise, scaled so that it passes the threshold only when it is too long to be harmless. */
+export function riseOfStreak({ streak, harmless }: RateChart): Rise | undefined {
+  if (!streak) return undefined;
+  const { sum, hits, usual } = streak;
+  const needed = Math.max(ALARM_THRESHOLD + HEADROOM, Math.min(beyondUsual(streak), beyondHarmless(streak, harmless)));
+  return { sum: (sum * ALARM_THRESHOLD) / needed, hits, usual };
+}
