@@ -11,7 +11,7 @@ import {
   riseOf,
   trim,
 } from "./rate-chart.ts";
-import { addSession, type OpenOutage, outageOf, type ServiceWatch, SHORTEST_WAIT } from "./service-watch.ts";
+import { addSession, atWork, type OpenOutage, outageOf, type ServiceWatch, SHORTEST_WAIT } from "./service-watch.ts";
 import { riseOfStreak } from "./streak.ts";
 import type { Symptom } from "./symptoms.ts";
 
@@ -70,9 +70,12 @@ function bestName(watch: ServiceWatch, alarmed: string, sessions: readonly numbe
 function begin(watch: ServiceWatch, cause: string, now: number): OpenOutage {
   // It is one version's outage only if the whole service hardly shows it.
   const whole = risesOf(watch, cause)[0]!;
-  const { hits, usual, version } = whole.sum > ALARM_THRESHOLD / 2 ? whole : highestRise(watch, cause)!;
-  const [[first, onset], [last, latest]] = [hits[0]!, hits.at(-1)!];
-  const span = Math.max(hits.length, latest - onset + 1);
+  const highest = highestRise(watch, cause)!;
+  const { hits, usual, version } = whole.sum > ALARM_THRESHOLD / 2 ? whole : highest;
+  const [[first, start], [last, latest]] = [hits[0]!, hits.at(-1)!];
+  // A version's first failures are lost among the other versions' sessions, and belong to the outage all the same.
+  const onset = Math.min(start, highest.hits[0]![1]);
+  const span = Math.max(hits.length, latest - start + 1);
   setAside(watch, cause, onset);
   const affected = watch.streams[0]!.charts[cause]!.hits.map(([place]) => watch.affected[place]).filter(
     (session) => version === undefined || session?.version === version,
@@ -125,8 +128,7 @@ export function raiseOutages(watch: ServiceWatch, now: number): Outage[] {
 /** Closes the outages that are over, going by the sessions that have ended. */
 export function clearOutages(watch: ServiceWatch, now: number): Outage[] {
   const all = watch.streams[0]!;
-  const firstRunning = Object.entries(watch.running).find(([, until]) => until > now)?.[0];
-  const settled = firstRunning === undefined ? all.places : Number(firstRunning) - 1;
+  const settled = (atWork(watch, now)[0] ?? all.places + 1) - 1;
   const over = watch.open.filter((open) => {
     const { causes, version, usual, raisedAt = 0 } = open;
     const cause = causes[0]!;
@@ -152,6 +154,7 @@ export function clearOutages(watch: ServiceWatch, now: number): Outage[] {
 /** Bounds the size of a watch, however many sessions and causes it has seen. */
 export function tidy(watch: ServiceWatch, now: number): void {
   for (const [place, until] of Object.entries(watch.running)) if (until <= now) delete watch.running[Number(place)];
+  watch.busiest = Math.max(watch.busiest ?? 0, Object.keys(watch.running).length);
   for (const place of Object.keys(watch.affected).slice(0, -AFFECTED_KEPT)) delete watch.affected[Number(place)];
   const latestFirst = Object.entries(watch.causes).sort(([, a], [, b]) => b.seenAt - a.seenAt);
   for (const [at, [cause]] of latestFirst.entries()) {

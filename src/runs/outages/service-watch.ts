@@ -55,6 +55,8 @@ export interface ServiceWatch {
   affected: Record<number, AffectedSession>;
   /** By place, the time until which a session is taken to be at work. */
   running: Record<number, number>;
+  /** The most sessions that have been at work at once. */
+  busiest?: number;
   open: OpenOutage[];
 }
 
@@ -75,6 +77,12 @@ export function newWatch(service: string): ServiceWatch {
 
 export const outageOf = ({ open }: ServiceWatch, cause: string): OpenOutage | undefined =>
   open.find(({ causes }) => causes.includes(cause));
+
+/** The places of the sessions that are at work, in order. */
+export const atWork = ({ running }: ServiceWatch, now: number): number[] =>
+  Object.keys(running)
+    .map(Number)
+    .filter((place) => running[place]! > now);
 
 function streamOf(watch: ServiceWatch, version: string): SessionStream {
   const [all, ...others] = watch.streams as [SessionStream, ...SessionStream[]];
@@ -137,10 +145,14 @@ export function count(watch: ServiceWatch, seen: SessionSeen, before: Counted | 
   else delete watch.running[place];
   if (fresh.length > 0) watch.affected[place] = { key, id, version, at: now };
   const all = watch.streams[0]!;
-  const crowd = fresh.length > 0 ? Object.values(watch.running).filter((until) => until > now).length : 0;
+  const traffic = {
+    places: all.places,
+    running: fresh.length > 0 ? atWork(watch, now) : [],
+    busiest: watch.busiest ?? 0,
+  };
   for (const { key: cause } of fresh) {
     const open = outageOf(watch, cause);
-    strike(chartOf(all, cause), place, all.places, crowd);
+    strike(chartOf(all, cause), place, traffic);
     for (const stream of streamsOf(watch, live.version)) {
       const own = stream.version === undefined ? place : Math.min(live.placeInVersion, stream.places);
       addHit(chartOf(stream, cause), [own, place], !open);
@@ -150,7 +162,8 @@ export function count(watch: ServiceWatch, seen: SessionSeen, before: Counted | 
   }
   if (!running && !live.hasEnded) {
     live.hasEnded = true;
-    for (const [cause, chart] of Object.entries(all.charts)) if (!causes.includes(cause)) spare(chart, place);
+    for (const [cause, chart] of Object.entries(all.charts))
+      if (!causes.includes(cause)) spare(chart, place, watch.open.length === 0);
   }
   const isSame = before?.live && live.version === before.live.version && live.hasEnded === before.live.hasEnded;
   return isSame && fresh.length === 0 ? before : { causes, live };

@@ -23,7 +23,7 @@ const HEADROOM = 2;
 /** A streak must be this many times the longest that came to nothing. */
 const MARGIN = 2;
 /** That one speaks for a crowd once this many times as many sessions have ended. */
-const CROWDS_SEEN = 3;
+const CROWDS_SEEN = 2;
 
 /** More hits than a crowd has at the usual rate, allowing for the swing of a day and four standard deviations. */
 function beyondUsual({ usual, crowd }: Streak): number {
@@ -32,32 +32,54 @@ function beyondUsual({ usual, crowd }: Streak): number {
 }
 
 function beyondHarmless({ crowd }: Streak, harmless: RateChart["harmless"]): number {
-  if (!harmless) return Number.POSITIVE_INFINITY;
-  return MARGIN * harmless.peak * Math.max(1, crowd / Math.min(harmless.crowd, harmless.sessions / CROWDS_SEEN));
+  if (!harmless || harmless.sessions < CROWDS_SEEN * crowd) return Number.POSITIVE_INFINITY;
+  return MARGIN * harmless.peak * Math.max(1, crowd / harmless.crowd);
 }
 
-/** The session at `place`, of `places` so far, has met the cause while `running` are at work. */
-export function strike(chart: RateChart, place: number, places: number, running: number): void {
+/** A service's sessions at one moment. */
+export interface Traffic {
+  places: number;
+  /** The places of those at work, in order. */
+  running: readonly number[];
+  /** The most that have ever been at work at once. */
+  busiest: number;
+}
+
+/** The session at `place` has met the cause. */
+export function strike(chart: RateChart, place: number, { places, running, busiest }: Traffic): void {
   if (place <= chart.from) return;
-  chart.streak ??= { sum: 0, peak: 0, crowd: 0, usual: usualRate(chart, places - running - 1), hits: [] };
+  chart.streak ??= {
+    sum: 0,
+    peak: 0,
+    crowd: 0,
+    usual: usualRate(chart, Math.min(place, running[0] ?? place) - 1),
+    hits: [],
+  };
   const { streak } = chart;
   insertHit(streak.hits, [place, place]);
   streak.hits = streak.hits.slice(-HITS_KEPT);
-  streak.sum += weightsAt(streak.usual).gain;
+  streak.sum += 1;
   streak.peak = Math.max(streak.peak, streak.sum);
-  streak.crowd = Math.max(streak.crowd, running + streak.hits.length);
+  // Sessions that fail last, as by timing out, are what is left of all that began with them.
+  const alongside = Math.min(busiest, places - streak.hits[0]![0] + 1);
+  streak.crowd = Math.max(streak.crowd, running.length + streak.hits.length, alongside);
 }
 
-/** A session has ended without the cause. One that began before all of the streak says nothing of a new fault. */
-export function spare(chart: RateChart, place: number): void {
+/**
+ * A session has ended without the cause. One that began before all of the streak says nothing of a new fault. `learns`
+ * is false during an outage, when sessions do not end in their usual order.
+ */
+export function spare(chart: RateChart, place: number, learns: boolean): void {
   const { streak, harmless } = chart;
-  if (harmless) Object.assign(harmless, { peak: harmless.peak * (1 - 1 / MEMORY), sessions: harmless.sessions + 1 });
+  if (harmless && learns)
+    Object.assign(harmless, { peak: harmless.peak * (1 - 1 / MEMORY), sessions: harmless.sessions + 1 });
   if (!streak || place < streak.hits[0]![0]) return;
-  const drift = STRICTNESS * weightsAt(streak.usual).loss;
+  const { gain, loss } = weightsAt(streak.usual);
+  const drift = (STRICTNESS * loss) / gain;
   streak.sum = nextCusum({ drift, threshold: ALARM_THRESHOLD }, streak.sum, 0);
   if (streak.sum > 0) return;
   delete chart.streak;
-  if (streak.peak > beyondUsual(streak)) return;
+  if (!learns || streak.peak > beyondUsual(streak)) return;
   const { peak = 0, crowd = 0, sessions = 0 } = harmless ?? {};
   chart.harmless = { peak: Math.max(peak, streak.peak), crowd: Math.max(crowd, streak.crowd), sessions };
 }

@@ -49,7 +49,12 @@ test.each(SEEDS)("a simulated outage gives one alert and clears after its end, s
   expect(cleared[0]).toBeGreaterThan(0);
 });
 
-test.each(["batches of 100", "batches of 100 that fail at once", "200 at a time"])(
+test.each([
+  "batches of 100",
+  "batches of 100 that fail at once",
+  "batches of 40 or 250 that time out",
+  "200 at a time",
+])(
   "an outage that reaches sessions at work alerts within 20, and a healthy week does not: %s",
   (name) => {
     for (const seed of SEEDS) {
@@ -90,6 +95,18 @@ test("a new service alerts once if half of its sessions fail, and not if a quart
   const down = await symptoms(refund("a", DOWN));
   const alerts = (every) => play(times(400, (n) => (n % every ? [] : down))).alerts.length;
   expect([alerts(2), alerts(4)]).toEqual([1, 0]);
+});
+
+test("an outage counts a version's first failures, though sound sessions of another came between them", async () => {
+  const down = await symptoms(refund("a", DOWN));
+  const watch = newWatch("refunds");
+  const sessions = [...healthy(30), down, down, ...healthy(10), ...times(18, () => down)];
+  for (const [n, symptoms] of sessions.entries()) {
+    const version = symptoms.length > 0 ? "1.1" : "1.0";
+    count(watch, { key: `s${n}`, id: `s${n}`, version, symptoms, running: false, isHistory: false }, undefined, n);
+    raiseOutages(watch, n);
+  }
+  expect(watch.open).toMatchObject([{ outage: { sessions: 20, versions: ["1.1"] } }]);
 });
 
 test("what has always been there is no outage", async () => {

@@ -95,7 +95,6 @@ export const SHAPES = {
   "batches of 500": { batches: [500] },
   "batches of 100 that fail at once": { batches: [100], failsIn: 0.02 },
   "200 at a time": { batches: [1], atOnce: 200 },
-  // The settings were chosen on the shapes above, and before these were written.
   "batches of about 60": { batches: [60], ragged: true, failsIn: 1 },
   "batches of 40 or 250 that time out": { batches: [40, 250], failsIn: 3 },
   "batches of 150 that fail and go on": { batches: [150], failsIn: 1, failsMidway: true },
@@ -105,6 +104,14 @@ export const SHAPES = {
     failsIn: 0.2,
     duration: (random) => 0.3 / (1 - random()) ** 0.6,
   },
+  // The method was settled on the shapes above, before these were written.
+  "batches of 30 or 70 of equal length": {
+    batches: [30, 70],
+    failsIn: 0.9,
+    duration: (random) => 0.9 + 0.2 * random(),
+  },
+  "batches of about 120 that fail late": { batches: [120], ragged: true, failsIn: 1.6 },
+  "50 at a time that fail early and go on": { batches: [1, 10], atOnce: 50, failsIn: 0.3, failsMidway: true },
 };
 
 export const withOutage = (seed, outage, shape) => simulate(seed, { days: 1, perDay: 1500, outage, shape });
