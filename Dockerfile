@@ -11,6 +11,7 @@ COPY --from=build /app/package.json ./
 COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/dist dist
 COPY --from=build /app/docs docs
+COPY --from=build /app/examples examples
 RUN ln -s /app/dist/node/cli.js /usr/local/bin/driftwatch && chmod +x dist/node/cli.js && install -d -o node -m 700 /data
 USER node
 ENV DRIFTWATCH_HOME=/data

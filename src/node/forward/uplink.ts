@@ -55,7 +55,8 @@ export class Uplink {
         return outcome;
       }
       if (Date.now() > deadline) throw new Rejected(`${origin} does not answer (${outcome}).`);
-      if (!told && pause > FIRST_PAUSE_MS) say(`${origin} does not answer (${outcome}). Trying again until it does.`);
+      const howLong = Number.isFinite(patienceMs) ? `for ${patienceMs / 1000} seconds` : "until it does";
+      if (!told && pause > FIRST_PAUSE_MS) say(`${origin} does not answer (${outcome}). Trying again ${howLong}.`);
       told ||= pause > FIRST_PAUSE_MS;
       await sleep(pause * (1 - Math.random() / 2));
     }
@@ -74,7 +75,8 @@ export class Uplink {
     const reply = await fetch(origin + path, request)
       .then(async (response) => ({ status: response.status, answer: asObject(tryParse(await response.text())) }))
       .catch((error: Error) => messageOf(error.cause ?? error) || messageOf(error));
-    if (typeof reply === "string") return reply;
+    if (typeof reply === "string")
+      return /certificate/.test(reply) ? `${reply}; for a private one, set NODE_EXTRA_CA_CERTS` : reply;
     const { status, answer } = reply;
     if (status === 200 && ("position" in answer || "positions" in answer)) return answer;
     if (status === 413) throw new InputError("it has a step that is larger than the server or its proxy takes");

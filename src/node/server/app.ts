@@ -66,7 +66,11 @@ export function createApp(context: ServerContext): Hono<ServerEnv> {
 
   app.notFound((c) => fail(c, 404, `There is no ${c.req.method} ${c.req.path}.`));
   app.onError((error, c) => {
-    if (error instanceof StoreUnavailable) return fail(c, 503, error.message);
+    // The cause names the database's host, and a caller whose token cannot be looked up gets this answer too.
+    if (error instanceof StoreUnavailable) {
+      context.index.follower.failed(error);
+      return fail(c, 503, "The database is not available. Try again.");
+    }
     if (error instanceof InputError) return fail(c, 400, error.message);
     if (error instanceof HTTPException) return fail(c, error.status, error.message);
     const fileError = explainFileError(error);
