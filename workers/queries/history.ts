@@ -8,13 +8,23 @@ import { digestOfOpen } from "../../src/session/digest-of.ts";
 import type { Session } from "../../src/session/session.ts";
 import { sessionOf } from "../workspace.ts";
 
-const known = new WeakMap<Session, SessionRecord>();
+const known = new WeakMap<Session, Promise<SessionRecord>>();
+
+/** A record takes a second reading of its session, which requests that overlap share. A failed one is tried again. */
+function recordFor(session: Session): Promise<SessionRecord> {
+  if (!known.has(session)) {
+    const record = digestOfOpen(session).then(recordOf);
+    record.catch(() => known.delete(session));
+    known.set(session, record);
+  }
+  return known.get(session)!;
+}
 
 /** The records of some of the sessions that this worker has open. */
 export async function records(keys: string[]): Promise<SessionRecord[]> {
-  const sessions = keys.map(sessionOf);
-  for (const session of sessions) if (!known.has(session)) known.set(session, recordOf(await digestOfOpen(session)));
-  return sessions.map((session) => known.get(session)!);
+  const all: SessionRecord[] = [];
+  for (const session of keys.map(sessionOf)) all.push(await recordFor(session));
+  return all;
 }
 
 export async function history(
