@@ -8,21 +8,27 @@ import { analysedSourceOf, type Input } from "./inputs.ts";
 export interface Update {
   sessions: SessionSummary[];
   problems: Problem[];
-  bytesRead: number;
   /** Everything that the files hold now has been analysed. */
   done: boolean;
 }
 
-/** How an update reaches the page: on the worker's own port, since a channel for each family costs more than a small file. */
-export interface UpdateMessage {
+/** How far a family has been read, and now and then its state. */
+interface Report {
+  bytesRead: number;
+  update?: Update;
+}
+
+/** Reports go by the worker's own port, since a channel for each family costs as much as analysing a small file. */
+export interface ReportMessage extends Report {
   name: string;
   /** Tells this opening of the family from an earlier one. */
   ticket: number;
-  update: Update;
 }
 
-/** While loading, updates are this far apart, or ten times what the last one cost if that is longer. */
-const UPDATE_INTERVAL_MS = 750;
+const REPORT_INTERVAL_MS = 250;
+/** An update makes the page draw the session again. While loading, they are this far apart, or further if they are dear. */
+const UPDATE_INTERVAL_MS = 2000;
+const PAUSE_PER_COST = 30;
 /** A file shorter than this is whole in a few milliseconds, so a part of it is not worth showing. */
 const FIRST_UPDATE_BYTES = 100_000;
 
@@ -33,13 +39,14 @@ const sessions = new Map<string, Session>();
 /** A family of files that this worker has open, with the page's listener for it. */
 class OpenFamily {
   readonly #inputs = new Map<string, Input>();
-  readonly #listener: (update: Update) => void;
+  readonly #listener: (report: Report) => void;
   #family: Family | undefined;
   #keys: string[] = [];
   #reading: Promise<void> = Promise.resolve();
+  #nextReport = 0;
   #nextUpdate = 0;
 
-  constructor(listener: (update: Update) => void) {
+  constructor(listener: (report: Report) => void) {
     this.#listener = listener;
   }
 
@@ -75,8 +82,16 @@ class OpenFamily {
 
   #progress(family: Family): boolean {
     if (family !== this.#family) return false;
-    if (family.bytesRead > FIRST_UPDATE_BYTES && performance.now() >= this.#nextUpdate) this.#publish(family, false);
+    const [now, { bytesRead }] = [performance.now(), family];
+    if (bytesRead <= FIRST_UPDATE_BYTES) return true;
+    if (now >= this.#nextUpdate) this.#publish(family, false);
+    else if (now >= this.#nextReport) this.#report({ bytesRead });
     return true;
+  }
+
+  #report(report: Report): void {
+    this.#nextReport = performance.now() + REPORT_INTERVAL_MS;
+    this.#listener(report);
   }
 
   #publish(family: Family, done: boolean): void {
@@ -87,20 +102,20 @@ class OpenFamily {
       return summaryOf(session);
     });
     this.#keys = listed.map(({ key }) => key);
-    this.#listener({ sessions: listed, problems: family.problems, bytesRead: family.bytesRead, done });
+    this.#report({ bytesRead: family.bytesRead, update: { sessions: listed, problems: family.problems, done } });
     const end = performance.now();
     // After the first complete update, send no partial ones: they would replace whole sessions on screen.
     if (done) this.#nextUpdate = Number.POSITIVE_INFINITY;
     else if (listed.some(({ steps }) => steps > 0)) {
-      this.#nextUpdate = end + Math.max(UPDATE_INTERVAL_MS, 10 * (end - start));
+      this.#nextUpdate = end + Math.max(UPDATE_INTERVAL_MS, PAUSE_PER_COST * (end - start));
     }
   }
 }
 
-/** Analyses one family under a name of the page's choosing, and posts updates as results come. */
+/** Analyses one family under a name of the page's choosing, and posts reports as results come. */
 export function open(name: string, inputs: Input[], ticket: number): Promise<void> {
   close(name);
-  const family = new OpenFamily((update) => postMessage({ name, ticket, update } satisfies UpdateMessage));
+  const family = new OpenFamily((report) => postMessage({ name, ticket, ...report } satisfies ReportMessage));
   opened.set(name, family);
   return family.read(inputs);
 }

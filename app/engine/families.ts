@@ -6,7 +6,7 @@ import { reportProblems, useActivity, whileBusy } from "../stores/activity.ts";
 import { listSessions } from "../stores/sessions.ts";
 import { useSettings } from "../stores/settings.ts";
 import { messageOf } from "../ui/format.ts";
-import { CrashError, type EngineWorker, onCrash, onUpdate, pool, type RemoteEngine } from "./pool.ts";
+import { CrashError, type EngineWorker, onCrash, onReport, pool, type RemoteEngine } from "./pool.ts";
 
 /** A session's file with those of its sub-agents, open in one worker. */
 export interface OpenFamily {
@@ -16,7 +16,7 @@ export interface OpenFamily {
   /** The latest that the worker has sent. */
   update: Update | undefined;
   ticket: number;
-  onUpdate: ((update: Update) => void) | undefined;
+  options: OpenOptions;
   /** Ends the wait of whoever opened it. */
   release(): void;
 }
@@ -69,6 +69,7 @@ export function publishNow(): void {
 interface OpenOptions {
   worker?: EngineWorker;
   onUpdate?(update: Update): void;
+  onProgress?(bytesRead: number): void;
 }
 
 /** Analyses files that belong together, and lists their sessions as they come. A failure is shown, not thrown. */
@@ -81,7 +82,7 @@ export async function openFamily(name: string, inputs: Input[], options: OpenOpt
     worker,
     update: undefined,
     ticket,
-    onUpdate: options.onUpdate,
+    options,
     release() {},
   };
   const wholeOrClosed = new Promise<void>((resolve) => {
@@ -98,14 +99,16 @@ export async function openFamily(name: string, inputs: Input[], options: OpenOpt
   }
 }
 
-onUpdate(({ name, ticket, update }) => {
+onReport(({ name, ticket, bytesRead, update }) => {
   const family = families.get(name);
   if (family?.ticket !== ticket) return;
+  family.options.onProgress?.(bytesRead);
+  if (!update) return;
   const known = new Set(family.update?.problems.map(({ file }) => file));
   problems.push(...update.problems.filter(({ file }) => !known.has(file)));
   family.update = update;
   publishSoon();
-  family.onUpdate?.(update);
+  family.options.onUpdate?.(update);
   if (update.done) family.release();
 });
 

@@ -1,7 +1,7 @@
 import { type Remote, wrap } from "comlink";
 import type { Settings } from "../../src/monitor/settings.ts";
 import type { Engine } from "../../workers/engine.ts";
-import type { UpdateMessage } from "../../workers/workspace.ts";
+import type { ReportMessage } from "../../workers/workspace.ts";
 import { useSettings } from "../stores/settings.ts";
 
 export type RemoteEngine = Remote<Engine>;
@@ -23,7 +23,7 @@ export class EngineWorker {
   constructor(settings: Settings) {
     const worker = new Worker(new URL("../../workers/engine.ts", import.meta.url), { type: "module" });
     this.#engine = wrap<Engine>(worker);
-    worker.addEventListener("message", ({ data }) => "ticket" in data && updateListener?.(data));
+    worker.addEventListener("message", ({ data }) => "ticket" in data && reportListener?.(data));
     worker.addEventListener("error", ({ message }) => {
       worker.terminate();
       this.#crash = new CrashError(message || "its code could not be loaded");
@@ -49,10 +49,10 @@ export class EngineWorker {
 const workers: EngineWorker[] = [];
 const crashListeners: ((worker: EngineWorker, error: CrashError) => void)[] = [];
 
-let updateListener: ((message: UpdateMessage) => void) | undefined;
+let reportListener: ((message: ReportMessage) => void) | undefined;
 
-export function onUpdate(listener: (message: UpdateMessage) => void): void {
-  updateListener = listener;
+export function onReport(listener: (message: ReportMessage) => void): void {
+  reportListener = listener;
 }
 
 export function onCrash(listener: (worker: EngineWorker, error: CrashError) => void): void {

@@ -130,13 +130,17 @@ export class Load implements Progress {
   async #open(inputs: Input[], worker: EngineWorker): Promise<void> {
     const { name } = inputs[0]!;
     let latest: Update | undefined;
+    let counted = 0;
+    const onProgress = (bytesRead: number): void => {
+      this.bytesRead += bytesRead - counted;
+      counted = bytesRead;
+    };
     const onUpdate = (update: Update): void => {
-      this.bytesRead += update.bytesRead - (latest?.bytesRead ?? 0);
       latest = update;
       if (update.sessions[0]) this.#onSession?.(update.sessions[0].key);
     };
     this.unfinished.add(name);
-    await openFamily(name, inputs, { worker, onUpdate });
+    await openFamily(name, inputs, { worker, onUpdate, onProgress });
     this.unfinished.delete(name);
     // A file that was opened again meanwhile now belongs to the later load.
     if (isReplaced(name, inputs) || (latest?.done && latest.sessions.length > 0)) this.useful.add(inputs);
