@@ -88,7 +88,8 @@ export function Chart<Point extends { step: number }>(props: StepChartProps<Poin
   return (
     <div className={styles.chart} role="img" aria-label={label}>
       <ComposedChart responsive width="100%" height={height} data={points} margin={MARGIN} accessibilityLayer={false}>
-        <CartesianGrid vertical={false} stroke="var(--line)" />
+        {/* Recharts works out the vertical lines even when they are hidden, by measuring text. */}
+        <CartesianGrid vertical={false} verticalCoordinatesGenerator={() => []} stroke="var(--line)" />
         <XAxis
           {...AXIS}
           tick={({ x, y, payload }) => (
