@@ -4,7 +4,6 @@ import { findFamilies } from "../src/session/family.ts";
 import { type Head, headOf } from "../src/session/head.ts";
 import { findTraces } from "../src/trace/find-traces.ts";
 import type { Source } from "../src/trace/source.ts";
-import { HEAD_BYTES } from "../src/trace/trace-file.ts";
 import { holdForAnalysis, type Input, NOTHING, sourceOf } from "./inputs.ts";
 
 /** What the start of a file says. */
@@ -19,16 +18,12 @@ export interface Peek {
 const SMALL_BYTES = 128 * 1024;
 /** Of a larger file. Most say whose they are within this. */
 const OPENING_BYTES = 16 * 1024;
-/** Enough for `findTraces` to tell a zip or an empty file. */
-const TELLING_BYTES = 64;
-const OPENINGS_AT_ONCE = 64;
+/** Enough for `findTraces` to tell a zip or an empty file, and to read a note about a sub-agent. */
+const TELLING_BYTES = 512;
 
 /** The starts of many files in one read. If any cannot be read there are none, and whoever reads it meets the fault. */
-async function readOpenings(inputs: readonly Input[]): Promise<Uint8Array[]> {
-  const parts = inputs.map((input) => {
-    if (!("blob" in input)) return new Blob();
-    return input.blob.size <= SMALL_BYTES ? input.blob : input.blob.slice(0, OPENING_BYTES);
-  });
+async function readOpenings(blobs: readonly Blob[]): Promise<Uint8Array[]> {
+  const parts = blobs.map((blob) => (blob.size <= SMALL_BYTES ? blob : blob.slice(0, OPENING_BYTES)));
   const all = new Blob(parts);
   const bytes = new Uint8Array(await all.arrayBuffer().catch(() => NOTHING));
   if (bytes.length !== all.size) return parts.map(() => NOTHING);
@@ -46,15 +41,16 @@ function withOpening(input: Input, opening: Uint8Array = NOTHING): Source {
   return { ...source, read };
 }
 
-/** Looks at the starts of files of lines. With `hold`, those that probably stand alone need not be read again. */
-export async function peek(inputs: Input[], hold: boolean): Promise<Peek[]> {
-  const openings = await readOpenings(inputs);
+/** Looks at the starts of files. With `hold`, those that probably stand alone need not be read again. */
+export async function peek(inputs: { name: string; blob: Blob }[], hold: boolean): Promise<Peek[]> {
+  const openings = await readOpenings(inputs.map(({ blob }) => blob));
   return Promise.all(
     inputs.map(async (input, at) => {
       const opening = openings[at]!;
       const head = await headOf(withOpening(input, opening));
-      const isWhole = "blob" in input && input.blob.size === opening.length;
-      const isHeld = hold && isWhole && head.format !== undefined && head.parent === undefined;
+      // A document can be one part of a trace, as each of OpenHands' events is.
+      const mayStandAlone = input.name.endsWith(".jsonl") && head.format !== undefined && head.parent === undefined;
+      const isHeld = hold && mayStandAlone && opening.length === input.blob.size;
       if (isHeld) holdForAnalysis(input.name, opening);
       return { opening: opening.slice(0, TELLING_BYTES), head, isHeld };
     }),
@@ -70,20 +66,11 @@ export async function group(
   peeks = new Map<string, Peek>(),
   onTable?: (name: string, blob: Blob) => void,
 ): Promise<Input[][]> {
-  const openings = new Map([...peeks].map(([name, { opening }]) => [name, opening]));
-  const documents = inputs.length > 1 ? inputs.filter(({ name }) => name.endsWith(".json")) : [];
-  while (documents.length > 0) {
-    const batch = documents.splice(0, OPENINGS_AT_ONCE);
-    for (const [at, opening] of (await readOpenings(batch)).entries()) {
-      openings.set(batch[at]!.name, opening.slice(0, HEAD_BYTES));
-    }
-  }
-  const peekingSourceOf = (input: Input): Source => withOpening(input, openings.get(input.name));
+  const peekingSourceOf = (input: Input): Source => withOpening(input, peeks.get(input.name)?.opening);
   const traces = await findTraces(inputs, {
     sourceOf: peekingSourceOf,
     fileOf(name, blob): Input {
       // A file that is made up can take the name of one that was given.
-      openings.delete(name);
       peeks.delete(name);
       return { name, blob };
     },

@@ -67,7 +67,7 @@ export class Load implements Progress {
    */
   async sortAndAnalyse(files: NamedFile[], onTable: (name: string, blob: Blob) => void): Promise<void> {
     this.inputs = files;
-    const [{ peeks, early }, copied] = await Promise.all([this.#peek(), this.#secure(files)]);
+    const [{ peeks, early }, copied] = await Promise.all([this.#peek(files), this.#secure(files)]);
     if (this.cancelled) return;
     const families = await ask(undefined, (engine) => engine.group(this.inputs, peeks, proxy(onTable)));
     if (this.cancelled) return;
@@ -96,14 +96,18 @@ export class Load implements Progress {
     return this.#share(families, (inputs, worker) => this.#open(inputs, worker));
   }
 
-  async #peek(): Promise<{ peeks: Map<string, Peek>; early: Map<string, Input[]> }> {
+  async #peek(files: NamedFile[]): Promise<{ peeks: Map<string, Peek>; early: Map<string, Input[]> }> {
     const [peeks, early] = [new Map<string, Peek>(), new Map<string, Input[]>()];
-    const waiting = this.files > 1 ? this.inputs.filter(({ name }) => name.endsWith(".jsonl")) : [];
-    const batches: Input[][] = [];
+    const waiting = files.length > 1 ? files.filter(({ name }) => /\.jsonl?$/.test(name)) : [];
+    const batches: NamedFile[][] = [];
     while (waiting.length > 0) batches.push(waiting.splice(0, FILES_PER_PEEK));
+    let latest: Promise<Peek[]> = Promise.resolve([]);
     await this.#share(batches, async (batch, worker) => {
       // After a crash, sorting peeks at these files itself.
-      const found = await worker.ask((engine) => engine.peek(batch, batches.length > 1)).catch(unlessCrashed);
+      const peeking = worker.ask((engine) => engine.peek(batch, batches.length > 1)).catch(unlessCrashed);
+      // Files open in the order given, so that the same drop shows the same session first.
+      latest = Promise.all([peeking, latest]).then(([own]) => own);
+      const found = await latest;
       const opening = found.map((peek, at) => {
         const input = batch[at]!;
         peeks.set(input.name, peek);
