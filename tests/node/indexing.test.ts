@@ -1,6 +1,9 @@
 import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { namedRoot } from "../../src/node/indexing/folders.ts";
+import { Follower } from "../../src/node/indexing/follower.ts";
+import { openSqlite } from "../../src/node/store/sqlite/sqlite-store.ts";
 import { append, failing, fine, hookedAgent, jsonl, prompt, times } from "../support/agents.ts";
 import { driftwatch, scratch } from "../support/cli.ts";
 import { claudeReply, claudeUser, otlpRequest, span, toolResult, toolSpan, toolUse } from "../support/records.ts";
@@ -99,6 +102,30 @@ test("shared history counts once when a fork's original goes on later, also if f
   renameSync(join(projects, "shop/c.jsonl"), join(projects, "shop/moved.jsonl"));
   write("shop/moved.jsonl", "c", turns(13));
   expect([await hits("target11"), await hits("target13")]).toEqual([["d 1"], ["c 1"]]);
+});
+
+test("a fork that another file's change has put out of date is still read after a kill", async () => {
+  const { write, projects, home } = setUp();
+  const store = await openSqlite(join(home, "store.db"));
+  onTestFinished(() => store.close());
+  const follow = async (prepare = (_follower) => {}) => {
+    const follower = new Follower(store, { roots: [namedRoot(projects)], logs: false });
+    await follower.load();
+    prepare(follower);
+    await follower.scan();
+    await follower.idle();
+    const parts = await store.parts([...(await store.partsOfFiles()).keys()]);
+    return Object.fromEntries(parts.map(({ part }) => [part.summary.id, part.summary.steps]));
+  };
+  write("a.jsonl", "a", turns(1, 2));
+  write("b.jsonl", "b", turns(1, 2, 3));
+  expect(await follow()).toEqual({ a: 2, b: 1 });
+  write("a.jsonl", "a", turns(4));
+  const dieBeforeSavingB = ({ files }) => {
+    [...files.values()].find(({ name }) => name.endsWith("b.jsonl")).adopt = async () => {};
+  };
+  expect(await follow(dieBeforeSavingB)).toEqual({ a: 1, b: 1 });
+  expect(await follow()).toEqual({ a: 1, b: 3 });
 });
 
 test("a restart reads what changed or is judged otherwise, and keeps a digest whose transcript has gone", async () => {

@@ -18,6 +18,7 @@ import { jobsUnder } from "./jobs.ts";
 import { inSlices, LogOwner } from "./log-owner.ts";
 import { isUnchanged, type Stamp, stampOfFile } from "./media.ts";
 import { hashOf, PRODUCT, stemOf } from "./reading.ts";
+import { saveOutdated } from "./saving.ts";
 
 /** A search of the folders pauses after this many files. */
 const FILES_PER_BREATH = 500;
@@ -209,6 +210,8 @@ export class Follower extends EventEmitter<{ change: [FollowedFile]; progress: [
 
   #readAgain(files: FollowedFile[]): void {
     for (const file of files) {
+      // The file itself has not changed, so after a kill nothing else would tell that it must be read.
+      saveOutdated(this.store, file.name).catch((error) => this.failed(error));
       if (file.active) void file.refresh();
       else if (file.checkpoint) this.consider(file.name, file.checkpoint);
     }

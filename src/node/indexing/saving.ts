@@ -91,6 +91,14 @@ export async function saveUpdate(store: DataStore, update: FileUpdate): Promise<
   return store.partIds(update.name);
 }
 
+/** Makes a file's checkpoint ask for a new reading, whichever process comes to it. */
+export function saveOutdated(store: DataStore, name: string): Promise<void> {
+  return store.write(async (writer) => {
+    const [checkpoint, ids] = [await writer.checkpoint(name), await writer.partIds(name)];
+    if (checkpoint) await writer.saveCheckpoint(name, { ...checkpoint, product: "" }, [...ids.keys()]);
+  }, "derived");
+}
+
 /** Marks a file as gone, or removes it if it held no session. Says whether it was kept. */
 export function saveGone(store: DataStore, name: string): Promise<boolean> {
   return store.write(async (writer) => {
