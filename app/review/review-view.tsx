@@ -60,8 +60,8 @@ export default function ReviewView(): ReactNode {
     return () => clearInterval(timer);
   }, [refresh]);
 
-  // The first waiting run is chosen once, since the run on screen must never change under someone who is about to decide.
-  const first = overview?.runs.find(isWaiting)?.id;
+  // The first real task that waits is chosen once, since the run on screen must never change under someone who is about to decide.
+  const first = overview?.runs.find((run) => isWaiting(run) && !run.scripted)?.id;
   useEffect(() => {
     if (chosen === undefined && first !== undefined) choose(first);
   }, [chosen, first]);

@@ -1,4 +1,13 @@
-import { expect, expectAccessible, openSample, region, showDetails, test } from "./support/index.ts";
+import {
+  expect,
+  expectAccessible,
+  openFiles,
+  openSample,
+  region,
+  showDetails,
+  test,
+  traceFile,
+} from "./support/index.ts";
 
 /** Text that reaches past the window's edge, other than inside a table that scrolls sideways. */
 const overflowing = (page) =>
@@ -67,4 +76,30 @@ test("the first Tab offers to skip the sidebar", async ({ page }) => {
   await page.keyboard.press("Enter");
   await page.keyboard.press("Tab");
   await expect(page.getByRole("button", { name: "Choose files" })).toBeFocused();
+});
+
+test("no name is long enough to push a view out of the window", async ({ page }) => {
+  const name = "Unbroken".repeat(60);
+  const call = { type: "tool", name, input: { command: name }, output: `Error: ${name}`, ok: false, tokens: 900 };
+  await page.setViewportSize({ width: 375, height: 800 });
+  await page.goto("./");
+  await openFiles(
+    page,
+    traceFile("long.jsonl", [
+      { type: "session", version: 1, cwd: `/code/${name}`, model: name },
+      { type: "user", text: name },
+      ...Array.from({ length: 12 }, () => call),
+    ]),
+  );
+  const fits = async (sign) => {
+    await expect(sign).toBeVisible();
+    await expect.poll(() => page.locator("[data-scroller]").evaluate((it) => it.scrollWidth - it.clientWidth)).toBe(0);
+  };
+  await fits(region(page, "Incidents"));
+  await page.getByRole("link", { name: "History" }).click();
+  await fits(region(page, "Cost"));
+  await page.getByRole("link", { name: "Runs" }).click();
+  await fits(region(page, "All runs"));
+  await page.getByLabel("Search all sessions").fill("Unbroken*");
+  await fits(page.getByRole("list", { name: "Hits" }).getByRole("heading"));
 });
