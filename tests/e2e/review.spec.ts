@@ -166,6 +166,7 @@ test("Open the queue chooses the session's own run, and the decision holds the d
     await button(region(page, "Examples"), /^Escalated/).click();
     const drafts = run.getByRole("list", { name: "Stages" }).locator("blockquote");
     const form = run.getByRole("group");
+    await expect(form).toBeVisible();
     await expect(form.locator("blockquote")).toHaveText(await drafts.last().textContent());
     await run.scrollIntoViewIfNeeded();
     const stages = await run.getByRole("list", { name: "Stages" }).boundingBox();
