@@ -71,6 +71,7 @@ export function openFiles(given: NamedFile[] | Promise<NamedFile[]>): Promise<vo
   return whileBusy(async () => {
     try {
       const picked = await given;
+      if (view === "history" && picked.length > 1) show = false;
       const all = await distinctNames(
         picked,
         [...loads, ...openFamilies()].flatMap(({ inputs }) => inputs),

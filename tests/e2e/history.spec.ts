@@ -9,9 +9,8 @@ const asFile = ({ id, text }) => ({ name: `${id}.jsonl`, mimeType: "text/plain",
 const reading = (size) => ({ ...passes(`cat ${size}.txt`), usage: { input_tokens: size } });
 
 test("History of dropped files opens the sessions behind a figure, and keeps a mark", async ({ page }) => {
-  await page.goto("./");
+  await page.goto("./#view=history");
   await openFiles(page, several(4, WRAPPED).map(asFile));
-  await page.getByRole("link", { name: "History" }).click();
   const problems = region(page, "Recurring problems");
   await expect(problems).toContainText("Run tests with bun run test, not rtk bun run test.");
   await expect(region(page, "Cost")).toContainText("claude-sonnet-4-5$0.04");
