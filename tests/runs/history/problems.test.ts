@@ -195,11 +195,12 @@ test("a call with other arguments is not the same call tried again", async () =>
 });
 
 test("ways that read the same are listed once", async () => {
-  const rejected = fails("gen --all", "error: unknown option '--all'");
-  const mended = (letters) => passes(`gen ${[...letters].map((letter) => `--${letter}`).join(" ")}`);
-  const [{ worked }] = await problemsIn(
-    ["abcdefgh", "abcdefgh", "ijklmnop"].map((letters, at) => claudeSession(at, [rejected, mended(letters)])),
+  const gen = (flags) => `gen make models ${[...flags].map((flag) => `--${flag}`).join(" ")}`;
+  const rejected = fails(gen("abcdwxyz"), "error: unknown option '--a'");
+  const sessions = ["efghwxyz", "efghwxyz", "ijklwxyz"].map((flags, at) =>
+    claudeSession(at, [rejected, passes(gen(flags))]),
   );
+  const [{ worked }] = await problemsIn(sessions);
   expect(worked).toMatchObject([{ times: 3 }]);
 });
 
