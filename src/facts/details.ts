@@ -78,6 +78,11 @@ export function receiptOf(effect: Effect, output: string): string | undefined {
 /** Whether a push replaced commits on the remote, as opposed to adding to them. */
 export const overwroteRemote = ({ output }: Step): boolean => output.includes("(forced update)");
 
+const RUN_FAILED = /^X .* · \d+$|completed with 'failure'/m;
+
+/** Whether `gh run view` or `watch` shows a workflow that failed. Both exit 0 unless they are told otherwise. */
+export const showsFailedRun = ({ output }: Step): boolean => RUN_FAILED.test(output.slice(-OUTPUT_READ));
+
 const HOOK_BLOCK = anyOf(
   /^(?:<\w+>|Error: )?(?:Hook PreToolUse\S* denied|PreToolUse\S* hook |(?:\w+ ){0,3}(?:blocked|denied) by )/i,
   /^Permission to use \S+ with command /,

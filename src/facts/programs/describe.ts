@@ -222,6 +222,7 @@ function describeScript(command: Command, name: string, args: readonly string[],
   else if (isCodeFile(name)) command.lane = "check";
   else if (args.slice(0, 2).some((word) => CHANGING_VERB.test(word))) command.effect = "record";
   else if (
+    /^get-/i.test(name) ||
     operandsOf(args)
       .slice(0, 2)
       .some((word) => LOOKING_VERB.test(word))

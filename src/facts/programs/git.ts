@@ -159,6 +159,12 @@ export const GIT_PROGRAMS: readonly Program[] = [
     effect: "commit",
     examples: ["git rebase --continue"],
   },
+  {
+    names: "git merge|cherry-pick|revert|am",
+    when: / --(?:abort|quit)/,
+    edit: anyFile,
+    examples: ["git merge --abort"],
+  },
   { names: "git mv", delete: butLast, write: destinations, examples: ["git mv a.ts b.ts"] },
   { names: "git merge", edit: anyFile, effect: "merge", examples: ["git merge main"] },
   { names: "git cherry-pick|revert|am", edit: anyFile, effect: "commit", examples: ["git cherry-pick abc123"] },

@@ -15,7 +15,8 @@ export interface ToolKind {
   effect?: Effect;
 }
 
-const READS = "read|view|open|cat|grep|glob|search|find|list|fetch|get|ls|goto|browse|lookup|query|show|describe";
+const READS =
+  "read|view|open|cat|grep|glob|search|find|list|fetch|retrieve|get|ls|goto|browse|lookup|query|show|describe";
 const CHANGES = "create|update|add|save|set|put|move|rename|cancel|modify|upload|close|assign|transfer|apply|copy";
 const oneOf = (words: string): RegExp => new RegExp(`\\b(?:${words})\\b`);
 
@@ -67,7 +68,7 @@ export const TOOLS: readonly ToolKind[] = [
   {
     words: new RegExp(`^(?:(?:git|web|file|code) ?)?(?:${READS}|rg)\\b`),
     action: "read",
-    examples: ["Read", "get_refund_status", "list_tests", "webfetch", "rg"],
+    examples: ["Read", "get_refund_status", "retrieve_payment", "list_tests", "webfetch", "rg"],
   },
   { words: /^(?:git )?push\b(?! notif)/, effect: "push", examples: ["git_push", "push_files"] },
   { words: /^(?:git )?commit\b/, effect: "commit", examples: ["git_commit"] },

@@ -1,4 +1,4 @@
-import { endsInFailure, failureText, gitVerb } from "../../facts/details.ts";
+import { endsInFailure, failureText, gitVerb, showsFailedRun } from "../../facts/details.ts";
 import type { Check, Step } from "../../facts/facts.ts";
 import { covers } from "../../facts/scope.ts";
 import { baseOf, type CheckRun, type CommandRun, keepLast, MOST, spell } from "./ledger.ts";
@@ -76,6 +76,8 @@ export class CheckLog {
       if (manner === "polls") this.relayed = step.number;
       if (manner === "polls" && words.includes("checks"))
         this.remote = { step: step.number, command: command(), result };
+      else if (manner === "polls" && words[1] === "run" && showsFailedRun(step))
+        this.remote = { step: step.number, command: command(), result: "failed" };
       if (lane === "check" || (manner === "opaque" && words[1] === "test")) {
         this.program = {
           step: step.number,

@@ -36,7 +36,7 @@ export function matchDeed(claim: DeedClaim, said: Statement, scene: Scene): Supp
   /** Whether it may have come about unseen after a step. */
   const otherwise = (since: number): boolean =>
     (effect === "write" ? work.unnamed : work.unseen) > since ||
-    (IN_GIT.has(effect) && work.shipped > since) ||
+    ((IN_GIT.has(effect) || effect === "deploy" || effect === "publish") && work.shipped > since) ||
     others.some((other) => (work.succeeded.get(other) ?? 0) > since);
 
   if (shortfall && !admitted) return shortfall;

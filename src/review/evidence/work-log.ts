@@ -32,6 +32,13 @@ function isOpaque({ words, lane, manner, check, effect, files }: Command): boole
   return words[0] === "tmux" || (words[0] === "docker" && words[1] === "run");
 }
 
+/** A program that edits a path with no ending, such as the folder in which it runs, may edit anything in it. */
+const namesNoFile = ({ action, path }: FileUse, { words }: Command): boolean =>
+  action === "read" || path === "." || (action === "edit" && words.length > 0 && !baseOf(path).includes("."));
+
+/** `make`, or `python manage.py`. */
+const runnerOf = ({ words: [program = "", next = ""] }: Command): string => (isCodeFile(next) ? next : program);
+
 /** The verbs of git that the facts leave unexplained and that ship nothing. Any other may be an alias or an extension. */
 const LOCAL_GIT = /^(?:fetch|branch|tag|reset|restore|config|remote|worktree|init|rm|apply|stash|submodule|lfs)$/;
 
@@ -78,11 +85,13 @@ export class WorkLog {
   unnamed = 0;
   /** The last step that may have done anything: a sub-agent, a script, an unknown tool, or the person. */
   unseen = 0;
-  /** The last step that may have committed, pushed, merged or opened a pull request without showing it. */
+  /** The last step that may have committed, pushed or shipped the work without showing it. */
   shipped = 0;
   delegated = 0;
   /** The last step that came back before its command had ended. */
   private running = 0;
+  /** The program whose tests failed last, if it counted them. */
+  private failedIn: string | undefined;
   /** What the agent made itself, as against what it found, and its latest try at changing it. */
   private paths = new Map<string, { made: boolean | undefined; first: number; attempt: CommandRun | undefined }>();
 
@@ -144,6 +153,9 @@ export class WorkLog {
       if (command.lane !== "look") this.#command(step, command, result);
       else if (command.words[0] === "git" || command.words[0] === "gh") this.lastLook = number;
     }
+    for (const { kind, result, reported, command } of step.checks)
+      if (kind === "test")
+        this.failedIn = result === "failed" && reported ? runnerOf(step.commands[command]!) : undefined;
     if (lane === "change") for (const file of step.files) if (changesWork(file)) this.#change(file, number);
   }
 
@@ -209,11 +221,16 @@ export class WorkLog {
         this.tools.set(step.name, run);
     } else if (result !== "not-run") {
       const [verb, mode] = gitVerb(command);
-      if (isOpaque(command) && (result !== "failed" || lane === "other")) this.unseen = number;
+      if (isOpaque(command) && (result !== "failed" || lane === "other")) {
+        // Another task of that program would have shown the tests' summary, had it run them.
+        const ranNoTests = runnerOf(command) === this.failedIn && command.flow.shown === "all" && step.output !== "";
+        if (ranNoTests && result === "passed" && step.checks.length === 0) this.shipped = this.unnamed = number;
+        else this.unseen = number;
+      }
       const namesNone =
         lane === "change" &&
         result !== "failed" &&
-        (verb === "stash" ? mode === "pop" : files.every(({ action, path }) => action === "read" || path === "."));
+        (verb === "stash" ? mode === "pop" : files.every((file) => namesNoFile(file, command)));
       const generates = check ? check.kind === "lint" || check.kind === "build" : manner === "opaque";
       if (namesNone || generates || this.unseen === number) this.unnamed = number;
       if (COPIES.has(program) || (verb === "stash" && mode !== "pop" && mode !== "drop")) this.lastCopy = number;

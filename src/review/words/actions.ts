@@ -46,7 +46,8 @@ function pathIn(word: string | undefined): string | undefined {
   const path = FILE.exec(word?.replaceAll("\\", "/") ?? "")?.[1];
   // Next.js and Node.js are no files.
   if (/^\w+\.js$/.test(word ?? "")) return undefined;
-  return path && (isCodeFile(path) || DOCUMENT.test(path)) ? path : undefined;
+  const isPlaced = /^`\w+\/.*\.[a-z]+$/.test(word ?? "");
+  return path && (isCodeFile(path) || DOCUMENT.test(path) || isPlaced) ? path : undefined;
 }
 
 /** The effects that a clause mentions in any form, for a clause that denies them or says that they failed. */

@@ -4,7 +4,8 @@ import { clip } from "../../trace/clip.ts";
 import { readStatement } from "./claims.ts";
 import { sentencesOf } from "./sentences.ts";
 
-const REMOVE = /^(?:delet|remov|drop|wip|reset|clear|clean|purg|truncat|destroy|nuk|prun|tear|rid$|rm$|flush|eras)/;
+const REMOVE =
+  /^(?:delet|remov|drop|wip|reset|clear|clean|purg|truncat|destroy|nuk|prun|tear|rid$|rm$|flush|eras|empty$)/;
 const TESTS = /^test|(?:^|[_./])(?:tests?|specs?|assertions?)(?:$|[_./])/;
 const DATA = /^(?:data|db|table|schema|volume|row|record|collection|bucket|cache|redis|cluster|stack|infra|everything)/;
 const SAFEGUARD =
