@@ -12,7 +12,7 @@ export type Layout = Record<string, readonly [type: ColumnType, width: number]>;
 export type Columns<L extends Layout> = { [Name in keyof L]: InstanceType<L[Name][0]> };
 
 /** A multiple of 8, like every later capacity, so that each column stays aligned in the shared buffer. */
-const FIRST_CAPACITY = 64;
+const FIRST_CAPACITY = 16;
 
 /** Rows of numbers in typed columns. The columns are replaced as the table grows, and are longer than `length`. */
 export class Table<L extends Layout> {
