@@ -25,6 +25,8 @@ export interface Streak extends Rise {
   peak: number;
   /** How many sessions the hits came from. */
   crowd: number;
+  /** The hits that it would have if all that were at work at the latest one failed too. */
+  reach: number;
 }
 
 export interface Rise {

@@ -31,7 +31,10 @@ function beyondUsual({ usual, crowd }: Streak): number {
   return 1.5 * expected + 4 * Math.sqrt(expected) + 2;
 }
 
-function beyondHarmless({ crowd }: Streak, harmless: RateChart["harmless"]): number {
+function beyondHarmless(streak: Streak, harmless: RateChart["harmless"]): number {
+  const { crowd, reach } = streak;
+  // The last of a crowd may all fail, and be no more than its usual share.
+  if (reach <= beyondUsual(streak)) return Number.POSITIVE_INFINITY;
   if (!harmless || harmless.sessions < CROWDS_SEEN * crowd) return Number.POSITIVE_INFINITY;
   return MARGIN * harmless.peak * Math.max(1, crowd / harmless.crowd);
 }
@@ -52,6 +55,7 @@ export function strike(chart: RateChart, place: number, { places, running, busie
     sum: 0,
     peak: 0,
     crowd: 0,
+    reach: 0,
     usual: usualRate(chart, Math.min(place, running[0] ?? place) - 1),
     hits: [],
   };
@@ -62,7 +66,8 @@ export function strike(chart: RateChart, place: number, { places, running, busie
   streak.peak = Math.max(streak.peak, streak.sum);
   // Sessions that fail last, as by timing out, are what is left of all that began with them.
   const alongside = Math.min(busiest, places - streak.hits[0]![0] + 1);
-  streak.crowd = Math.max(streak.crowd, running.length + streak.hits.length, alongside);
+  streak.reach = running.length + streak.hits.length;
+  streak.crowd = Math.max(streak.crowd, streak.reach, alongside);
 }
 
 /**

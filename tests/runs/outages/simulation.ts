@@ -104,7 +104,6 @@ export const SHAPES = {
     failsIn: 0.2,
     duration: (random) => 0.3 / (1 - random()) ** 0.6,
   },
-  // The method was settled on the shapes above, before these were written.
   "batches of 30 or 70 of equal length": {
     batches: [30, 70],
     failsIn: 0.9,
@@ -112,6 +111,14 @@ export const SHAPES = {
   },
   "batches of about 120 that fail late": { batches: [120], ragged: true, failsIn: 1.6 },
   "50 at a time that fail early and go on": { batches: [1, 10], atOnce: 50, failsIn: 0.3, failsMidway: true },
+  // The method was settled on the shapes above, before these were written.
+  "batches of about 35 with a long tail": {
+    batches: [35],
+    ragged: true,
+    failsIn: 2,
+    duration: (random) => -Math.log(1 - random()),
+  },
+  "batches of 50 or 90, 120 at a time": { batches: [50, 90], atOnce: 120, failsIn: 0.7 },
 };
 
 export const withOutage = (seed, outage, shape) => simulate(seed, { days: 1, perDay: 1500, outage, shape });
