@@ -43,7 +43,7 @@ const endedStuck = ({ incidents }: SessionSummary): boolean => incidents.some(({
 const wentWrong = (session: SessionSummary): boolean =>
   endedStuck(session) || !session.review.passed || session.ending !== undefined || session.passed === false;
 
-export const SEARCH_OUTCOMES: Record<string, (session: SessionSummary) => boolean> = {
+const SEARCH_OUTCOMES: Record<string, (session: SessionSummary) => boolean> = {
   ok: (session) => !wentWrong(session),
   passed: (session) => !wentWrong(session),
   failed: wentWrong,

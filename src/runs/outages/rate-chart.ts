@@ -41,8 +41,6 @@ export interface Rise {
 const ODDS_RATIO = 10;
 /** No session adds more to the sum, so that a short burst of a rare cause is no outage. */
 const MOST_EVIDENCE = 1;
-/** The rate of a common cause swings by more in a day, so its sessions add less. */
-const COMMON = { from: 0.25, mostEvidence: 0.8 };
 /** In units of log likelihood ratio. Set on simulated services: docs/method/outages.md has the method. */
 export const ALARM_THRESHOLD = 15;
 /** A rarer cause is taken to be this common: a rise from nothing to 1% wakes nobody. */
@@ -97,7 +95,7 @@ export const raisedFrom = (usual: number): number => (ODDS_RATIO * usual) / (1 +
 /** What an affected session adds to the sum, and what an unaffected one takes from it. */
 export function weightsAt(usual: number): { gain: number; loss: number } {
   const [affected, unaffected] = evidenceFor(raisedFrom(usual), usual);
-  const gain = Math.min(affected, usual < COMMON.from ? MOST_EVIDENCE : COMMON.mostEvidence);
+  const gain = Math.min(affected, MOST_EVIDENCE);
   return { gain, loss: (-unaffected * gain) / affected };
 }
 

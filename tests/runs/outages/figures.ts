@@ -1,7 +1,7 @@
 /** `npx tsx tests/runs/outages/figures.ts FIRST_SEED SEEDS [SHAPE]` prints the figures of the manual, for shapes that match. */
 import { OUTAGES, SHAPES, simulate, withOutage } from "./simulation.ts";
 
-const [first = 80_000, length = 150, wanted = ""] = process.argv.slice(2);
+const [first = 90_000, length = 150, wanted = ""] = process.argv.slice(2);
 const seeds = Array.from({ length: Number(length) }, (_, at) => Number(first) + at);
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
