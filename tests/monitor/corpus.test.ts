@@ -24,9 +24,9 @@ describe.skipIf(!DATA)("on the shared data", { timeout: 600_000 }, () => {
 
     // These guard against a fall from docs/method/accuracy.md, with room for the episodes that any refit moves.
     const field = score("score-field.mjs", "field");
-    expect(field.clearCaught.percent).toBeGreaterThanOrEqual(33);
+    expect(field.clearCaught.percent).toBeGreaterThanOrEqual(45);
     expect(field.cleanAlerted.percent).toBeLessThanOrEqual(5.5);
-    expect(field.incidentsWarranted.percent).toBeGreaterThanOrEqual(48);
+    expect(field.incidentsWarranted.percent).toBeGreaterThanOrEqual(52);
     const { derailment, escalatedPercent } = score("score.mjs", "corpus");
     expect(derailment.report.caughtPercent).toBeGreaterThanOrEqual(69);
     expect(derailment.report.cleanAlertedPercent).toBeLessThanOrEqual(4.5);
