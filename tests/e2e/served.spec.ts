@@ -101,3 +101,23 @@ test("a sub-agent that begins in its parent's file joins the session on screen",
   await expect(region(page, "Steps")).toContainText("module-2");
   await expect(region(page, "Steps")).not.toContainText("module-3");
 });
+
+test("a dialog about one agent does not follow Back to another", async ({ page, start }) => {
+  const server = await start();
+  for (const id of ["First", "Second"]) {
+    const agent = hookedAgent(server, "watch", { id, transcript: true });
+    await agent.prompt(id);
+    await agent.run("ls");
+  }
+  await page.goto(`${server.url}#view=wall`);
+  for (const name of ["First", "Second"]) {
+    await sidebar(page).filter({ hasText: name }).click();
+    await expect(page.getByRole("heading", { level: 1 })).toHaveText(name);
+  }
+  await page.getByRole("button", { name: "Stop", exact: true }).click();
+  await expect(page.getByRole("dialog")).toBeVisible();
+  await page.goBack();
+  await expect(page.locator("h1")).toHaveText("First");
+  await expect(page.getByRole("button", { name: "Send a note" })).toBeVisible();
+  await expect(page.getByRole("dialog")).toHaveCount(0);
+});
