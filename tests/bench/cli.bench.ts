@@ -12,6 +12,6 @@ export default async function ({ report, full }) {
     const folder = generate(shape, megabytes);
     const times = await race({ floor: () => floor(folder), analyze: () => node(CLI, "analyze", folder, "--json") }, 3);
     const baseline = { name: "the floor", value: times.floor };
-    report({ name: `analyze ${megabytes} MB, ${shape}`, value: times.analyze, unit: "ms", baseline, atMost: 3 });
+    report({ name: `analyze ${megabytes} MB, ${shape}`, value: times.analyze, unit: "ms", baseline, atMost: 2.2 });
   }
 }

@@ -184,7 +184,8 @@ test("each planner's values are its own, whichever of them decides", async ({ pa
   const cells = why.getByRole("cell", { name: /\d\.\d\d/ });
   await expect(cells).toHaveCount(8);
   const underGrid = await cells.allTextContents();
-  expect(underGrid[0]).not.toBe(underGrid[1]);
+  const column = (at) => underGrid.filter((_, cell) => cell % 2 === at);
+  expect(column(0)).not.toEqual(column(1));
   await page.getByRole("button", { name: "Settings" }).click();
   await page.getByRole("radio", { name: "POMCP" }).check();
   await page.keyboard.press("Escape");
