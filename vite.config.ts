@@ -2,13 +2,14 @@ import react from "@vitejs/plugin-react";
 import { defineConfig } from "vitest/config";
 import { privateFields } from "./vite.private-fields.ts";
 
-const BASE = "json input-error clip plural limits recent events errors text source tokens group-by formats/task-event";
+const BASE =
+  "json input-error clip plural limits recent events errors text source tokens group-by markdown formats/task-event";
 /** Node takes most of a millisecond over each file that it imports, so what is loaded together is one file. */
 const NODE_CHUNKS = [
   { name: "base", test: new RegExp(`src/trace/(?:${BASE.replaceAll(" ", "|")})\\.ts`) },
   {
     name: "files",
-    test: /src\/node\/(?:store\/(?:files|file-errors|package-path)|cli\/(?:exit|terminal)|input\/tune-v8)\.ts/,
+    test: /src\/node\/(?:store\/(?:files|file-errors|package-path)|cli\/(?:exit|terminal)|input\/(?:tune-v8|agent-homes))\.ts/,
   },
   { name: "facts", test: /src\/facts\/step\.ts|src\/rules\/invariant-monitor\.ts/ },
   { name: "monitor", test: /src\/monitor\/monitor\.ts/ },

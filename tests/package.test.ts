@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { build } from "vite";
 import { expect, test } from "vitest";
@@ -32,6 +32,16 @@ test("every entry imports", () => {
 
 test("the main entry loads no other package", () => {
   expect(run(project([]), "--input-type=module", "-e", 'import "driftwatch"')).toEqual({ status: 0, output: "" });
+});
+
+test("the task driver, which starts at every step, loads no analysis", () => {
+  const folder = project();
+  const dist = join(folder, "node_modules/driftwatch/dist/node");
+  const analysis = readdirSync(join(dist, "assets")).filter((name) => /^(?:analysis|facts|monitor)-/.test(name));
+  expect(analysis.length).toBeGreaterThan(0);
+  for (const name of analysis) rmSync(join(dist, "assets", name));
+  const { status } = spawnSync(process.execPath, [join(dist, "cli.js"), "task", "setup"], { env: { HOME: scratch() } });
+  expect(status).toBe(0);
 });
 
 test("every entry has types that a strict project accepts", () => {

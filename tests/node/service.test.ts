@@ -57,9 +57,10 @@ test("systemd gets a private unit with the arguments as they were typed, and los
   expect((await service(["uninstall"])).stdout).toContain("No service is installed");
 }, 30_000);
 
-test("a service that is to ask a model takes its bearer token along", async () => {
+test("a service that is to ask a model takes its name and bearer token along", async () => {
   const { service, unit } = laptop("linux");
-  await service(["install", "--judge"], { ANTHROPIC_AUTH_TOKEN: "bearer" });
+  await service(["install", "--judge"], { ANTHROPIC_AUTH_TOKEN: "bearer", CLAUDE_MODEL: "small" });
+  expect(readFileSync(unit(), "utf8")).toContain('Environment="CLAUDE_MODEL=small"');
   expect(readFileSync(unit(), "utf8")).toContain('Environment="ANTHROPIC_AUTH_TOKEN=bearer"');
 });
 

@@ -4,7 +4,7 @@ import type { HookMode } from "../../monitor/steering.ts";
 export const HOOK_PATH = "/api/driftwatch-hook";
 
 export const HOOK_MODES: Record<HookMode, string> = {
-  watch: "only observes",
+  watch: "observes, and passes on only your own notes and stops",
   nudge: "gives the agent advice during an incident, and tells you on escalate",
   guard: "gives the agent advice during an incident, and stops it on escalate",
 };

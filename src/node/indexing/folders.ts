@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { dirname, join, resolve, sep } from "node:path";
 import { NEVER_TRACES, TRACE_NAME } from "../../live/names.ts";
 import { InputError } from "../../trace/input-error.ts";
+import { claudeFolder, codexFolder, copilotFolder, geminiFolder, homeOf } from "../input/agent-homes.ts";
 import { DATABASE_NAME, isSqlite } from "../input/opencode-database.ts";
 import { dataPath, errorCode, realPath } from "../store/files.ts";
 
@@ -15,10 +16,6 @@ export interface Root {
   skip: RegExp;
 }
 
-export function claudeFolder(): string {
-  return resolve(process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"));
-}
-
 export const withSlashes = (path: string): string => path.replaceAll(sep, "/");
 
 function root(path: string, files = TRACE_NAME, skip = NEVER_TRACES): Root {
@@ -29,13 +26,6 @@ function root(path: string, files = TRACE_NAME, skip = NEVER_TRACES): Root {
 export function harnessRoot(): Root {
   return root(dataPath("traces"));
 }
-
-/** The folder that a variable names or, without it, a folder in the home folder. */
-const homeOf = (variable: string, usual: string): string => process.env[variable] || join(homedir(), usual);
-
-export const codexFolder = (): string => resolve(homeOf("CODEX_HOME", ".codex"));
-export const geminiFolder = (): string => resolve(homeOf("GEMINI_CLI_HOME", ""), ".gemini");
-export const copilotFolder = (): string => resolve(homeOf("COPILOT_HOME", ".copilot"));
 
 /** Where agents and the task driver write. They need not exist yet. */
 export function usualRoots(): Root[] {

@@ -1,4 +1,3 @@
-import module from "node:module";
 import { packagePath } from "../store/package-path.ts";
 
 /**
@@ -12,6 +11,7 @@ const NODE_20_FLAGS = "--max-inlined-bytecode-size-cumulative=250 --no-turbo-loo
  * folder, where another user could plant one. A folder that cannot be written only means that there is no cache.
  */
 export function cacheCompiledCode(): void {
+  const module: object = process.getBuiltinModule("node:module");
   (module as { enableCompileCache?(folder: string): void }).enableCompileCache?.(packagePath("dist/node/cache"));
 }
 

@@ -19,7 +19,7 @@ const TAKEN = [
   /^(?:QWEN_RUNTIME|CLINE|CLINE_DATA|PI_CODING_AGENT|PI_CODING_AGENT_SESSION)_DIR$/,
 ];
 /** A model's address and key are taken only if the service is to ask one. */
-const OF_A_MODEL = /^(?:(?:ANTHROPIC|OPENAI)_(?:API_KEY|BASE_URL)|ANTHROPIC_AUTH_TOKEN|LLM_\w+)$/;
+const OF_A_MODEL = /^(?:(?:ANTHROPIC|OPENAI)_(?:API_KEY|BASE_URL)|ANTHROPIC_AUTH_TOKEN|CLAUDE_MODEL|LLM_\w+)$/;
 
 function managerHere(): Manager {
   if (process.platform === "darwin") return launchd;

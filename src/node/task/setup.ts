@@ -4,7 +4,7 @@ import { isId } from "../../driver/graph.ts";
 import { DEFAULT_TASK_SETTINGS } from "../../driver/model.ts";
 import { SKILL } from "../../driver/skill.ts";
 import { TEMPLATES } from "../../driver/templates.ts";
-import { claudeFolder } from "../indexing/folders.ts";
+import { claudeFolder } from "../input/agent-homes.ts";
 import { readText, writeAtomic } from "../store/files.ts";
 import { readDocument } from "./documents.ts";
 import { rootPath } from "./layout.ts";

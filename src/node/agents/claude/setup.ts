@@ -1,5 +1,5 @@
 import { basename, dirname, join, resolve } from "node:path";
-import { claudeFolder } from "../../indexing/folders.ts";
+import { claudeFolder } from "../../input/agent-homes.ts";
 import { readText, writeAtomic } from "../../store/files.ts";
 import type { AgentSetup } from "../adapter.ts";
 import { gitStatus } from "../git.ts";

@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { parse, TomlError } from "smol-toml";
 import { InputError } from "../../../trace/input-error.ts";
 import { asObject, type Json, tryParse } from "../../../trace/json.ts";
-import { codexFolder } from "../../indexing/folders.ts";
+import { codexFolder } from "../../input/agent-homes.ts";
 import { readText, realPath } from "../../store/files.ts";
 import type { AgentSetup } from "../adapter.ts";
 import { type CommandHooks, withCommandHooks } from "../command-setup.ts";

@@ -1,6 +1,6 @@
 import { join, resolve } from "node:path";
 import { asList, asText } from "../../../trace/json.ts";
-import { copilotFolder } from "../../indexing/folders.ts";
+import { copilotFolder } from "../../input/agent-homes.ts";
 import { isInside, realPath } from "../../store/files.ts";
 import type { AgentSetup, Obstacle } from "../adapter.ts";
 import { type CommandHooks, withCommandHooks } from "../command-setup.ts";

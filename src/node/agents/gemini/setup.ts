@@ -1,6 +1,6 @@
 import { dirname, join, resolve } from "node:path";
 import { asList, asObject } from "../../../trace/json.ts";
-import { geminiFolder } from "../../indexing/folders.ts";
+import { geminiFolder } from "../../input/agent-homes.ts";
 import { isInside, realPath } from "../../store/files.ts";
 import type { AgentSetup, Obstacle } from "../adapter.ts";
 import { type CommandHooks, withCommandHooks } from "../command-setup.ts";
