@@ -1,20 +1,21 @@
-import { readdirSync } from "node:fs";
-import { resolve } from "node:path";
+import { cpSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "@playwright/test";
+import { scratch } from "../support/cli.ts";
 import { FIREFOX, openInFirefox } from "./support/firefox.ts";
 import { hostPage } from "./support/host.ts";
 
 test.skip(!FIREFOX, "Firefox is not installed");
 
-test("in Firefox, a folder's files open, and a stuck session gets its verdict and charts", async () => {
+test("in Firefox, a dropped folder opens, and a stuck session gets its verdict and charts", async () => {
   const host = await hostPage();
   const page = await openInFirefox(host.url);
   try {
     const textOf = (selector) => () => page.evaluate(`document.querySelector("${selector}")?.textContent`);
     await expect.poll(textOf("main[aria-busy=false]")).toBeTruthy();
-    // Firefox lets a program pick files, but no folder.
-    const files = readdirSync("public/samples").map((name) => resolve("public/samples", name));
-    await page.pick("input[type=file]", files);
+    const folder = scratch();
+    cpSync("public/samples", join(folder, "nested"), { recursive: true });
+    await page.drop(folder);
     for (const name of ["Healthy", "Loop", "Cascade", "Recovery"]) {
       await expect.poll(textOf("nav[aria-label=Sessions]")).toContain(`${name} sample`);
     }

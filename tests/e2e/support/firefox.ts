@@ -10,8 +10,34 @@ import { onPath } from "./browser.ts";
 
 export const FIREFOX = onPath(["firefox-esr", "firefox"]);
 
-/** Under remote control Firefox turns off updates and telemetry. With no name lookups, all else stays on loopback. */
-const PREFERENCES = { "network.dns.disabled": true };
+const PREFERENCES = {
+  // Under remote control Firefox turns off updates and telemetry. With no name lookups, all else stays on loopback.
+  "network.dns.disabled": true,
+  // A drag from the desktop gives the tab leave to list the folder. This is Firefox's switch for tests that have no drag.
+  "dom.filesystem.pathcheck.disabled": true,
+};
+
+/** Runs in the tab's process. The page may read only a transfer that it filled, so the drop is made in its scope. */
+const ON_FILE = `addMessageListener("drop", ({ data }) => {
+  const page = Cu.Sandbox(content, { sandboxPrototype: content });
+  page.file = Cu.cloneInto(data, page);
+  Cu.evalInSandbox(\`
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(file);
+    document.body.dispatchEvent(new DragEvent("drop", { bubbles: true, cancelable: true, dataTransfer }));
+  \`, page);
+})`;
+
+/** Runs in the browser's own window, which alone can make a File of a folder. Headless Firefox has no drag service. */
+const dropOnTab = (path) => `{
+  const folder = Cc["@mozilla.org/file/local;1"].createInstance(Ci.nsIFile);
+  folder.initWithPath(${JSON.stringify(path)});
+  const transfer = new DataTransfer();
+  transfer.mozSetDataAt("application/x-moz-file", folder, 0);
+  const tab = gBrowser.selectedBrowser.messageManager;
+  tab.loadFrameScript("data:,${encodeURIComponent(ON_FILE)}", false);
+  tab.sendAsyncMessage("drop", transfer.files[0]);
+}`;
 
 /** Opens `url` in a fresh profile. */
 export async function openInFirefox(url) {
@@ -19,7 +45,7 @@ export async function openInFirefox(url) {
   const lines = Object.entries(PREFERENCES).map(([name, value]) => `user_pref("${name}", ${value});`);
   writeFileSync(join(profile, "user.js"), lines.join("\n"));
   const flags = ["--headless", "--profile", profile, "--remote-debugging-port", "0", "--window-size", "1280,900"];
-  const child = spawn(FIREFOX, flags, {
+  const child = spawn(FIREFOX, ["--remote-allow-system-access", ...flags], {
     env: { PATH: process.env.PATH, HOME: scratch() },
     stdio: ["ignore", "ignore", "pipe"],
   });
@@ -44,13 +70,16 @@ export async function openInFirefox(url) {
   await send("session.subscribe", { events: ["log.entryAdded"] });
   const { context } = await send("browsingContext.create", { type: "tab" });
   await send("browsingContext.navigate", { context, url, wait: "complete" });
-  const run = async (expression) =>
-    (await send("script.evaluate", { expression, target: { context }, awaitPromise: true })).result;
+  const { contexts } = await send("browsingContext.getTree", { "moz:scope": "chrome" });
+  const run = async (expression, context) => {
+    const answer = await send("script.evaluate", { expression, target: { context }, awaitPromise: true });
+    if (answer.exceptionDetails) throw new Error(answer.exceptionDetails.text);
+    return answer.result.value;
+  };
   return {
     errors,
-    evaluate: async (expression) => (await run(expression))?.value,
-    pick: async (selector, files) =>
-      send("input.setFiles", { context, files, element: await run(`document.querySelector("${selector}")`) }),
+    evaluate: (expression) => run(expression, context),
+    drop: (path) => run(dropOnTab(path), contexts[0].context),
     async close() {
       socket.terminate();
       child.kill();
