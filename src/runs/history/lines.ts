@@ -3,7 +3,7 @@ import type { CheckKind } from "../../facts/facts.ts";
 import { classOf } from "../../facts/results/error-class.ts";
 import { type CauseKind, type FailureCause, keyOf, type Recovery } from "../../session/setbacks/setback.ts";
 import { quotable } from "../../session/setbacks/wording.ts";
-import { type CauseGroup, isSpeltOut, RECURS, sessionsOf, type Way } from "./grouping.ts";
+import { type CauseGroup, isSafe, isSpeltOut, RECURS, sessionsOf, type Way, waysOf } from "./grouping.ts";
 
 export const PROBLEM_CLASSES = ["fixable", "error", "rework", "refusal", "slip", "check"] as const;
 export type ProblemClass = (typeof PROBLEM_CLASSES)[number];
@@ -40,9 +40,15 @@ function summaryOfSlip(error: string, who: string): string {
   return SLIPS.find(([pattern]) => pattern.test(error))?.[1] ?? `The agent misuses ${who}`;
 }
 
-export function summaryOfCause({ cause, mixed, strikes }: CauseGroup, way: Way | undefined): string {
+/** A way in which a program that was not found did run, such as through a version manager. It is installed, then. */
+const wayToReach = ({ cause: { subject = "" }, strikes }: CauseGroup): Way | undefined =>
+  waysOf(strikes).find(({ kind, worked }) => kind === "instead" && worked?.split(" ").includes(subject));
+
+export function summaryOfCause(group: CauseGroup, way: Way | undefined): string {
+  const { cause, mixed, strikes } = group;
   const { kind, doer, subject, error } = cause;
   if (kind === "wrong-command" && way?.kind === "instead") return `${code(way.failed)} is the wrong command here`;
+  if (kind === "missing-tool" && wayToReach(group)) return `${code(subject)} is not on the agent's PATH`;
   const others = strikes.filter(({ setback }) => setback.doer !== doer).length > strikes.length / 4;
   const who = others ? `${code(doer)} (among others)` : code(doer);
   const summaries: Record<CauseKind, string> = {
@@ -107,14 +113,20 @@ function lineOfWay({ kind, check, doer, subject }: FailureCause, way: Way): stri
 }
 
 /** What can be said of a cause for which nothing is known to work. */
-function lineOfCause({ cause: { kind, doer, subject }, mixed, strikes }: CauseGroup): string | undefined {
+function lineOfCause(group: CauseGroup): string | undefined {
+  const { cause, mixed, strikes } = group;
+  const { kind, doer, subject } = cause;
   const always = strikes.every(({ setback }) => setback.doer === doer);
   if (kind === "unquoted") return `${QUOTING}.`;
   if (kind === "wrong-folder") return ANCHORING;
   if (kind === "backticks")
     return "The shell runs backticks in double quotes. Put such text in single quotes or a file.";
   if (!subject || subject.includes("[masked")) return undefined;
-  if (kind === "missing-tool") return `${code(subject)} is not installed here. Do not use it.`;
+  if (kind === "missing-tool") {
+    const way = wayToReach(group);
+    if (!way) return `${code(subject)} is not installed here. Do not use it.`;
+    return isSafe(group, way) && isSpeltOut(group, way) ? lineOfWay(cause, way) : undefined;
+  }
   // Twice can be chance, or done on purpose.
   if (sessionsOf(strikes).length <= RECURS) return undefined;
   if (kind === "blocked" && !mixed) return `A hook often denies ${code(subject)} here. Ask me before you run it.`;

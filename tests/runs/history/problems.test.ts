@@ -194,6 +194,14 @@ test("a call with other arguments is not the same call tried again", async () =>
   expect((await problemsIn(several(2, query)))[0].worked).toMatchObject([{ text: "Made the call another way" }]);
 });
 
+test("a program that once ran through a launcher is not called missing", async () => {
+  const missing = fails("go vet", "zsh: command not found: go");
+  const sessions = [claudeSession(0, [missing]), claudeSession(1, [missing, passes("mise exec -- go vet")])];
+  const [{ summary, fix }] = await problemsIn(sessions);
+  expect(summary).toBe("`go` is not on the agent's PATH");
+  expect(fix).toContain("`mise exec -- go vet`, not `go vet`");
+});
+
 test("ways that read the same are listed once", async () => {
   const gen = (flags) => `gen make models ${[...flags].map((flag) => `--${flag}`).join(" ")}`;
   const rejected = fails(gen("abcdwxyz"), "error: unknown option '--a'");
