@@ -168,7 +168,10 @@ async function divide(group: readonly Candidate[], found: Map<string, Inherited 
         if (owner !== undefined) origins.set(owner, at + 1);
       }
       const copied = Math.max(0, ...origins.values());
-      if (copied > 0) found.set(name, { records: copied, session, open: firstOwn < 0, origins: [...origins] });
+      const [holdsAllOf] =
+        [...origins].find(([origin, count]) => sessions.get(origin)?.every((one) => one.records.length <= count)) ?? [];
+      if (copied > 0)
+        found.set(name, { records: copied, session, open: firstOwn < 0, origins: [...origins], holdsAllOf });
       else if (before) found.set(name, undefined);
     }
     for (const { records } of copies) {

@@ -38,6 +38,8 @@ export interface KeptOpinion {
 }
 
 export interface Inherited {
+  /** An origin whose every record it holds. If that session goes on, it may turn out to be the fork. */
+  holdsAllOf?: string | undefined;
   /** How many of the file's first conversation records are left out. */
   records: number;
   /** The session that the rest of the file belongs to. */

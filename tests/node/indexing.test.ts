@@ -70,6 +70,8 @@ test("forks, side questions and copies count as in `analyze`, also live and once
   const server = await start();
   await server.expectTotals({ z: 4, a: 1 });
   write("shop/b.jsonl", "b", turns(1));
+  // While it holds only what the others do, it is taken for their original.
+  await server.expectTotals({ z: 3, a: 1, b: 1 });
   write("shop/b.jsonl", "b", turns(2, 7, 8));
   await server.expectTotals({ z: 4, a: 1, b: 2 });
   const totals = (sessions) => sessions.map(({ id, steps, tokens }) => [id, steps, tokens.total]).sort();

@@ -131,7 +131,7 @@ test("only the files that are related to a changed one are read", async () => {
   }
   expect([await findCopies(files, new Set(["y"])), read]).toEqual([new Map(), new Set()]);
   expect(await findCopies(files)).toEqual(
-    new Map([["a", { records: 3, session: "a", open: false, origins: [["z", 3]] }]]),
+    new Map([["a", { records: 3, session: "a", open: false, origins: [["z", 3]], holdsAllOf: "z" }]]),
   );
   expect(read).toEqual(new Set(["z", "a"]));
 });

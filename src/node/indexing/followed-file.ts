@@ -49,6 +49,8 @@ export class FollowedFile {
   outage: StoreUnavailable | undefined;
   checkpoint: FileCheckpoint | undefined;
   kinship: Kinship;
+  /** It counts as an original only because it has not yet parted from its relatives. */
+  mayBeFork = false;
   readonly #keeper: Keeper;
   readonly #sessions: FileSessions;
   /** What is known of a log since the last look. */
@@ -212,7 +214,8 @@ export class FollowedFile {
     const longer = before !== undefined && stamp.inode === before.inode && stamp.size > before.size;
     const grew = longer && intact && (await opened.ends(before.size)) === before.ends;
     const ends = await opened.ends(stamp.size);
-    if (!isLog(this.name) && (!grew || !this.kinship.head?.format || this.kinship.inherited?.open)) await survey(this);
+    const isUndecided = this.mayBeFork || this.kinship.inherited?.open;
+    if (!isLog(this.name) && (!grew || !this.kinship.head?.format || isUndecided)) await survey(this);
     // While a file is read anew, the wall keeps what it had.
     const kept = grew && !this.isMiscut ? this.#sessions.reading : undefined;
     const { head, inherited } = this.kinship;
