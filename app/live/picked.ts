@@ -1,7 +1,7 @@
 import { onlyGrew, type Sighting, sight } from "../../src/live/growth.ts";
 import { NEVER_TRACES, TRACE_NAME } from "../../src/live/names.ts";
 import { OVER_AFTER } from "../../src/live/state.ts";
-import { blobSource, type Inherited } from "../../src/trace/source.ts";
+import { blobSource, cutOf, type Inherited } from "../../src/trace/source.ts";
 import type { Input } from "../../workers/inputs.ts";
 import { ask, familyGrew, publishNow } from "../engine/families.ts";
 import { reportProblems, whileBusy } from "../stores/activity.ts";
@@ -104,7 +104,7 @@ class Picked {
     const families = inputs.length > 0 ? await ask(undefined, (engine) => engine.group(inputs)) : [];
     for (const { name, inherited } of families.flat()) {
       const known = this.#files.get(name);
-      if (known?.inherited?.records !== inherited?.records) changes.set(name, "fresh");
+      if (cutOf(known?.inherited) !== cutOf(inherited)) changes.set(name, "fresh");
       if (known) known.inherited = inherited;
     }
     this.#families = new Map(families.map((family) => [family[0]!.name, family.map(({ name }) => name)]));

@@ -46,7 +46,7 @@ export class Analysis {
     await this.file.readToEnd(options);
     for (const id of this.#emptied) this.sessions.delete(id);
     const { format, source } = this.file;
-    if (this.sessions.size === 0 && format && !source.inherited) this.#start(this.#defaultId);
+    if (this.sessions.size === 0 && format && !source.inherited?.records) this.#start(this.#defaultId);
     if (!source.trial) return;
     const { aborted, ...trial } = source.trial;
     for (const recorder of this.sessions.values()) {

@@ -1,7 +1,7 @@
 /** Finds the history that forks and side questions copied from other files, so that each record counts once. */
 import type { RecordIdentity } from "../trace/format.ts";
 import { idHash } from "../trace/id-set.ts";
-import type { Inherited, Source } from "../trace/source.ts";
+import { baseName, type Inherited, type Source } from "../trace/source.ts";
 import { TraceFile } from "../trace/trace-file.ts";
 import { type Head, skim, uncut } from "./head.ts";
 
@@ -33,7 +33,18 @@ export async function findCopies(
   }
   await traceContinuations(candidates, relatives, isWanted);
   const found = new Map<string, Inherited | undefined>();
-  for (const group of relatives.groups()) if (group.length > 1 && group.some(isWanted)) await divide(group, found);
+  for (const group of relatives.groups()) {
+    if (!group.some(isWanted)) continue;
+    for (const { source } of group) if (source.inherited?.records === 0) found.set(source.name, undefined);
+    if (group.length === 1) continue;
+    const claims: Claim[] = [];
+    for (const file of group) claims.push(await claimOf(file));
+    divide(claims, found);
+    for (const { file, session } of unparted(claims)) {
+      const { name, inherited: before } = file.source;
+      found.set(name, { records: 0, session, ...(found.has(name) ? found.get(name) : before), open: true });
+    }
+  }
   return found;
 }
 
@@ -149,9 +160,7 @@ function byAge(claims: readonly Claim[]): Claim[] {
 }
 
 /** Gives each record of related files to the oldest session that holds it. Copies of one session are not cut. */
-async function divide(group: readonly Candidate[], found: Map<string, Inherited | undefined>): Promise<void> {
-  const claims: Claim[] = [];
-  for (const file of group) claims.push(await claimOf(file));
+function divide(claims: readonly Claim[], found: Map<string, Inherited | undefined>): void {
   const sessions = new Map<string, Claim[]>();
   for (const claim of byAge(claims)) sessions.set(claim.session, [...(sessions.get(claim.session) ?? []), claim]);
   if (sessions.size === 1) return;
@@ -168,14 +177,30 @@ async function divide(group: readonly Candidate[], found: Map<string, Inherited 
         if (owner !== undefined) origins.set(owner, at + 1);
       }
       const copied = Math.max(0, ...origins.values());
-      const [holdsAllOf] =
-        [...origins].find(([origin, count]) => sessions.get(origin)?.every((one) => one.records.length <= count)) ?? [];
-      if (copied > 0)
-        found.set(name, { records: copied, session, open: firstOwn < 0, origins: [...origins], holdsAllOf });
+      if (copied > 0) found.set(name, { records: copied, session, open: firstOwn < 0, origins: [...origins] });
       else if (before) found.set(name, undefined);
     }
     for (const { records } of copies) {
       for (const { keys } of records) for (const key of keys) if (!owners.has(key)) owners.set(key, session);
     }
   }
+}
+
+/**
+ * The sessions whose last record is also in another session's file. Each may turn out to be a fork when it goes on.
+ * A backup keeps its file's name, and is no other session.
+ */
+function unparted(claims: readonly Claim[]): Claim[] {
+  const sessions = claims.filter(({ file }) => file.head.first.parent === undefined);
+  const nameOf = ({ file, session }: Claim): string => `${session} ${baseName(file.source.name)}`;
+  const holders = new Map<number, string>();
+  const shared = new Set<number>();
+  for (const claim of sessions) {
+    const name = nameOf(claim);
+    for (const key of claim.records.flatMap(({ keys }) => keys)) {
+      if ((holders.get(key) ?? name) !== name) shared.add(key);
+      holders.set(key, name);
+    }
+  }
+  return sessions.filter(({ records }) => records.at(-1)?.keys.some((key) => shared.has(key)));
 }

@@ -71,7 +71,7 @@ export async function findFamilies<File extends Source>(sources: readonly File[]
   for (const { source, head } of files) {
     const inherited = copies.get(source.name);
     const file = inherited ? { ...source, inherited } : source;
-    const id = inherited?.session ?? head.id;
+    const id = inherited?.records ? inherited.session : head.id;
     const key = likelyIdentity({ ...head, id }, source.name);
     if (!holders.has(key)) holders.set(key, { ...head, id, sources: [] });
     holders.get(key)!.sources.push(file);

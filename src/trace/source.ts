@@ -38,16 +38,19 @@ export interface KeptOpinion {
 }
 
 export interface Inherited {
-  /** An origin whose every record it holds. If that session goes on, it may turn out to be the fork. */
-  holdsAllOf?: string | undefined;
-  /** How many of the file's first conversation records are left out. */
+  /** How many of the file's first conversation records are left out. None, if it is only `open`. */
   records: number;
   /** The session that the rest of the file belongs to. */
   session: string;
-  /** The file has no reply of its own yet, so the copy may be unfinished. */
+  /** The file has not yet parted from its relatives, so this must be worked out again when it grows. */
   open: boolean;
   /** Each session that counts some of those records, with how many of the file's records that reaches over. */
   origins?: [session: string, records: number][];
+}
+
+/** Names what is left out of a file. A file must be read anew when this changes. */
+export function cutOf(inherited: Inherited | undefined): string {
+  return inherited?.records ? `${inherited.records} ${inherited.session}` : "";
 }
 
 export type TrialNote = Trial & { attempt: string | undefined; aborted: string | undefined };

@@ -210,6 +210,24 @@ test("shared history still counts once when a fork's original goes on later", { 
   await all.shows([1, 3]);
 });
 
+test.for(["follows", "starts again"])(
+  "a fork that was sent while it held only copies is cut when it goes on, and `forward` %s",
+  { timeout: TIMEOUT_MS },
+  async (how) => {
+    const all = await team();
+    write(all, "p/fork.jsonl", "b", [turn(1)]);
+    const forwarder = all.follow();
+    await all.shows([1]);
+    write(all, "p/a.jsonl", "a", [turn(1), turn(2), turn(3)]);
+    await all.shows([1, 2]);
+    if (how === "starts again") await forwarder.kill().then(() => all.follow());
+    write(all, "q/other.jsonl", "c", [turn(11)]);
+    await all.shows([1, 1, 2]);
+    write(all, "p/fork.jsonl", "b", [turn(2), turn(4), turn(5)]);
+    await all.shows([1, 2, 3]);
+  },
+);
+
 test("a secret leaves neither before it is named, nor from a sub-agent, nor after a restart", {
   timeout: TIMEOUT_MS,
 }, async () => {

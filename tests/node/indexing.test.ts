@@ -86,6 +86,20 @@ test("forks, side questions and copies count as in `analyze`, also live and once
   expect(await hits("target2")).toEqual(["z 2"]);
 });
 
+test("a fork that held only copies when the server stopped is cut when it goes on", async () => {
+  const { write, start } = setUp();
+  write("shop/b.jsonl", "b", turns(1));
+  const first = await start();
+  await first.expectTotals({ b: 1 });
+  write("shop/z.jsonl", "z", turns(1, 2, 5));
+  await first.expectTotals({ z: 2, b: 1 });
+  await first.stop();
+  const second = await start();
+  await second.expectTotals({ z: 2, b: 1 });
+  write("shop/b.jsonl", "b", turns(2, 7, 8));
+  await second.expectTotals({ z: 3, b: 2 });
+});
+
 test("shared history counts once when a fork's original goes on later, also if files have moved or gone", async () => {
   const { write, projects, hits } = setUp();
   const holders = async () => (await hits("make")).sort().join();

@@ -131,9 +131,25 @@ test("only the files that are related to a changed one are read", async () => {
   }
   expect([await findCopies(files, new Set(["y"])), read]).toEqual([new Map(), new Set()]);
   expect(await findCopies(files)).toEqual(
-    new Map([["a", { records: 3, session: "a", open: false, origins: [["z", 3]], holdsAllOf: "z" }]]),
+    new Map([
+      ["a", { records: 3, session: "a", open: false, origins: [["z", 3]] }],
+      ["z", { records: 0, session: "z", open: true }],
+    ]),
   );
   expect(read).toEqual(new Set(["z", "a"]));
+});
+
+test.each([
+  ["a fork that holds only copies", { z: of("z", turns(1, 2)), a: of("a", turns(1)) }, ["a"]],
+  ["a resume that still has the old id", { z: of("z", turns(1, 2)), a: of("z", turns(1)) }, ["a"]],
+  ["the middle of three", { z: of("z", turns(1, 2)), b: of("b", turns(1, 3)), a: of("a", turns(1, 3, 4)) }, ["b"]],
+  ["sessions that have parted", { z: of("z", turns(1, 2)), a: of("a", turns(1, 3)) }, []],
+  ["a backup", { z: of("z", turns(1, 2)), "backup/z": of("z", turns(1)) }, []],
+  ["a side question", { z: of("z", turns(1)), agent: aside(turns(1, 2)) }, []],
+])("which files must be looked at again when they grow: %s", async (_, contents, open) => {
+  const sources = Object.entries(contents).map(([name, lines]) => bytesSource(name, jsonl(lines)));
+  const files = await Promise.all(sources.map(async (source) => ({ source, head: await headOf(source) })));
+  expect([...(await findCopies(files))].flatMap(([name, inherited]) => (inherited?.open ? name : []))).toEqual(open);
 });
 
 test("a fork is not accused of making up the tests that ran in its original", async () => {

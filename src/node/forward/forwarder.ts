@@ -6,7 +6,7 @@ import { byAncestor } from "../../session/family.ts";
 import type { Head } from "../../session/head.ts";
 import type { TraceEvent } from "../../trace/events.ts";
 import { messageOf } from "../../trace/input-error.ts";
-import type { Inherited } from "../../trace/source.ts";
+import { cutOf, type Inherited } from "../../trace/source.ts";
 import { jobsUnder } from "../indexing/jobs.ts";
 import type { Identity } from "./identity.ts";
 import { type Outgoing, Sender } from "./sender.ts";
@@ -31,6 +31,8 @@ interface Known extends FileLook, Outgoing {
   name: string;
   head?: Head | undefined;
   inherited?: Inherited | undefined;
+  /** It has been compared with its relatives in this run. */
+  isCompared?: boolean;
   /** Its session's own file, and those of the sub-agents. */
   family?: Known[];
   /** The stamp up to which it has been dealt with. */
@@ -147,7 +149,8 @@ export class Forwarder {
       const before = known.head;
       // A file that is being written anew is empty for a moment, and keeps its family.
       if (heads[at]!.format) known.head = heads[at];
-      return known.inherited?.open || !isDeepStrictEqual(known.head, before);
+      // A file can become open after it was sent, and the server's position does not say so.
+      return !known.isCompared || known.inherited?.open || !isDeepStrictEqual(known.head, before);
     });
     if (changed.length === 0) return;
     const all = [...this.#known.values()].filter(({ head }) => head);
@@ -156,9 +159,10 @@ export class Forwarder {
       for (const known of family) known.family = family;
     }
     const unsent = new Set(changed.flatMap((known) => (known.done === known.stamp ? [] : known.name)));
+    for (const known of changed) known.isCompared ||= unsent.has(known.name);
     for (const { name, inherited } of await this.#jobs.copies({ files: all, changed: unsent })) {
       const known = all.find((each) => each.name === name)!;
-      if (known.position && !isSameCut(inherited, known.inherited)) this.#behind.add(known);
+      if (known.position && cutOf(inherited) !== cutOf(known.inherited)) this.#behind.add(known);
       known.inherited = inherited;
     }
   }
@@ -207,7 +211,7 @@ export class Forwarder {
     this.#lookAgain(family, awake);
     await this.#ask();
     await this.#survey();
-    const isCutAlike = family.every((known, at) => isSameCut(known.inherited, looks[at]!.inherited));
+    const isCutAlike = family.every((known, at) => cutOf(known.inherited) === cutOf(looks[at]!.inherited));
     const families = new Set(family.map((known) => known.family ?? []));
     const isWhole = [...families].flat().every((known) => family.includes(known) || !this.#isPresent(known));
 
@@ -231,7 +235,7 @@ export class Forwarder {
   async #read(known: Known, { masker, files }: Awake): Promise<Gain | undefined> {
     const before = files.get(known);
     const state: Reading =
-      before && isSameCut(before.tail.inherited, known.inherited)
+      before && cutOf(before.tail.inherited) === cutOf(known.inherited)
         ? before
         : { tail: new Tail(known.name, known.inherited), learn: learnerOf(masker), warned: new Set() };
     files.set(known, state);
@@ -239,7 +243,7 @@ export class Forwarder {
     state.stamp = known.stamp;
     const gain = await state.tail.read();
     // What a fork copied is not sent, but may name a secret that the fork goes on to use.
-    if (state.tail.inherited && (state !== before || gain?.fromStart))
+    if (state.tail.inherited?.records && (state !== before || gain?.fromStart))
       (await new Tail(known.name, undefined).read())?.events.forEach(learnerOf(masker));
     if (!gain) return undefined;
     const { warned } = state;
@@ -254,8 +258,4 @@ export class Forwarder {
     known.problem = messageOf(error);
     awake.files.delete(known);
   }
-}
-
-function isSameCut(one: Inherited | undefined, other: Inherited | undefined): boolean {
-  return one?.records === other?.records && one?.session === other?.session;
 }

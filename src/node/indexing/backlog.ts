@@ -46,11 +46,7 @@ export async function surveyFiles(
   const files = present.map(({ name, kinship }) => ({ name, ...kinship }));
   const copies = await jobs.copies({ files, changed: new Set(changed.map(({ name }) => name)) });
   const found = new Map(copies.map(({ name, inherited }) => [name, inherited]));
-  const undecided = new Set(copies.map(({ inherited }) => inherited?.holdsAllOf ?? ""));
-  for (const file of changed) file.mayBeFork = false;
   return present.filter((file) => {
-    const { session } = file.kinship.head!.first!;
-    if (session && undecided.has(session)) file.mayBeFork = true;
     if (!found.has(file.name)) return false;
     file.kinship = { ...file.kinship, inherited: found.get(file.name) };
     return file.isMiscut;

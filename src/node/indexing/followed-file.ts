@@ -4,6 +4,7 @@ import type { Settings } from "../../monitor/settings.ts";
 import type { Judging } from "../../session/opinion-desk.ts";
 import type { Recorder } from "../../session/recorder.ts";
 import { messageOf } from "../../trace/input-error.ts";
+import { cutOf } from "../../trace/source.ts";
 import { isLog } from "../store/logs.ts";
 import { databaseUrl } from "../store/open.ts";
 import type { FileCheckpoint } from "../store/session-store.ts";
@@ -49,8 +50,6 @@ export class FollowedFile {
   outage: StoreUnavailable | undefined;
   checkpoint: FileCheckpoint | undefined;
   kinship: Kinship;
-  /** It counts as an original only because it has not yet parted from its relatives. */
-  mayBeFork = false;
   readonly #keeper: Keeper;
   readonly #sessions: FileSessions;
   /** What is known of a log since the last look. */
@@ -86,8 +85,7 @@ export class FollowedFile {
 
   /** It was read with other copies left out than it is now known to hold. */
   get isMiscut(): boolean {
-    const [then, now] = [this.checkpoint?.inherited, this.kinship.inherited];
-    return then?.records !== now?.records || then?.session !== now?.session;
+    return cutOf(this.checkpoint?.inherited) !== cutOf(this.kinship.inherited);
   }
 
   recorder(session: string): Recorder | undefined {
@@ -214,7 +212,8 @@ export class FollowedFile {
     const longer = before !== undefined && stamp.inode === before.inode && stamp.size > before.size;
     const grew = longer && intact && (await opened.ends(before.size)) === before.ends;
     const ends = await opened.ends(stamp.size);
-    const isUndecided = this.mayBeFork || this.kinship.inherited?.open;
+    // A file can become open while it rests, and its checkpoint does not say so.
+    const isUndecided = !this.active || this.kinship.inherited?.open;
     if (!isLog(this.name) && (!grew || !this.kinship.head?.format || isUndecided)) await survey(this);
     // While a file is read anew, the wall keeps what it had.
     const kept = grew && !this.isMiscut ? this.#sessions.reading : undefined;

@@ -1,5 +1,6 @@
 /** When a snapshot is taken, and when it is used. */
 
+import { cutOf } from "../../trace/source.ts";
 import { isLog } from "../store/logs.ts";
 import type { FileCheckpoint } from "../store/session-store.ts";
 import type { StoredSnapshot } from "../store/snapshots.ts";
@@ -22,7 +23,7 @@ type Maker = Pick<FileCheckpoint, "product" | "settings" | "inode" | "inherited"
 
 /** Another version of V8 may not read what this one wrote. */
 const makerOf = ({ product, settings, inode, inherited }: Maker): string =>
-  [product, settings, process.versions.v8, inode, inherited?.records].join(" ");
+  [product, settings, process.versions.v8, inode, cutOf(inherited)].join(" ");
 
 const leastBytesOf = (name: string): number => (isLog(name) ? LEAST_LOG_BYTES : LEAST_FILE_BYTES);
 
