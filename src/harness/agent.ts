@@ -92,7 +92,6 @@ class AgentRun {
       this.#overseer.record({ type: "note", kind: signal?.aborted ? "interrupt" : "error", text });
       return ["error", text];
     });
-    if (status === "step_limit") this.#overseer.record({ type: "note", kind: "intervention", text: summary });
     if (status === "escalated") this.#overseer.recordHandover();
     else this.#overseer.record({ type: "end", final: true });
     const [decisions, critiques, { session }] = [this.#decisions, this.#critiques, this.#overseer];
@@ -135,7 +134,7 @@ class AgentRun {
     const { maxSteps = DEFAULT_MAX_STEPS, signal, onStep } = this.#options;
     for (const call of calls) {
       signal?.throwIfAborted();
-      if (!(this.#decisions.length < maxSteps)) return ["step_limit", `Stopped at the limit of ${maxSteps} steps.`];
+      if (!(this.#decisions.length < maxSteps)) return ["step_limit", this.#overseer.recordStepLimit(maxSteps)];
       const { after } = await this.#overseer.call(call, () => this.#execute(call), "ok");
       const { step, assessment, advice, handover } = after;
       const { action, belief } = assessment;

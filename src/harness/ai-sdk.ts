@@ -1,7 +1,8 @@
 import { HardInvariantViolation, type InvariantMonitor } from "../rules/invariant-monitor.ts";
 import { textOf } from "../trace/formats/content.ts";
 import { messageOf } from "../trace/input-error.ts";
-import { DEFAULT_MAX_STEPS, Overseer, type OversightOptions, plain } from "./overseer.ts";
+import { DEFAULT_MAX_STEPS, Overseer, type OversightOptions } from "./overseer.ts";
+import { serialisable } from "./serialisable.ts";
 
 // These types name only what is read. Those of the "ai" package would tie a program to one of its major versions.
 type Tools = Record<string, object>;
@@ -77,7 +78,11 @@ export function watchSteps<Watched extends Tools>(
     onLanguageModelCallEnd: (reply) => reader.readEarly(reply),
     stopWhen({ steps }) {
       reader.read(steps);
-      return overseer.handover !== undefined || steps.length >= maxSteps;
+      if (overseer.handover !== undefined) return true;
+      if (steps.length < maxSteps) return false;
+      overseer.recordStepLimit(maxSteps);
+      overseer.record({ type: "end" });
+      return true;
     },
   };
   return {
@@ -85,8 +90,8 @@ export function watchSteps<Watched extends Tools>(
     options,
     around: (entry) =>
       new Proxy(entry, {
-        apply: (run, self, [call]) => Reflect.apply(run as () => unknown, self, [joined(call, options)]),
-        construct: (Agent, [call]) => Reflect.construct(Agent as () => unknown, [joined(call, options)]),
+        apply: (run, self, [call]) => Reflect.apply(run as () => unknown, self, [joined(call, options, overseer)]),
+        construct: (Agent, [call]) => Reflect.construct(Agent as () => unknown, [joined(call, options, overseer)]),
       }),
     get handover() {
       return overseer.handover;
@@ -98,15 +103,17 @@ type Prepare = (
   step: Run & { stepNumber: number; messages: Message[] },
 ) => Promise<{ messages?: Message[] } | undefined>;
 
+type StopCondition = (run: Run) => boolean | PromiseLike<boolean>;
+
 interface OwnOptions {
   tools?: Tools;
   prepareStep?: Prepare;
   onStepEnd?(step: SdkStep): unknown;
   onStepFinish?(step: SdkStep): unknown;
-  stopWhen?: unknown;
+  stopWhen?: StopCondition | StopCondition[];
 }
 
-function joined(own: OwnOptions, ours: AiSdkWatch<Tools>["options"]): OwnOptions {
+function joined(own: OwnOptions, ours: AiSdkWatch<Tools>["options"], overseer: Overseer): OwnOptions {
   // Version 7 has renamed this callback, and calls only one of the two.
   const onStep = (step: SdkStep): unknown => {
     ours.onStepFinish(step);
@@ -122,7 +129,14 @@ function joined(own: OwnOptions, ours: AiSdkWatch<Tools>["options"]): OwnOptions
     },
     onStepEnd: onStep,
     onStepFinish: onStep,
-    stopWhen: [ours.stopWhen, own.stopWhen ?? []].flat(),
+    async stopWhen(run) {
+      const stoppedByUs = ours.stopWhen(run);
+      const answers = await Promise.all([own.stopWhen ?? []].flat().map((condition) => condition(run)));
+      const stoppedByProgram = answers.some(Boolean);
+      // No reply will follow, so without this the session would seem to be still at work.
+      if (stoppedByProgram && !stoppedByUs) overseer.record({ type: "end" });
+      return stoppedByUs || stoppedByProgram;
+    },
   };
 }
 
@@ -146,7 +160,7 @@ class StepReader {
     }
   }
 
-  /** No callback of the loop follows its last reply, so version 7 shows it here if `onStepEnd` is the program's. */
+  /** On version 7, a program's own `onStepEnd` replaces ours. This is then the only place to see the last reply. */
   readEarly(reply: SdkStep): void {
     this.#readEarly = isReply(reply);
     if (this.#readEarly) this.#observe(reply);
@@ -156,9 +170,14 @@ class StepReader {
     const overseer = this.#overseer;
     overseer.say(step.content.map(({ type, text }) => (type === "text" ? text : "")).join(""), step.usage.totalTokens);
     for (const { type, toolName: name = "tool", input, output, error } of step.content) {
-      if (type === "tool-result") overseer.observe({ name, input: plain(input), output: plain(output) });
+      if (type === "tool-result") overseer.observe({ name, input: serialisable(input), output: serialisable(output) });
       else if (type === "tool-error") {
-        overseer.observe({ name, input: plain(input), output: `Error: ${messageOf(error)}`, status: failureOf(error) });
+        overseer.observe({
+          name,
+          input: serialisable(input),
+          output: `Error: ${messageOf(error)}`,
+          status: failureOf(error),
+        });
       }
     }
     overseer.recordHandover();

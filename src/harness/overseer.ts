@@ -15,6 +15,7 @@ import {
 } from "../rules/invariant-monitor.ts";
 import { InputError, messageOf } from "../trace/input-error.ts";
 import type { Json } from "../trace/json.ts";
+import { serialisable } from "./serialisable.ts";
 
 /** Takes lines of trace.jsonl for one session. */
 export type TraceSink = (session: string, lines: Json[]) => void;
@@ -62,16 +63,6 @@ export const ADVICE_MARK = "[Driftwatch]";
 export const NOT_RUN = `${ADVICE_MARK} This call was not run.`;
 
 export const refusalOf = (violation: Violation): string => `${NOT_RUN} ${explainViolation(violation)}`;
-
-/** Watching a tool must not break it, whatever it takes or returns: a BigInt, a cycle. */
-export function plain(value: unknown): unknown {
-  try {
-    JSON.stringify(value);
-    return value;
-  } catch {
-    return String(value);
-  }
-}
 
 /** Puts one agent under the Monitor and writes its trace. The harness and every adapter are built on it. */
 export class Overseer {
@@ -137,7 +128,7 @@ export class Overseer {
     statusOnReturn?: "ok",
   ): Promise<{ after: AfterStep } & ({ result: Result } | { error: unknown })> {
     const id = crypto.randomUUID().slice(0, 13);
-    const call = { name, input: plain(input) };
+    const call = { name, input: serialisable(input) };
     this.record({ type: "call", id, ...call });
     let result: Result;
     this.#running += 1;
@@ -148,7 +139,7 @@ export class Overseer {
       const output = refused ? refusalOf(error) : `Error: ${messageOf(error)}`;
       return { error, after: this.observe({ ...call, output, status: refused ? "refused" : "failed" }, id) };
     }
-    return { result, after: this.observe({ ...call, output: plain(result), status: statusOnReturn }, id) };
+    return { result, after: this.observe({ ...call, output: serialisable(result), status: statusOnReturn }, id) };
   }
 
   /** Assesses a call that has already run. `begun` is its id, if the trace has its `call` line. */
@@ -223,6 +214,13 @@ export class Overseer {
       { type: "note", kind: "intervention", text: `Stopped the agent.\n\n${this.handover}` },
       { type: "note", kind: "waiting", text: "Stopped and handed to a person" },
     );
+  }
+
+  /** Records that the loop was cut off, in the words that `mayEndRun` reads as "out of turns". Returns those words. */
+  recordStepLimit(maxSteps: number): string {
+    const text = `Stopped at the limit of ${maxSteps} steps.`;
+    this.record({ type: "note", kind: "intervention", text });
+    return text;
   }
 
   record(...lines: Json[]): void {

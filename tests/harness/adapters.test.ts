@@ -8,6 +8,7 @@ import { watchSteps } from "../../src/harness/ai-sdk.ts";
 import { watchGraph } from "../../src/harness/langgraph.ts";
 import { Escalation, watchTools } from "../../src/harness/wrap-tool.ts";
 import { HardInvariantViolation } from "../../src/rules/invariant-monitor.ts";
+import { sessionOf } from "../support/analyse.ts";
 import { SDKS, scriptedSdk } from "./ai-sdks.ts";
 import { FAILURE, TEST_BEFORE_PUSH, traces } from "./support.ts";
 
@@ -154,6 +155,20 @@ describe.each(Object.entries(SDKS))("%s", (name, sdk) => {
       const brief = build(LOOP);
       await drive({ model: brief.model, stopWhen: [({ steps }) => steps.length === 2] }, brief.watch.around);
       expect(brief.ran).toHaveLength(2);
+      expect(brief.lines().at(-1)).toMatchObject({ type: "end" });
+    });
+
+    it("records a run that reaches `maxSteps` as out of turns, and not one that answers just in time", async () => {
+      const endings = [];
+      for (const commands of [["ls", "pwd"], ["ls"]]) {
+        const { watch, model, lines, count } = build(commands, { maxSteps: 2 });
+        await drive({ model, ...watch.options });
+        endings.push([(await sessionOf(lines())).ending?.kind, count("end")]);
+      }
+      expect(endings).toEqual([
+        ["out-of-turns", 1],
+        [undefined, 1],
+      ]);
     });
   });
 
@@ -170,6 +185,21 @@ describe("the tool wrapper", () => {
     const watch = watchTools();
     expect(await watch.wrap("add", (a, b) => a + b)(1n, 2n)).toBe(3n);
     await expect(watch.wrap("bash", shell().bash)({ command: "npm test" })).rejects.toThrow(FAILURE);
+  });
+  it.each([
+    ["a BigInt", (id) => ({ id: BigInt(id) })],
+    ["a BigInt and no prototype", (id) => Object.assign(Object.create(null), { id: BigInt(id) })],
+    ["a cycle", (id) => ((row) => Object.assign(row, { self: row }))({ id })],
+  ])("tells calls apart whose values hold %s", async (_, rowOf) => {
+    const watch = watchTools({ task: "Check every order" });
+    const find = watch.wrap("find_order", (row) => row);
+    for (let id = 0; id < 30; id++) await find(rowOf(id));
+    expect(watch.takeAdvice()).toBeUndefined();
+  });
+  it("returns a value that cannot be read at all", async () => {
+    const revocable = Proxy.revocable({}, {});
+    revocable.revoke();
+    expect((await watchTools().wrap("open", () => [revocable.proxy])()).length).toBe(1);
   });
   it("runs nothing after an escalation until a person speaks", async () => {
     const [watch, { ran, bash }] = [watchTools({ task: "Fix it" }), shell()];
