@@ -166,7 +166,7 @@ class Session:
     def __init__(self, client, id):
         self.id = id
         self._client = client
-        self._sent = self._asked = self._prompted = 0  # counts of lines
+        self._sent = self._asked = self._awaited = self._prompted = 0  # counts of lines
         self._answer = (0, {})
 
     def send(self, type, **fields):
@@ -194,14 +194,17 @@ class Session:
         """The server's latest answer, or {} if it has given none since the last prompt.
 
         It asks for a fresh one, and waits up to `wait` seconds for that. With no wait, the next call gives it.
+        After a wait runs out, later calls do not wait until the server has answered that question.
         """
         client = self._client
-        is_behind = self._answer[0] < self._asked  # the last question is still open, so waiting would be in vain
+        is_behind = self._answer[0] < self._awaited
         if self._asked < self._sent:
             self._asked = self._sent
             client._put({"type": "session", "version": 1, "session": self.id}, self, self._asked)
         with client._changed:
-            client._changed.wait_for(lambda: self._answer[0] >= self._asked, 0 if is_behind else wait)
+            if wait != 0 and not is_behind:
+                self._awaited = self._asked
+                client._changed.wait_for(lambda: self._answer[0] >= self._asked, wait)
             number, answer = self._answer
         return answer if number >= self._prompted else {}
 

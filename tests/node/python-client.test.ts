@@ -64,6 +64,16 @@ describe.skipIf(found.status !== 0)("the Python client", { timeout: 60_000 }, ()
     expect((await python(server.origin, server.token, script)).stdout).toMatch(/^(correct|escalate) continue\n\{\}\n$/);
   });
 
+  test("waits for a verdict that it has just asked for without waiting", async () => {
+    const script = `
+      session = client.session()
+      session.tool("read", {"path": "a.py"}, "text", ok=True)
+      with client._changed:  # keeps the sending thread back until the wait begins
+          print(session.verdict(), session.verdict(wait=30).get("action"))`;
+    const server = await serving();
+    expect((await python(server.origin, server.token, script)).stdout).toBe("{} continue\n");
+  });
+
   test("takes any value, loses only a line that is refused, and works after a fork", async () => {
     const server = await serving();
     const script = `
