@@ -23,7 +23,7 @@ const STORE_OF: Record<Judgement, Store> = {
   escalate: "threat",
   abstain: "abstain",
 };
-/** An alert that was settled this often and this surely needs up to a fifth less clarity. */
+/** An alert that was settled this often, with this confidence, needs up to a fifth less evidence for a verdict. */
 const FAMILIAR = { exposures: 2, confidence: 0.7, relief: 0.2 };
 
 /**
@@ -36,6 +36,7 @@ const FAMILIAR = { exposures: 2, confidence: 0.7, relief: 0.2 };
  */
 export class Triage {
   readonly #alert: string;
+  readonly #memory: Memory;
   readonly #sense: Sensor<Finding>;
   readonly #controller: PostureController;
   readonly #settings: PostureSettings;
@@ -49,6 +50,7 @@ export class Triage {
       this.#settings.commitClarity *= 1 - FAMILIAR.relief * known.confidence;
     }
     this.#alert = alert;
+    this.#memory = memory;
     this.#sense = sensor;
     this.#controller = new PostureController(this.#settings, newEpisode(novelty));
   }
@@ -75,7 +77,7 @@ export class Triage {
     return `Stop using tools. The evidence supports the verdict "${verdict}".`;
   }
 
-  /** Answers a verdict that the model offers: none stands too early, and the controller's replaces it. */
+  /** Checks a verdict that the model offers. The controller's own wins, and one that comes too early gives undefined. */
   settle(offered: Judgement): Judgement | undefined {
     return this.episode.verdict ?? (this.episode.turns >= this.#settings.minTurns ? offered : undefined);
   }
@@ -85,8 +87,8 @@ export class Triage {
     return this.#controller.force();
   }
 
-  /** Memory with this episode added, under the verdict that it proved to deserve. */
-  record(memory: Memory, verdict: Judgement = this.conclude(), confidence = 1): Memory {
+  /** Returns the memory with this alert added. Pass `verdict` if the truth turned out to be different. */
+  record(memory: Memory = this.#memory, verdict: Judgement = this.conclude(), confidence = 1): Memory {
     if (this.#kinds.length === 0) return memory;
     const signature = this.#tools.map((tool, turn) => `${tool}:${this.#kinds[turn]}`).sort();
     const pattern = fingerprint(signature.join());

@@ -57,6 +57,15 @@ describe("triage", () => {
   });
 });
 
+test("a first triage starts a memory, and a later one adds to the memory that it was given", () => {
+  const settle = (memory) => {
+    const triage = new Triage("Nightly backup started", { memory });
+    triage.add({ tool: "hash", result: "Trusted" });
+    return triage.record();
+  };
+  expect(settle(settle(undefined)).marks).toHaveLength(2);
+});
+
 describe("memory", () => {
   test("the latest judgement decides, and undoing it restores the one before", () => {
     const tolerated = remember(EMPTY_MEMORY, { pattern: "a", store: "tolerance", example: "" });
