@@ -14,61 +14,16 @@ function episode(pieces, settings = {}, novelty = 1) {
 }
 
 describe("the posture controller", () => {
+  // Each piece of evidence is written threat/safety.
   test.each([
-    [
-      [
-        [0, 0.3],
-        [0, 0.2],
-      ],
-      1,
-      "COMMIT_READY",
-      "benign",
-    ],
-    [
-      [
-        [0.3, 0],
-        [0.35, 0],
-      ],
-      1,
-      "ESCALATE_READY",
-      "escalate",
-    ],
-    [
-      [
-        [0.35, 0],
-        [0, 0.3],
-      ],
-      1,
-      "SWARM_CALL",
-      "abstain",
-    ],
-    [
-      [
-        [0.3, 0],
-        [0, 0.3],
-        [0, 0.15],
-      ],
-      0.5,
-      "ABSTAIN_READY",
-      "abstain",
-    ],
-    [
-      [
-        [0.2, 0],
-        [0.1, 0],
-      ],
-      1,
-      "SAFE_DISTANCE",
-      null,
-    ],
-  ])("%j at novelty %d ends in %s", (pieces, novelty, posture, verdict) => {
-    expect(
-      episode(
-        pieces.map((piece) => evidence(...piece)),
-        {},
-        novelty,
-      ),
-    ).toMatchObject({ posture, verdict });
+    ["0/0.3 0/0.2", 1, "COMMIT_READY", "benign"],
+    ["0.3/0 0.35/0", 1, "ESCALATE_READY", "escalate"],
+    ["0.35/0 0/0.3", 1, "SWARM_CALL", "abstain"],
+    ["0.3/0 0/0.3 0/0.15", 0.5, "ABSTAIN_READY", "abstain"],
+    ["0.2/0 0.1/0", 1, "SAFE_DISTANCE", null],
+  ])("%s at novelty %d ends in %s", (text, novelty, posture, verdict) => {
+    const pieces = text.split(" ").map((piece) => evidence(...piece.split("/").map(Number)));
+    expect(episode(pieces, {}, novelty)).toMatchObject({ posture, verdict });
   });
 
   test("gives no verdict on one call, and none changes after", () => {
