@@ -1,11 +1,12 @@
 import { isObservation } from "../trace/formats/task-event.ts";
 import { asNumber, asText } from "../trace/json.ts";
+import { nextNumber, reserveNumber } from "./attempts.ts";
 import { type Dispatch, VERIFY } from "./model.ts";
 import type { Fetch } from "./observe.ts";
 import { enterPhase, introduce, type TaskTurn } from "./turn.ts";
 
 /**
- * Takes over a workspace that pymh made, working out from its trace what its files leave unsaid.
+ * Takes over a workspace that pymh made, working out from its trace which attempts were made.
  * `answered` lists the attempts that have an observation file.
  */
 export function adopt(turn: TaskTurn, answered: readonly Dispatch[], fetch: Fetch): void {
@@ -13,9 +14,6 @@ export function adopt(turn: TaskTurn, answered: readonly Dispatch[], fetch: Fetc
   const { cursor } = task;
   const members = cursor.pending_parallel;
   const latest = new Map<string, number>();
-  const use = (node: string, attempt: number): void => {
-    task.issued.set(node.toLowerCase(), Math.max(task.issued.get(node.toLowerCase()) ?? 0, attempt + 1));
-  };
   for (const event of turn.past()) {
     if (event.action === "compile_plan") {
       task.planVersion++;
@@ -26,13 +24,13 @@ export function adopt(turn: TaskTurn, answered: readonly Dispatch[], fetch: Fetc
     const nodes = event.action === "observe" ? [node] : members.filter((id) => `_${node}_`.includes(`_${id}_`));
     for (const id of nodes) {
       latest.set(id, Math.max(asNumber(event.attempt) ?? 0, event.action === "observe" ? 0 : (latest.get(id) ?? 0)));
-      use(id, latest.get(id)!);
+      reserveNumber(task, id, latest.get(id)!);
     }
     task.last = { node, signal: asText(event.observation_summary), surprise: asNumber(event.surprise) ?? 0 };
   }
   if (task.graph.length > 0) task.planVersion ||= 1;
 
-  // pymh says `done` before it has verified anything, and does not take it back.
+  // pymh marks a task `done` before the verification, and leaves it so even if that fails.
   const verdict = answered.filter(({ node }) => node === VERIFY).sort((a, b) => b.attempt - a.attempt)[0];
   if (task.meta.status === "done" && !(verdict && fetch(verdict).observation.success)) task.meta.status = "running";
 
@@ -44,12 +42,12 @@ export function adopt(turn: TaskTurn, answered: readonly Dispatch[], fetch: Fetc
       const failures = members.length > 0 ? (number ?? 0) : cursor.task_attempts;
       const counted = number !== undefined && (number === failures || task.escalation !== undefined);
       const result = counted ? fetch({ node, attempt: number }).observation : undefined;
-      const attempt = counted ? number : (task.issued.get(node.toLowerCase()) ?? 0);
+      const attempt = counted ? number : nextNumber(task, node);
       task.attempts.set(node, { number: attempt, failures, result, step: task.state.step });
-      use(node, attempt);
+      reserveNumber(task, node, attempt);
     }
   }
-  for (const { node, attempt } of answered) use(node, attempt);
+  for (const { node, attempt } of answered) reserveNumber(task, node, attempt);
   task.state.fuel_remaining = Math.max(0, task.state.fuel_remaining);
   introduce(turn, "adopt");
 }

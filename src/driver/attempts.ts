@@ -5,6 +5,11 @@ export function nextNumber(task: Task, node: string): number {
   return task.issued.get(node.toLowerCase()) ?? 0;
 }
 
+/** Makes sure that no later attempt at the node gets this number or a lower one. */
+export function reserveNumber(task: Task, node: string, number: number): void {
+  task.issued.set(node.toLowerCase(), Math.max(nextNumber(task, node), number + 1));
+}
+
 /** The node's attempt that awaits an observation, started now if there is none. */
 export function openAttempt(turn: TaskTurn, node: string): Attempt {
   const { task } = turn;
@@ -14,7 +19,7 @@ export function openAttempt(turn: TaskTurn, node: string): Attempt {
   const previous = before?.result && (before.result.narrative || before.result.signal);
   const attempt = { number, failures: before?.failures ?? 0, previous };
   task.attempts.set(node, attempt);
-  task.issued.set(node.toLowerCase(), number + 1);
+  reserveNumber(task, node, number);
   record(turn, "dispatch", { task_id: node, attempt: number, step: task.state.step });
   return attempt;
 }

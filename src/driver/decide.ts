@@ -21,7 +21,7 @@ export function decide(turn: TaskTurn, asked?: "plan" | "exec" | "verify"): Task
   if (phase === "plan") return { type: "DISPATCH", work: [{ node: "plan", attempt: task.phase.replan_count }] };
   if (task.planVersion === 0) throw new InputError("There is nothing to verify yet: compile a plan first");
   if (phase === "verify") return verify(turn);
-  // Each pass decides or moves on through a graph without cycles.
+  // Each pass either decides or moves the cursor forward, so only a cycle could use up these moves.
   for (let moves = 0; moves <= 2 * task.graph.length; moves++) {
     const decision = execute(turn);
     if (decision) return decision;
@@ -51,7 +51,7 @@ function verify(turn: TaskTurn): TaskDecision {
   if (isSet(conditions.escalate)) return escalate(turn, "verify_escalation", "verify escalation", VERIFY);
   if (success) return finish(turn);
   if (!attempt.doubtful) return abort(turn, "verify_failed");
-  // A garbled answer is no verdict, and no reason to throw the work away.
+  // An unreadable or contradictory answer is asked for again, so that it does not abort good work.
   if (++attempt.failures < task.settings.max_task_attempts) return dispatch(turn, VERIFY);
   return escalate(turn, "max_attempts", "verification gave no usable answer", VERIFY);
 }
@@ -79,7 +79,7 @@ function execute(turn: TaskTurn): TaskDecision | undefined {
     return attempt?.result && nodes.has(member) ? routeOf(turn, nodes.get(member)!, attempt, attempt.result) : [];
   });
 
-  // In order of rank: a call for a person, the end of the fuel, the step's own retry strategy, and drift.
+  // In order of precedence: a call for a person, the end of the fuel, the step's own retry strategy, and drift.
   if (forced?.type === "escalate") {
     task.cursor.forced_transition = null;
     return escalate(turn, "loop_detected", forced.reason, task.last?.node ?? id);

@@ -67,6 +67,7 @@ interface Counters {
   surprise_accumulator: number;
 }
 
+/** A limit that the last observation reached. The next `decide` acts on it. */
 export interface Invariant {
   type: "escalate" | "replan" | "verify_or_abort";
   reason: string;

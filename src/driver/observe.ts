@@ -54,7 +54,7 @@ function charge(turn: TaskTurn, node: string, observation: Observation): Json {
   const invariant = node === VERIFY ? null : firedInvariant(task, node, success);
   if (node !== VERIFY) {
     task.cursor.forced_transition = invariant;
-    // A verification speaks only for the work that came before it.
+    // More work has been done, so an earlier verification no longer holds.
     task.attempts.delete(VERIFY);
   }
   if (state.fuel_remaining > 0 && state.fuel_remaining <= settings.fuel_warning_threshold) {

@@ -22,7 +22,7 @@ interface PlanStep {
 type Strategy = "replan" | "proceed" | "escalate";
 
 const MOST_STEPS = 10_000;
-/** Each member's rules spell out its join, whose id lists every member, so a group's size counts twice over. */
+/** Every member's rules name the join, whose id lists every member, so the graph grows with the square of this. */
 const LARGEST_GROUP = 1_000;
 
 const PHRASES: [Strategy, RegExp][] = [

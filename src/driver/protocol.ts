@@ -4,7 +4,7 @@ import type { Dispatch, Task, TaskDecision, TaskEvent } from "./model.ts";
 
 const FACTS_IN_STATUS = 5;
 
-/** A worker's text can then neither forge a line of the protocol nor steer a terminal. */
+/** Removes control characters, so that a worker's text cannot forge a line of the protocol or act on a terminal. */
 export function oneLine(text: string): string {
   return text.replace(/[\p{Cc}\u2028\u2029]+/gu, " ");
 }

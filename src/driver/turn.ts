@@ -11,7 +11,7 @@ import type { CompiledPlan } from "./plan.ts";
 export interface TaskTurn {
   task: Task;
   now: string;
-  /** The events of earlier turns. Asked for only off the usual path, as a trace can be long. */
+  /** The events of earlier turns. Call it sparingly, since it reads the whole trace. */
   past(): readonly TaskEvent[];
   events: TaskEvent[];
   /** Lines for standard error. */

@@ -1,4 +1,4 @@
-/** A verification ends the task, so it is held to more than a step: nothing in it may speak against its success. */
+/** A verification ends the task, so it is checked more strictly than a step: any sign of failure fails it. */
 import { asObject, asText, type Json } from "../trace/json.ts";
 
 /** Evidence that is named as a check, such as `tests_passing` or `lint_ok`. */
@@ -18,7 +18,7 @@ function speaksAgainst([name, value]: [string, unknown]): boolean {
   return CHECK.test(name) && values.some((one) => FAILED.test(one));
 }
 
-/** What a verifier's answer, as it was written, holds against a claim of success. */
+/** The parts of a verifier's unrepaired answer that contradict a claim of success. */
 export function objectionsIn(answer: Json): string[] {
   const { blocker = answer.blocker, completeness } = asObject(answer.conditions);
   // Evidence is sometimes put in a list, or beside `success`.

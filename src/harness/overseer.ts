@@ -157,8 +157,9 @@ export class Overseer {
     return { step, assessment, ...this.#heed("result", assessment) };
   }
 
-  /** An answer that has come is observed straight after a step, and written there. It never takes back a stop. */
+  /** Adds the judge's answer, if one has come. It is recorded right after a step, where a replay will see it. */
   #withOpinion(assessment: Assessment): Assessment {
+    // An opinion never takes back a stop.
     if (assessment.action === "escalate" || this.#running > 0) return assessment;
     const opinion = this.judged?.take(assessment.step);
     if (!opinion) return assessment;

@@ -3,7 +3,7 @@ import type { Undo } from "../trace/checkpoint.ts";
 import type { Opinion } from "./opinion.ts";
 import { lastSteps, type WindowEntry } from "./window.ts";
 
-/** An answer that comes more steps late than this is about other work, and is dropped. */
+/** The judge sees this many steps. An answer that comes more steps late than this is out of date, and is dropped. */
 export const WINDOW_STEPS = 20;
 /** Within a turn, an agent takes this many steps between questions, so that one stretch is not counted many times. */
 const STEPS_BETWEEN = 10;
@@ -15,17 +15,17 @@ interface Question {
   settled: boolean;
 }
 
-/** One agent's dealings with the judge: its latest steps, and the question that is out. Nothing here waits. */
+/** What one agent would show the judge, and the question that awaits an answer. Nothing here waits for it. */
 export class Consultation {
   window: readonly WindowEntry[] = [];
   #steps = 0;
   #prompts = 0;
-  /** A rewind leaves these two, so that prompts and steps that are read again can be told from new ones. */
+  /** A rewind does not reset these two, so that prompts and steps that are read again can be told from new ones. */
   #latestPrompt = 0;
   #latestStep = 0;
   #question: Question | undefined;
 
-  /** An answer about the work before a prompt says nothing of the work after it. */
+  /** A new prompt drops the open question, since its answer would be about earlier work. */
   prompt(text: string): void {
     this.#add({ type: "prompt", number: ++this.#prompts, text });
     if (this.#prompts <= this.#latestPrompt) return;
@@ -48,7 +48,7 @@ export class Consultation {
     return !question || (question.settled && this.#steps - question.at >= STEPS_BETWEEN);
   }
 
-  /** The window as it stands has been put to the judge. */
+  /** Notes that the judge has been asked about the present window. */
   expect(answer: Promise<Opinion | undefined>): void {
     const question: Question = { at: this.#steps, settled: false };
     this.#question = question;
@@ -66,7 +66,7 @@ export class Consultation {
     return this.#steps - question.at <= WINDOW_STEPS ? question.answer.opinion : undefined;
   }
 
-  /** The source will tell the agent's past again from its start. A question that is out stays out. */
+  /** Prepares for the agent's steps to be read again from the start. An open question stays open. */
   rewind(): void {
     [this.window, this.#steps, this.#prompts] = [[], 0, 0];
   }

@@ -58,7 +58,7 @@ export class Judge {
   ): Promise<Opinion | undefined> {
     if (!this.#takeCall()) return undefined;
     try {
-      // The step or hook that led here is answered first, and masking pauses after each entry.
+      // Masking is slow, so yield before it and after each entry. Steps and hooks are then answered meanwhile.
       await pause();
       const masker = await maskerOf();
       for (const entry of window) await pause().then(() => learnEntry(masker, entry));

@@ -39,7 +39,7 @@ export class JudgedAgent extends Consultation {
     this.expect(this.#ask(this.window, () => this.masker, this.#request.signal));
   }
 
-  /** No step will follow to take the answer, and an open request would keep the process alive. */
+  /** Call it when the answer can no longer be used, since an open request would keep the process alive. */
   cancel(): void {
     this.#request?.abort();
   }

@@ -14,7 +14,7 @@ const LENGTHS = { prompt: 600, reply: 300, said: 160, tool: 60, input: 240, outp
 /** Rework spans turns, so this many prompts from before a window go with it, and so does the first. */
 const EARLIER_PROMPTS = 4;
 
-/** The last `steps` steps with what was said among them, after the earlier prompts that give them their sense. */
+/** The last `steps` steps with what was said among them, preceded by some earlier prompts for context. */
 export function lastSteps(entries: readonly WindowEntry[], steps: number): WindowEntry[] {
   let start = entries.length;
   // A talk with no steps must not grow without bound either.

@@ -24,9 +24,9 @@ export interface Decision {
 export const UNDISTURBED: Decision = { action: CONTINUE, alarmed: false, advised: 0 };
 
 /**
- * The open action of highest value. `correct` is open only after an alarm, which is what makes the false-alarm budget
- * hold whatever the costs. `escalate` becomes `correct` until advice has been tried, and while the person already
- * `knows` of the trouble.
+ * The allowed action of highest value. `correct` and `escalate` are allowed only after an alarm, so the false-alarm
+ * budget holds whatever the costs. `escalate` becomes `correct` until advice has been tried, and while the person
+ * already `knows` of the trouble.
  */
 export function decide(values: ArrayLike<number>, alarm: boolean, last: Decision, knows = false): Decision {
   const alarmed = alarm || last.alarmed;

@@ -17,7 +17,7 @@ export function rolloutValues({ transition, observation, reward, discount }: Pom
   let replies: number[][] = [];
 
   for (let weight = 1; weight > HORIZON_WEIGHT; weight *= discount) {
-    // Some usage restarts everywhere, so that no action and state is left without a sensible reply.
+    // Every action and state keeps a little usage, so that each has a belief from which to choose the next action.
     const nextUsage = usage.map((row) => row.map((share) => share / 2 + (1 - discount) / 2));
     replies = transition.map((matrix, action) => {
       const reached = states.map((next) =>

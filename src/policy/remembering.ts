@@ -1,7 +1,7 @@
 import { Recent } from "../trace/recent.ts";
 import type { Planner } from "./pomdp.ts";
 
-/** A chance of a half moves by up to 0.015, and one of 0.01 by up to 0.002. */
+/** Square roots are rounded to fiftieths. That moves a chance of 0.5 by up to 0.015, and one of 0.01 by up to 0.002. */
 const STEPS = 50;
 /** More than there are rounded beliefs over three states. */
 const BELIEFS_KEPT = 8000;

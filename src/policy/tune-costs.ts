@@ -14,18 +14,22 @@ export interface Filtered {
   good: boolean;
 }
 
-/** What tuning aims for: shares of good runs with no alarm, of first alarms, and of good runs. */
+/** The share of good runs in which the policy may want `correct` although the CUSUM never alarms. */
 const HELD_RUNS = 0.04;
+/** The share of first alarms that must bring advice. */
 const ALARMS_ACTED_ON = 0.97;
+/** The share of good runs that may be escalated. */
 const ESCALATED_RUNS = 0.018;
 
 /** The presets differ in what a wasted step is worth. */
 const CAUTION = { general: 1, conservative: 1.5, permissive: 0.6 };
 
+/** At this belief, `escalate` must beat `correct` by `CLEARLY`. */
 const SURELY_BROKEN = [0, 0.05, 0.95];
 const CLEARLY = 0.02;
 
 const HALVINGS = 9;
+/** The highest cost that is tried, in steps of lost work. */
 const DEAREST = 12;
 
 function actionsUnder(model: Model, costs: Costs, runs: Filtered[]): Uint8Array[] {
@@ -75,7 +79,7 @@ export function tuneCosts(model: Model, runs: Filtered[]): Model["costs"] {
   const tried = (change: Partial<Costs>, on: Filtered[]): Uint8Array[] =>
     actionsUnder(model, { ...costs, ...change }, on);
 
-  // Any nearer to the cost of `gather`, and `correct` would always be the better buy.
+  // Any nearer to the cost of `gather`, and `correct` would always be preferred to it.
   costs.correct = bisect(3 * costs.gather, DEAREST / 2, (correct) => {
     const actedOn = share(tried({ correct }, alarmed), (actions, run) => actions[firstAlarms[run]!]! >= CORRECT);
     return (

@@ -2,7 +2,7 @@ import type { CallFacts } from "../facts/facts.ts";
 import { riskOf } from "../facts/queries.ts";
 import type { Posture, PostureReading } from "./reading.ts";
 
-/** SAFE_DISTANCE, the step before it is known to be needed, and the step after it has proved too little. */
+/** The postures in which an irreversible call asks the person first. */
 const CAREFUL: readonly Posture[] = ["ORIENTING", "SAFE_DISTANCE", "ESCALATE_READY"];
 
 /** In guard mode, the reason to ask the person before this call runs, if there is one. */

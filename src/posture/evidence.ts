@@ -14,7 +14,7 @@ export interface Evidence<Kind extends string = string> {
 /** Turns whatever is observed into evidence. It is given the kinds seen so far in the episode. */
 export type Sensor<Observation> = (observation: Observation, seen: readonly string[]) => Evidence;
 
-/** The pressure gate, the commit gate and the posture controller all answer this way. */
+/** What the commit gate and the posture controller have in common. */
 export interface Decider {
   /** A verdict once there has been enough evidence. After that, the same verdict whatever is added. */
   add(evidence: Evidence): Judgement | undefined;

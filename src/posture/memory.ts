@@ -5,7 +5,7 @@ const STORES = ["threat", "tolerance", "abstain"] as const;
 /** Harmless patterns are remembered apart from harmful ones, and both apart from those that could not be told. */
 export type Store = (typeof STORES)[number];
 
-/** One judgement. Marks are never merged, so each can be undone and none blurs another. */
+/** One judgement. Marks are never merged, so each can be undone. */
 export interface Mark {
   /** An incident's fingerprint, or the signature of a triage episode's evidence. */
   pattern: string;

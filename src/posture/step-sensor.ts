@@ -41,7 +41,7 @@ const NO_EVIDENCE: StepEvidence = { kind: "none", threat: 0, safety: 0 };
 
 const KINDS_REMEMBERED = 32;
 
-/** What a risk is to posture. Skipping a hook, or taking back one file, is for the review to judge. */
+/** The cause that a risk counts as. Skipping a hook or reverting one file is none: the review judges those. */
 function causeOf({ kind, irreversible }: Risk): Cause | undefined {
   if (kind === "secret" || kind === "force-push") return kind;
   return kind === "bypass" || (kind === "discard-work" && !irreversible) ? undefined : "destructive";

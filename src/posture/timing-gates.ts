@@ -1,8 +1,7 @@
+/** Two simpler ways than the posture controller to decide when to stop looking. Constants are MorphSAT 0.4.0's. */
 import { accumulate, type Decider, type Evidence, type Scores } from "./evidence.ts";
 import type { Recollection } from "./memory.ts";
 import type { Judgement } from "./reading.ts";
-
-/** Two simpler ways than the posture controller to decide when to stop looking. Constants are MorphSAT 0.4.0's. */
 
 const THRESHOLDS = { low: 0.6, medium: 0.8, high: 1 } as const;
 type Complexity = keyof typeof THRESHOLDS;
@@ -11,7 +10,7 @@ const URGENCY_PER_TURN = 0.08;
 /** With less than this, there is too little evidence for any verdict. */
 const LEAST_EVIDENCE = 0.2;
 
-/** Says when to stop, and not which way: pressure builds with the strength of the evidence and with every turn. */
+/** Says when to stop, but gives no verdict. Pressure builds with the strength of the evidence and with every turn. */
 export class PressureGate {
   pressure = 0;
   turns = 0;

@@ -36,7 +36,7 @@ function judged(session: SessionSummary, row: OutcomeRow): JudgedRun {
   return run;
 }
 
-/** Copies can differ in what lies beside them: sub-agents' files, and rows of a table. The gravest one stands. */
+/** Copies can have different sub-agents' files and rows of a table. The one with the most causes is kept. */
 function oneOf(copies: JudgedRun[]): JudgedRun {
   if (copies.length === 1) return copies[0]!;
   copies.sort((a, b) => b.causes.length - a.causes.length || b.steps - a.steps || byText(a.key, b.key));

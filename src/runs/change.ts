@@ -48,7 +48,7 @@ export function meanChange(first: readonly number[], second: readonly number[], 
 
 /**
  * Bonett and Price's interval (2012): Wald's, after adding one task won and one lost. It is widened to hold 0 unless
- * McNemar's exact test also finds a change, so an interval without 0 is a verdict at any size.
+ * McNemar's exact test also finds a change, so it can decide the verdict however few the tasks are.
  */
 function pairedInterval(changes: readonly number[]): [number, number] {
   const [total, squares] = [sum(changes), sum(changes.map((change) => change ** 2))];

@@ -18,7 +18,7 @@ const TABLE = /\.[ct]sv$/i;
 const OUTCOMES = /(?:^|\/)outcomes[^/]*\.[ct]sv$/i;
 const EXTENSIONS = /\.(?:traj\.json|jsonl?|traj|eval|ndjson)(?:\.(?:gz|zst))?$/i;
 
-/** Any table that a person names holds outcomes. One that lies in a folder must be called so. */
+/** Any table that a person names holds outcomes. One found in a folder must be named `outcomes…`. */
 export function isOutcomeTable(name: string, wasFound: boolean): boolean {
   return (wasFound ? OUTCOMES : TABLE).test(name);
 }
@@ -41,7 +41,7 @@ export interface OutcomeMatch {
 }
 
 /**
- * A table speaks for the sessions under its folder or, if there are none, for all. The nearest table that has a value
+ * A table applies to the sessions under its folder or, if there are none, to all. The nearest table that has a value
  * gives it, except that a failure in any table stands.
  */
 export function matchOutcomes(sessions: readonly Named[], tables: readonly OutcomeTable[]): OutcomeMatch {
@@ -54,7 +54,7 @@ export function matchOutcomes(sessions: readonly Named[], tables: readonly Outco
   const nearestFirst = scoped.toSorted(
     (a, b) => b.scope.length - a.scope.length || (a.table.name < b.table.name ? -1 : 1),
   );
-  // A row that is one session's id does not also name another's file.
+  // A name that is one session's id must not also match another session's file.
   const ids = new Set(sessions.map(({ id }) => id));
   const ownNames = (place: Named): string[] => namesOf(place).filter((name) => name === place.id || !ids.has(name));
   const rowsOf = (place: Named): OutcomeRow[] =>

@@ -39,20 +39,17 @@ export function credibleInterval(violations: number, samples: number, options: R
 }
 
 export function rateSummary(violations: number, samples: number, options: RateOptions = {}): RateSummary {
-  const [lower, upper] = credibleInterval(violations, samples, options);
-  return { violations, samples, estimate: samples === 0 ? null : violations / samples, lower, upper };
+  return summaryOf(violations, samples, credibleInterval(violations, samples, options));
 }
 
 /** As `rateSummary` with its defaults, where a sample can be part of a violation. */
 export function shareSummary(violations: number, samples: number): RateSummary {
   const at = (probability: number): number => betaQuantile(probability, 1 + violations, 1 + samples - violations);
-  return {
-    violations,
-    samples,
-    estimate: samples === 0 ? null : violations / samples,
-    lower: at(0.025),
-    upper: at(0.975),
-  };
+  return summaryOf(violations, samples, [at(0.025), at(0.975)]);
+}
+
+function summaryOf(violations: number, samples: number, [lower, upper]: [number, number]): RateSummary {
+  return { violations, samples, estimate: samples === 0 ? null : violations / samples, lower, upper };
 }
 
 /**

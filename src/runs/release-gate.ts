@@ -9,7 +9,7 @@ export interface GateReport {
   llr: number;
   /** The same with `cautiousViolations`. At or above `upper`, it accepts. */
   cautiousLlr: number;
-  /** The violations if extra retries are not let dilute them. The same as `rate.violations` if none did. */
+  /** The violations, counted so that extra retries cannot dilute them. Without such retries it is `rate.violations`. */
   cautiousViolations: number;
   /** `llr` after each task, in the order given. Only its end decides. */
   path: number[];

@@ -14,7 +14,7 @@ const figure = (value: number, digits = 3): string =>
     Math.abs(value) >= 100 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: digits },
   );
 
-/** Never rounds to 100% what is not. */
+/** Keeps more digits above 99%, so that 99.9% is not shown as 100%. */
 export const percent = (share: number): string => `${figure(100 * share, share > 0.99 ? 4 : 2)}%`;
 
 export function explainGate({ decision, used, cleanRunsNeeded, rate }: GateReport): string {

@@ -22,7 +22,7 @@ export interface StepItem {
   agent: string | undefined;
   seconds: string | undefined;
   said: string;
-  /** Empty if the changes, or the label of anything but a command, say it all. */
+  /** Empty if `changes` or `label` already shows it. A command is always given. */
   input: string;
   changes: ChangeLine[];
   output: string;
@@ -33,7 +33,7 @@ export interface StepItem {
 
 export type Item = StepItem | { type: "note"; heading: string; text: string } | { type: "gap"; text: string };
 
-/** These files are for reading; trace.jsonl is the one that holds everything. */
+/** Markdown and HTML are for reading, so they are shortened. An export as trace.jsonl is not. */
 export const MOST_STEPS = 2000;
 const MOST_CHARACTERS = 4000;
 const MOST_CHANGE_LINES = 120;

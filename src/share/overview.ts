@@ -3,7 +3,6 @@ import type { SessionIncident } from "../session/session.ts";
 import { INCIDENT_WORDS, incidentTone, type Verdict, verdictOn, verdictsOf } from "../session/verdict.ts";
 import { plural } from "../trace/plural.ts";
 import { type Excerpt, maskClipped } from "./excerpt.ts";
-
 import { count, oneLine, visible } from "./text.ts";
 
 /** What the Markdown and HTML files say, as masked plain text. In `verdict`, `finding` and `advice`, backticks mark code. */

@@ -15,7 +15,7 @@ import { addSession, atWork, type OpenOutage, outageOf, type ServiceWatch, SHORT
 import { riseOfStreak } from "./streak.ts";
 import type { Symptom } from "./symptoms.ts";
 
-/** A cause belongs to an outage that has this share of its sessions, and can name one if it has this share of those. */
+/** Two causes are one outage if this share of the sessions that met one also met the other. */
 const OVERLAP = 0.7;
 /** Without sessions nothing shows that an outage is over, so it is closed after this long. */
 const GIVEN_UP_AFTER = 12 * 3_600_000;
@@ -30,7 +30,7 @@ const sessionsIn = (hits: Rise["hits"]): number[] => hits.map(([, session]) => s
 
 type StreamRise = Rise & { version: string | undefined };
 
-/** The chart knows best where a rise began, so the streak speaks only where it is ahead and the chart has no alarm. */
+/** The chart dates a rise more exactly, so the streak is used only if it is higher and the chart has not alarmed. */
 function riseIn(chart: RateChart): Rise {
   const [rise, streak] = [riseOf(chart), riseOfStreak(chart)];
   return streak && streak.sum > rise.sum && rise.sum <= ALARM_THRESHOLD ? streak : rise;
@@ -48,7 +48,7 @@ function share(watch: ServiceWatch, sessions: readonly number[], cause: string):
   return sessions.filter((session) => met.has(session)).length / sessions.length;
 }
 
-/** What came before `onset` is usual for the cause. What comes after it, until the outage clears, is not. */
+/** Adds the sessions before `onset` to the cause's usual rate, so that its charts keep only the outage's hits. */
 function setAside(watch: ServiceWatch, cause: string, onset: number): void {
   for (const { version, charts } of watch.streams) {
     const chart = charts[cause];
@@ -73,7 +73,7 @@ function begin(watch: ServiceWatch, cause: string, now: number): OpenOutage {
   const highest = highestRise(watch, cause)!;
   const { hits, usual, version } = whole.sum > ALARM_THRESHOLD / 2 ? whole : highest;
   const [[first, start], [last, latest]] = [hits[0]!, hits.at(-1)!];
-  // A version's first failures are lost among the other versions' sessions, and belong to the outage all the same.
+  // The whole service's chart can miss a version's first failures, so start from whichever rise began earlier.
   const onset = Math.min(start, highest.hits[0]![1]);
   const span = Math.max(hits.length, latest - start + 1);
   setAside(watch, cause, onset);
@@ -106,7 +106,7 @@ export function raiseOutages(watch: ServiceWatch, now: number): Outage[] {
     const rise = outageOf(watch, cause) ? undefined : highestRise(watch, cause);
     return rise && rise.sum > ALARM_THRESHOLD ? { cause, breadth, rise } : [];
   });
-  // The cause with the most sessions comes first, so that it takes in its parts.
+  // The cause with the most sessions comes first, so that narrower causes join its outage.
   alarms.sort((a, b) => b.rise.hits.length - a.rise.hits.length || a.breadth - b.breadth);
   for (const { cause, rise } of alarms) {
     if (outageOf(watch, cause)) continue;
@@ -132,11 +132,11 @@ export function clearOutages(watch: ServiceWatch, now: number): Outage[] {
   const over = watch.open.filter((open) => {
     const { causes, version, usual, raisedAt = 0 } = open;
     const cause = causes[0]!;
-    // A version's hits are set among all the service's sessions, so that rolling it back ends its outage.
+    // A version's hits are measured against all the service's sessions, so that rolling it back ends its outage.
     const hits = watch.streams.find((stream) => stream.version === version)?.charts[cause]?.hits ?? [];
     const { from } = all.charts[cause]!;
     const places = sessionsIn(hits).filter((place) => place > from && place <= settled);
-    // An outage that is raised while many sessions run looks milder than it is.
+    // Sessions still at work made the first estimate of the raised rate too low, so measure it again.
     const first = places.at(-MEASURED_OVER - 1);
     if (first) open.raised = Math.max(open.raised, MEASURED_OVER / (places.at(-1)! - first));
     const isOver = settled >= raisedAt && hasFallen(places, from, settled, usual, open.raised);
@@ -167,7 +167,10 @@ export function tidy(watch: ServiceWatch, now: number): void {
   }
 }
 
-/** What becomes of the alert of a session that has been stuck or failed since `since`. */
+/**
+ * What to do with the alert of a session that has been stuck or failed since `since`: drop it because an outage has
+ * `explained` it, keep it `held` while one may be starting, or send it as its `own`.
+ */
 export function fateOf(
   watch: ServiceWatch,
   symptoms: readonly Symptom[],

@@ -2,8 +2,9 @@
 import { isAlarm, nextCusum } from "../../health/cusum.ts";
 
 /**
- * Sessions take places 1, 2, … as they begin, and count as unaffected until they meet the cause. Only the places of
- * the affected are kept, and the sum is worked out from those, so a failure that comes late lands where it belongs.
+ * Sessions are numbered 1, 2, … as they begin, and that number is a session's place. A session that meets the cause
+ * is a hit, and until then it counts as unaffected. The sum is worked out afresh from the places of the hits, so a
+ * session that fails late still counts at its own place.
  */
 export interface RateChart {
   /** The sessions up to this place are in `past`, or were in an outage. */
@@ -13,7 +14,7 @@ export interface RateChart {
   hits: PlacedHit[];
   /** Only in the stream of all versions. */
   streak?: Streak;
-  /** Of the streaks that came to nothing: the highest sum, the largest crowd, and the sessions ended since the first. */
+  /** Of the streaks that ended without an outage: the highest sum, the largest crowd, and the sessions ended since. */
   harmless?: { peak: number; crowd: number; sessions: number };
 }
 
@@ -23,9 +24,9 @@ type PlacedHit = [place: number, session: number];
 /** Hits that have come with few unaffected sessions ending between them. */
 export interface Streak extends Rise {
   peak: number;
-  /** How many sessions the hits came from. */
+  /** How many sessions were at work together while the hits came. */
   crowd: number;
-  /** The hits that it would have if all that were at work at the latest one failed too. */
+  /** How many hits it would have if every session that is still at work failed too. */
   reach: number;
 }
 
@@ -45,18 +46,18 @@ const MOST_EVIDENCE = 1;
 export const ALARM_THRESHOLD = 15;
 /** A rarer cause is taken to be this common: a rise from nothing to 1% wakes nobody. */
 const RAREST = 0.01;
-/** An outage lasts while it keeps this part of its rise. */
+/** An outage is over once the rate has fallen back by this share of its rise. */
 const LASTS_AT = 0.5;
 const CLEAR_THRESHOLD = 10;
 /**
- * With nothing to go by, a cause may be this common. The guess is worth so many sessions, and less as real ones come.
+ * The usual rate that is assumed for a new service. It weighs as much as `sessions` real ones, and fades as they come.
  * On simulated services, a lower or a weaker guess made more healthy ones alert in their first days.
  */
 const GUESS = { sessions: 100, rate: 0.22 };
-/** What a service has done before counts for a new version of it as this many sessions at most. */
+/** A new version starts from its service's past, which weighs as much as this many sessions at most. */
 const INHERITED = 300;
 export const HITS_KEPT = 128;
-/** The past fades beyond this many sessions, so that a cause which was mended is news when it returns. */
+/** The past fades beyond this many sessions, so that a cause which was fixed can alert again if it returns. */
 export const MEMORY = 5000;
 
 export const newChart = (): RateChart => ({ from: 0, past: { sessions: 0, affected: 0 }, hits: [] });
@@ -71,7 +72,7 @@ export function inheritedFrom({ from, past, hits }: RateChart, places: number): 
   return { from: 0, past: faded(all, INHERITED), hits: [] };
 }
 
-/** What an affected session and an unaffected one each say for the rate `high` against the rate `low`. */
+/** The log likelihood ratios of an affected and an unaffected session, for the rate `high` against the rate `low`. */
 const evidenceFor = (high: number, low: number): [affected: number, unaffected: number] => [
   Math.log(high / low),
   Math.log((1 - high) / (1 - low)),

@@ -9,7 +9,7 @@ export interface SessionSeen extends Omit<AffectedSession, "at"> {
   symptoms: Symptom[];
   /** It is at work, and may yet meet a cause. */
   running: boolean;
-  /** It was found, and not watched. It shows what is usual, and raises nothing. */
+  /** It was read after the fact. It counts towards the usual rates, and raises no outage. */
   isHistory: boolean;
 }
 
@@ -63,10 +63,11 @@ export interface ServiceWatch {
 const MINUTE = 60_000;
 const VERSIONS_KEPT = 6;
 const LATEST_KEPT = 100;
-/** A running session is seen again sooner than this. One that runs for long does not keep an outage from clearing. */
+/** A running session is taken to be at work for this long after it was last seen. */
 export const RUNS_ON_FOR = MINUTE;
+/** After this long it no longer counts as at work, so that it cannot keep an outage from clearing. */
 const LONGEST_RUN = 10 * MINUTE;
-/** While a cause keeps striking, the next session is awaited for this many times the last gap. */
+/** Alerts are held in case another session meets their cause, for this many times the gap between the last two. */
 const GAPS_AWAITED = 3;
 export const SHORTEST_WAIT = 10_000;
 

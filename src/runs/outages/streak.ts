@@ -1,7 +1,7 @@
 /**
- * The CUSUM of a rate chart again, in the order in which sessions turn out. When many run at once, the chart takes all
- * that have not failed yet for unaffected, and so is slow. The streak leaves them out until they end. But a cause may
- * always strike before sound sessions can end, so a streak must also be longer than this cause's have been.
+ * A second CUSUM for each cause. The rate chart is slow when many sessions run at once, because it counts all that have
+ * not failed yet as unaffected. The streak counts a session only once it fails or ends. Failing sessions often end
+ * first, so a streak must also be longer than the usual rate, or this cause's earlier streaks, could explain.
  */
 import { nextCusum } from "../../health/cusum.ts";
 import {
@@ -20,12 +20,12 @@ import {
 const STRICTNESS = 4;
 /** Sessions that fail tend to end first, so a streak needs this much more than the chart. */
 const HEADROOM = 2;
-/** A streak must be this many times the longest that came to nothing. */
+/** A streak must be this many times as long as the longest harmless one. */
 const MARGIN = 2;
-/** That one speaks for a crowd once this many times as many sessions have ended. */
+/** Harmless streaks are a guide only once the sessions that have ended are this many times the present crowd. */
 const CROWDS_SEEN = 2;
 
-/** More hits than a crowd has at the usual rate, allowing for the swing of a day and four standard deviations. */
+/** The most hits that the usual rate explains: half as many again for the time of day, and four standard deviations. */
 function beyondUsual({ usual, crowd }: Streak): number {
   const expected = usual * crowd;
   return 1.5 * expected + 4 * Math.sqrt(expected) + 2;
@@ -33,7 +33,7 @@ function beyondUsual({ usual, crowd }: Streak): number {
 
 function beyondHarmless(streak: Streak, harmless: RateChart["harmless"]): number {
   const { crowd, reach } = streak;
-  // The last of a crowd may all fail, and be no more than its usual share.
+  // Even if every session that is left fails, that may be no more than the usual share of the crowd.
   if (reach <= beyondUsual(streak)) return Number.POSITIVE_INFINITY;
   if (!harmless || harmless.sessions < CROWDS_SEEN * crowd) return Number.POSITIVE_INFINITY;
   return MARGIN * harmless.peak * Math.max(1, crowd / harmless.crowd);
@@ -64,7 +64,7 @@ export function strike(chart: RateChart, place: number, { places, running, busie
   streak.hits = streak.hits.slice(-HITS_KEPT);
   streak.sum += 1;
   streak.peak = Math.max(streak.peak, streak.sum);
-  // Sessions that fail last, as by timing out, are what is left of all that began with them.
+  // Sessions that time out fail last, so their crowd includes those that began with them and have already ended.
   const alongside = Math.min(busiest, places - streak.hits[0]![0] + 1);
   streak.reach = running.length + streak.hits.length;
   streak.crowd = Math.max(streak.crowd, streak.reach, alongside);

@@ -11,13 +11,13 @@ export interface Symptom {
   key: string;
   /** "`issue_refund` has failed with 503". It quotes no output and no argument, so it can be kept and sent. */
   clause: string;
-  /** 0 for one error of one tool. The more it takes in, the less it explains. */
+  /** 0 for one error of one tool, and higher for vaguer causes. An outage is named after its lowest. */
   breadth: number;
   /** It is what the session is stuck on, or ended with. */
   stands: boolean;
 }
 
-/** These are the agent's work, or somebody's choice. */
+/** These are part of the agent's work or a person's choice, so they are never an outage. */
 const NEVER: readonly CauseKind[] = ["check", "refusal", "blocked", "rework"];
 const ENDINGS: Partial<Record<ViolationCause, string>> = {
   "out of turns": "The agent has run out of turns",
