@@ -53,5 +53,5 @@ export function fitRegression(examples: readonly Example[], prior: Prior): Float
   return theta;
 }
 
-/** Examples whose every input is listed, in order. */
+/** The `inputs` of an example that lists them all. */
 export const indices = (count: number): number[] => Array.from({ length: count }, (_, at) => at);

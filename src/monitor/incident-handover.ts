@@ -1,4 +1,5 @@
 import type { Step } from "../facts/facts.ts";
+import { clip } from "../trace/clip.ts";
 import { type Incident, summarise } from "./assessment.ts";
 
 export interface Handover {
@@ -15,7 +16,6 @@ const GOAL_LENGTH = 600;
 const REPORT_LENGTH = 400;
 const ATTEMPTS_LISTED = 8;
 
-const cut = (text: string, length: number): string => (text.length > length ? `${text.slice(0, length)}…` : text);
 const listed = (title: string, items: readonly string[] = []): string | false =>
   items.length > 0 &&
   `${title}:\n${items.map((item, at) => `${at + 1}. ${item.replaceAll("\n", "\n   ")}`).join("\n")}`;
@@ -24,11 +24,11 @@ const listed = (title: string, items: readonly string[] = []): string | false =>
 function freshStart({ goal, incident, reports }: Handover): string {
   return [
     "An earlier session tried several times to fix one problem, and did not. Start afresh.",
-    goal?.trim() && `The task was: ${cut(goal.trim(), GOAL_LENGTH)}`,
+    goal?.trim() && `The task was: ${clip(goal.trim(), GOAL_LENGTH)}`,
     `${incident.finding}${incident.finding.endsWith("…") ? "" : "."}`,
     listed(
       "What I reported",
-      reports?.map((report) => cut(report.trim(), REPORT_LENGTH)),
+      reports?.map((report) => clip(report.trim(), REPORT_LENGTH)),
     ),
     listed("What was tried, and did not fix it", incident.tried),
     "Do not trust the earlier explanations. Reproduce what I see before you edit anything, and say what causes it. Then " +
@@ -58,7 +58,7 @@ export function handoverNote(handover: Handover): string {
     .map((step) => `- Step ${step.number}, ${step.status}: ${call(step)}${step.error ? ` → ${step.error}` : ""}`);
   const asked = goal?.trim() || "not stated in the trace";
   return [
-    `Goal: ${cut(asked, GOAL_LENGTH)}`,
+    `Goal: ${clip(asked, GOAL_LENGTH)}`,
     `Problem: ${summarise(incident)}.`,
     tried.length > 0 && `Tried:\n${tried.join("\n")}`,
     evidence.length > 0 && `Evidence:\n${evidence.join("\n")}`,

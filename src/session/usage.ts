@@ -3,6 +3,7 @@ import type { UsageEvent } from "../trace/events.ts";
 import type { Tokens } from "../trace/tokens.ts";
 
 export const HOUR_MS = 3_600_000;
+export const DAY_MS = 24 * HOUR_MS;
 /** The sizes of prompt above which some model costs more. */
 export const PROMPT_BANDS = [100_000, 128_000, 200_000, 272_000];
 

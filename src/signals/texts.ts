@@ -35,7 +35,8 @@ export interface Texts {
   inputValues: number;
 }
 
-function clipped(text: string, head: number, tail: number): string {
+/** A text without its middle. */
+export function clipped(text: string, head: number, tail: number): string {
   return text.length > head + tail ? `${text.slice(0, head)}\n${text.slice(-tail)}` : text;
 }
 

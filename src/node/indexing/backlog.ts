@@ -2,6 +2,7 @@
 
 import { setImmediate as breathe } from "node:timers/promises";
 import type { Settings } from "../../monitor/settings.ts";
+import { groupBy } from "../../trace/group-by.ts";
 import type { FollowedFile } from "./followed-file.ts";
 import { type FileToRead, type Jobs, jobsUnder } from "./jobs.ts";
 import type { Stamp } from "./media.ts";
@@ -55,12 +56,7 @@ export async function surveyFiles(
 
 /** In the same order, with the files of one session together. */
 function batchesOf(waiting: readonly Waiting[]): Waiting[][] {
-  const families = new Map<string, Waiting[]>();
-  for (const each of waiting) {
-    const stem = stemOf(each[0].name);
-    if (!families.has(stem)) families.set(stem, []);
-    families.get(stem)!.push(each);
-  }
+  const families = groupBy(waiting, ([{ name }]) => stemOf(name));
   const batches: Waiting[][] = [];
   let bytes = BATCH_BYTES;
   for (const family of families.values()) {

@@ -3,6 +3,7 @@
  * by itself. So each set of folders that a server or a command was given is a scope, with rows of its own.
  */
 
+import { HOUR_MS } from "../../session/usage.ts";
 import { JOINING } from "../store/catalogue-store.ts";
 import { isLog } from "../store/logs.ts";
 import type { DataStore, StoreReader } from "../store/store.ts";
@@ -14,7 +15,6 @@ import { hashOf } from "./reading.ts";
 const SCOPE = "scope";
 /** Sessions that are made of logs alone are the same for everyone who looks at logs, and have their rows here. */
 export const SHARED = 0;
-const HOUR_MS = 3_600_000;
 /** This many scopes are kept however long they go unused, and others for an hour, up to the second number. */
 const [ALWAYS_KEPT, MOST_KEPT] = [4, 200];
 

@@ -94,7 +94,7 @@ export const isSafe = ({ cause, mixed }: CauseGroup, way: Way): boolean =>
   !way.forced && cause.kind !== "blocked" && (!mixed || cause.kind === "check");
 
 /** The way that a line can advise: it worked in several sessions, and it is the usual one. */
-export function provenWay(group: CauseGroup, [way] = waysOf(group.strikes)): Way | undefined {
+export function provenWay(group: CauseGroup, [way]: readonly Way[]): Way | undefined {
   if (!way || way.sessions < RECURS || way.times < USUAL * (group.strikes.length + 1)) return undefined;
   return isSafe(group, way) && isSpeltOut(group, way) ? way : undefined;
 }

@@ -1,6 +1,6 @@
 /** What tokens cost at API prices. The table ships with the package, and nothing here fetches. */
 import type { ModelInfo, ModelPrice } from "@pydantic/genai-prices";
-import type { ContextUse, UsageRow } from "../../session/usage.ts";
+import { type ContextUse, DAY_MS, type UsageRow } from "../../session/usage.ts";
 import type { OwnPrices } from "./own-prices.ts";
 
 export interface Prices {
@@ -22,7 +22,6 @@ const USUAL_WINDOW = 200_000;
 const COMPACTS_FROM = 0.75;
 /** What gateways put before a model's name: `openai/`, `us.anthropic.`. */
 const GATEWAY = /^.*\/|^(?:\w+\.)?(?:anthropic|openai)\./;
-const DAY_MS = 86_400_000;
 
 interface Rates {
   price: ModelPrice;

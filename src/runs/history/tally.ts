@@ -1,5 +1,5 @@
 /** Sums of sessions that can be added and taken away, so that History need not read every session. */
-import type { UsageRow } from "../../session/usage.ts";
+import { DAY_MS, type UsageRow } from "../../session/usage.ts";
 import type { SessionRecord } from "./record.ts";
 import { dayOf } from "./session-row.ts";
 import { MEASURES } from "./trends.ts";
@@ -29,7 +29,6 @@ const COUNTS = "";
 const COUNTED = ["sessions", "steps", "stated", ...MEASURES] as const;
 const TOKENS = ["total", "input", "cached", "cacheWrite", "cacheWriteLong", "output"] as const;
 const NANODOLLARS = 1e9;
-const DAY_MS = 86_400_000;
 
 type PriceClass = [time: number | null, model: string | null, tier: string | null, band: number, agent: number];
 

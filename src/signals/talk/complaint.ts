@@ -1,6 +1,7 @@
 /** Recognises a complaint: a prompt that says that the agent's work is wrong, or still fails. */
 import { errorLine } from "../../trace/errors.ts";
 import { shapeOf } from "../fingerprint.ts";
+import { clipped } from "../texts.ts";
 import { AGENT, COMMON } from "./agent-cues.ts";
 import { PERSON } from "./person-cues.ts";
 import { hashOf, joined, type Lexicon, wordsOf } from "./words.ts";
@@ -153,11 +154,8 @@ function unpaste(text: string): { typed: string; pasted: string[] } {
     if (line.startsWith("```")) fenced = !fenced;
     else if (line.trim() !== "") (fenced || isOutput(line) ? pasted : typed).push(line);
   }
-  return { typed: ends(typed.join("\n"), TYPED_HEAD, TYPED_TAIL), pasted };
+  return { typed: clipped(typed.join("\n"), TYPED_HEAD, TYPED_TAIL), pasted };
 }
-
-const ends = (text: string, head: number, tail: number): string =>
-  text.length > head + tail ? `${text.slice(0, head)}\n${text.slice(-tail)}` : text;
 
 const lineHash = (line: string): number => shapeOf(line.slice(0, LINE_START)) >>> 2;
 
@@ -174,8 +172,8 @@ function unwrapped(whole: string): string {
 }
 
 export function readPrompt(whole: string, lead: LeadUp): Prompt {
-  const clipped = ends(unwrapped(whole), ENDS, ENDS).trim();
-  const text = ARGUMENTS.exec(clipped)?.[1]?.trim() || clipped.replace(SLASH_COMMAND, "");
+  const short = clipped(unwrapped(whole), ENDS, ENDS).trim();
+  const text = ARGUMENTS.exec(short)?.[1]?.trim() || short.replace(SLASH_COMMAND, "");
   if (MACHINE_MADE.some((opening) => opening.test(text))) {
     const nothing = { phrases: [], cues: 0, topic: [], typed: "", pasted: [], errorText: undefined, error: 0 };
     return { traits: [trait("machine")], ...nothing };
@@ -188,7 +186,7 @@ export function readPrompt(whole: string, lead: LeadUp): Prompt {
     error: error !== undefined,
     pasted: pasted.length > 0,
     onlyPasted: pasted.length > 0 && length < LENGTHS[1]!,
-    picture: PICTURE.test(ends(whole, ENDS, ENDS)),
+    picture: PICTURE.test(clipped(whole, ENDS, ENDS)),
     shout: SHOUT.test(typed),
     // Reviews by others name code; people name what they see.
     code: (typed.match(IDENTIFIER)?.length ?? 0) >= 2,
