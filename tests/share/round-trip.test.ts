@@ -55,7 +55,7 @@ test("any mix of parallel calls, sub-agents and unanswered calls keeps its steps
 describe.skipIf(!DATA)("third-party samples", () => {
   test("every one reopens the same", { timeout: 120_000 }, async () => {
     let sessions = 0;
-    for await (const session of readSessions([dataPath("formats/samples")], { keep: "text" }, () => {})) {
+    for await (const session of readSessions([dataPath("formats/samples")], { keep: "text" })) {
       await expectRoundTrip(session);
       sessions++;
     }
