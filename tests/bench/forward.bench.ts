@@ -6,6 +6,7 @@ import { buffer } from "node:stream/consumers";
 import { gunzipSync } from "node:zlib";
 import { append, fine, prompt, times } from "../support/agents.ts";
 import { scratch, start } from "../support/cli.ts";
+import { generate } from "./generate.ts";
 import { median, time } from "./measure.ts";
 
 const APPENDS = 30;
@@ -41,6 +42,16 @@ async function forwarding(steps) {
   return { whole, step: median(delays) };
 }
 
+/** Milliseconds a file, when so many small sessions are sent for the first time. */
+async function firstSync(files) {
+  const [{ server, url }, home] = [await sink(), scratch()];
+  const folder = generate("sessions", files / 200, files);
+  const whole = await time(() => once(start(["forward", url, folder, "--once"], { home }), "close"));
+  server.close();
+  rmSync(home, { recursive: true });
+  return whole / files;
+}
+
 export default async function ({ report }) {
   const [short, long] = [await forwarding(100), await forwarding(50_000)];
   report({ name: "forward, a session of 50,000 steps", value: long.whole, unit: "ms" });
@@ -50,5 +61,13 @@ export default async function ({ report }) {
     unit: "ms",
     baseline: { name: "one after 100 steps", value: short.step },
     atMost: 1.5,
+  });
+  const baseline = { name: "one of 1,000", value: await firstSync(1000) };
+  report({
+    name: "forward, one of 8,000 small sessions",
+    value: await firstSync(8000),
+    unit: "ms",
+    baseline,
+    atMost: 1,
   });
 }

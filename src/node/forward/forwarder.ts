@@ -1,23 +1,18 @@
 import { setImmediate as breathe } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { learnerOf } from "../../masking/learner.ts";
-import { Masker } from "../../masking/masker.ts";
 import { byAncestor } from "../../session/family.ts";
-import type { Head } from "../../session/head.ts";
-import type { TraceEvent } from "../../trace/events.ts";
 import { messageOf } from "../../trace/input-error.ts";
-import { cutOf, type Inherited } from "../../trace/source.ts";
+import { cutOf } from "../../trace/source.ts";
 import { jobsUnder } from "../indexing/jobs.ts";
 import type { Identity } from "./identity.ts";
-import { type Outgoing, Sender } from "./sender.ts";
-import { type FileLook, type Gain, lookAt, Tail } from "./tail.ts";
+import { type Awake, isQuiet, type Known, type Reading, restIfQuiet, wake } from "./known.ts";
+import { Sender } from "./sender.ts";
+import { type Gain, lookAt, Tail } from "./tail.ts";
 import { Rejected, type Uplink } from "./uplink.ts";
 
-/** A session that has been quiet for this long leaves memory, and is read from its start if it goes on. */
-const REST_AFTER_MS = 60 * 60_000;
-
-/** Paths stay absolute, since the analysis reads one under `~` as a sign that the agent has left its project. */
-const HOME = "/home/user";
+/** How often sessions that have become quiet are let go. */
+const SWEEP_MS = 60_000;
 
 /** Which sessions are sent. */
 export interface Selection {
@@ -25,34 +20,6 @@ export interface Selection {
   since: number;
   /** Each is sent as it stands when its turn comes, and not followed. */
   once: boolean;
-}
-
-interface Known extends FileLook, Outgoing {
-  name: string;
-  head?: Head | undefined;
-  inherited?: Inherited | undefined;
-  /** It has been compared with its relatives in this run. */
-  isCompared?: boolean;
-  /** Its session's own file, and those of the sub-agents. */
-  family?: Known[];
-  /** The stamp up to which it has been dealt with. */
-  done?: string | undefined;
-  hadTurn?: boolean;
-  problem?: string | undefined;
-}
-
-/** A file that is in memory, read up to `stamp`. */
-interface Reading {
-  tail: Tail;
-  learn(event: TraceEvent): void;
-  stamp?: string;
-  warned: Set<string>;
-}
-
-/** A family that is in memory. One masker learns from all its files, since one may show a secret that another uses. */
-interface Awake {
-  masker: Masker;
-  files: Map<Known, Reading>;
 }
 
 /**
@@ -71,7 +38,9 @@ export class Forwarder {
   readonly #unasked = new Set<Known>();
   readonly #unsurveyed = new Set<Known>();
   readonly #behind = new Set<Known>();
-  readonly #awake = new Set<Awake>();
+  /** The latest is last. It may hold files that are no longer behind, and is made anew when one falls behind. */
+  #queue: Known[] | undefined;
+  #sweptAt = Date.now();
 
   constructor(link: Uplink, identity: Identity, selection: Selection, warn: (message: string) => void) {
     this.sender = new Sender(link, identity);
@@ -88,8 +57,7 @@ export class Forwarder {
 
   /** The names of the files that are likely to change again. */
   recent(): string[] {
-    const since = Date.now() - REST_AFTER_MS;
-    return [...this.#known.values()].flatMap(({ name, modified }) => (modified > since ? name : []));
+    return [...this.#known.values()].flatMap((known) => (isQuiet(known) ? [] : known.name));
   }
 
   /** A file may have come, changed or gone. The server keeps what it has of one that has gone. */
@@ -110,22 +78,33 @@ export class Forwarder {
     Object.assign(known, look);
     this.#unsurveyed.add(known);
     const { since, once } = this.#selection;
-    if (known.modified >= since && !(once && known.hadTurn)) this.#behind.add(known);
+    if (known.modified >= since && !(once && known.hadTurn)) this.#fallBehind(known);
   }
 
   /** Sends one session that the server is behind on. False if there was none. */
   async step(): Promise<boolean> {
-    const isQuiet = ({ modified }: Known): boolean => Date.now() - modified > REST_AFTER_MS;
-    for (const awake of this.#awake) if ([...awake.files.keys()].every(isQuiet)) this.#awake.delete(awake);
+    if (Date.now() - this.#sweptAt > SWEEP_MS) {
+      this.#sweptAt = Date.now();
+      restIfQuiet(this.#known.values());
+    }
     await this.#ask();
     await this.#survey();
-    const next = [...this.#behind].reduce<Known | undefined>(
-      (a, b) => (a && a.modified >= b.modified ? a : b),
-      undefined,
-    );
+    const next = this.#latestBehind();
     if (!next) return false;
     if (!this.#unasked.has(next)) await this.#sendFamilyOf(next);
+    restIfQuiet(next.family ?? [next]);
     return true;
+  }
+
+  #fallBehind(known: Known): void {
+    this.#behind.add(known);
+    this.#queue = undefined;
+  }
+
+  #latestBehind(): Known | undefined {
+    this.#queue ??= [...this.#behind].sort((a, b) => b.modified - a.modified).reverse();
+    while (this.#queue.length > 0 && !this.#behind.has(this.#queue.at(-1)!)) this.#queue.pop();
+    return this.#queue.at(-1);
   }
 
   async #ask(): Promise<void> {
@@ -161,24 +140,15 @@ export class Forwarder {
     const unsent = new Set(changed.flatMap((known) => (known.done === known.stamp ? [] : known.name)));
     for (const known of changed) known.isCompared ||= unsent.has(known.name);
     for (const { name, inherited } of await this.#jobs.copies({ files: all, changed: unsent })) {
-      const known = all.find((each) => each.name === name)!;
-      if (known.position && cutOf(inherited) !== cutOf(known.inherited)) this.#behind.add(known);
+      const known = this.#known.get(name);
+      if (!known) continue;
+      if (known.position && cutOf(inherited) !== cutOf(known.inherited)) this.#fallBehind(known);
       known.inherited = inherited;
     }
   }
 
   #isPresent(known: Known): boolean {
     return this.#known.get(known.name) === known;
-  }
-
-  /** A family keeps its masker when it gains or loses a file, so that no secret is forgotten. */
-  #wake(family: Known[]): Awake {
-    const [awake = { masker: new Masker(HOME), files: new Map() }, ...others] = [...this.#awake].filter(({ files }) =>
-      family.some((known) => files.has(known)),
-    );
-    for (const { files } of others) for (const known of family) files.delete(known);
-    this.#awake.add(awake);
-    return awake;
   }
 
   #lookAgain(family: Known[], awake: Awake): void {
@@ -193,7 +163,7 @@ export class Forwarder {
 
   async #sendFamilyOf(next: Known): Promise<void> {
     const family = (next.family ?? [next]).filter((known) => this.#isPresent(known));
-    const awake = this.#wake(family);
+    const awake = wake(family);
     this.#lookAgain(family, awake);
     for (const known of family) {
       this.#behind.delete(known);
@@ -220,7 +190,7 @@ export class Forwarder {
       try {
         if (gain && !(isWhole && isCutAlike && (await this.sender.send(known, gain, awake.masker, looks[at]!)))) {
           awake.files.delete(known);
-          if (this.#isPresent(known)) this.#behind.add(known);
+          if (this.#isPresent(known)) this.#fallBehind(known);
           continue;
         }
         if (gain) known.problem = undefined;
