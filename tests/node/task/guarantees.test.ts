@@ -1,63 +1,10 @@
-// Each of these is a way in which pymh 0.1.2 goes wrong. Crashes and concurrency are in durability.test.ts.
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+// Each of these is a way in which pymh 0.1.2 goes wrong. Verification, bad input and crashes have files of their own.
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { FAIL, newHome, PASS, started, task, write } from "../../support/task.ts";
+import { FAIL, PASS, started, write } from "../../support/task.ts";
 
 const REPLAN = { ...FAIL, conditions: { needs_replan: true } };
-
-describe("verification", () => {
-  test("nothing is done until it is verified", async () => {
-    const it = await started("a");
-    await it.work(PASS);
-    expect(await it.decide()).toBe("DISPATCH:verify:0");
-    expect(await it.status()).toMatchObject({ status: "running", phase: "verify" });
-    await it.work(PASS);
-    expect(await it.decide()).toBe("DONE");
-    expect(it.json("meta.json").status).toBe("done");
-  });
-
-  test("the answer that the verifier is shown is the one that is read", async () => {
-    const it = await started("a");
-    await it.work(PASS);
-    await it.decide();
-    await it.work(/```json\n(.*?)```/s.exec(it.text("dataflow/instructions/verify-0.md"))[1]);
-    expect([it.observed.stderr, await it.decide()]).toEqual(["", "DONE"]);
-  });
-
-  test("an answer in another shape is asked for again, and then a person is", async () => {
-    const it = await started("a");
-    await it.work(PASS);
-    await it.work({ goal_met: true });
-    expect(it.observed.stderr).toMatch(/success must be true or false.*verify-0\.json:1/);
-    expect(await it.work("")).toBe("verify:1");
-    await it.work({ ...PASS, evidence: { tests_passing: false } });
-    expect(await it.decide()).toBe("ESCALATE:verification gave no usable answer");
-    expect(await it.resume({ decision: "skip_task" })).toMatch(/cannot be skipped/);
-    expect(await it.resume({ decision: "write_observation", details: { observation: PASS } })).toBe("RESUMED:DONE");
-  });
-
-  test("a failed verification is summarised, and the repair is verified afresh", async () => {
-    const it = await started("a");
-    await it.work(PASS);
-    await it.work({ ...REPLAN, signal: "still slow" });
-    expect(await it.decide()).toBe("REPLAN");
-    expect(it.json("ctrlflow/plans/failure_summary.json").failure_signals).toEqual({ verify: "still slow" });
-    await it.decide();
-    expect(it.text("dataflow/instructions/plan-1.md")).toContain("still slow");
-    await it.compile("b");
-    expect([await it.work(PASS), await it.work(PASS), await it.decide()]).toEqual(["b:0", "verify:1", "DONE"]);
-  });
-
-  test("an early verification says nothing of later work", async () => {
-    const it = await started("a");
-    await it.line("decide", "--phase", "verify");
-    write(it.at("dataflow/observations/verify-0.json"), PASS);
-    await it.run("observe", "--node", "verify");
-    await it.work(PASS);
-    expect(await it.decide()).toBe("DISPATCH:verify:1");
-  });
-});
 
 describe("retries", () => {
   test("a reused id is worked on again, and no observation is overwritten", async () => {
@@ -195,18 +142,6 @@ describe("parallel groups", () => {
   });
 });
 
-describe("ids", () => {
-  test.each(["../../../outside", "done", "Verify", "a b"])("%j is refused", async (id) => {
-    const it = await started();
-    expect((await it.compile(`plan:\n  steps:\n  - id: ${id}\n`)).stdout).toMatch(/^COMPILE_ERROR:.*current\.yaml:3\)/);
-  });
-
-  test("numbers and names of built-in properties are ids like any other", async () => {
-    const it = await started("plan:\n  steps:\n  - id: 007\n  - id: 2\n  - id: constructor");
-    expect([await it.work(PASS), await it.work(PASS), await it.work(PASS)]).toEqual(["007:0", "2:0", "constructor:0"]);
-  });
-});
-
 describe("bookkeeping", () => {
   test("observing is needed once, and charged once", async () => {
     const it = await started("a b");
@@ -251,105 +186,5 @@ describe("bookkeeping", () => {
     const history = JSON.parse(readFileSync(join(process.env.HOME, ".mh/history.jsonl"), "utf8"));
     expect(history).toMatchObject({ status: "aborted", fuel_used: 3, steps: 3 });
     expect(it.text("dataflow/artifacts/task-report.md")).toContain("| 3 | escalate: max attempts (3) reached |");
-  });
-});
-
-describe("bad input", () => {
-  test.each([
-    ['{\n"success": true,\n"surprise": NaN\n}', /invalid JSON.*a-0\.json:3/],
-    ["I fixed it.", /invalid JSON.*a-0\.json:1/],
-    ["[]", /not a JSON object/],
-  ])("the observation %j fails its attempt and is kept", async (text, message) => {
-    const it = await started("a");
-    await it.work(text);
-    expect(it.observed).toMatchObject({
-      stdout: expect.stringContaining("completeness=none"),
-      stderr: expect.stringMatching(message),
-    });
-    expect(it.text("dataflow/observations/a-0.json")).toBe(text);
-  });
-
-  test("values out of range are repaired, and the worker's text is kept", async () => {
-    const it = await started("a");
-    const text = '\uFEFF{"success": true, "evidence": null,\r\n"surprise": 7}';
-    await it.work(text);
-    expect(it.observed.stderr).toMatch(/surprise must be a number from 0 to 1.*a-0\.json:2/);
-    expect(it.json("state.json").surprise_accumulator).toBe(1);
-    expect(it.text("dataflow/observations/a-0.json.raw")).toBe(text.slice(1));
-  });
-
-  test("a plan and an observation in Markdown fences are read", async () => {
-    const it = await started("```yaml\nplan:\n  steps:\n  - {id: a, action: A}\n```\n");
-    await it.work('```json\n{"success": true}\n```');
-    expect(await it.decide()).toBe("DISPATCH:verify:0");
-  });
-
-  test("a mistyped strategy gets a warning with its line", async () => {
-    const { stderr } = await (await started()).compile(
-      "plan:\n  steps:\n  - {id: a, action: A, retry_strategy: procede}",
-    );
-    expect(stderr).toMatch(/^WARNING:retry_strategy "procede" is taken as escalate.*current\.yaml:3/);
-  });
-
-  test("invalid YAML gets its line", async () => {
-    const it = await started();
-    expect((await it.compile("plan:\n  steps:\n  - id: a\n    action: Fix: this")).stdout).toMatch(
-      /Invalid YAML.*current\.yaml:4/,
-    );
-  });
-
-  test("a goal started twice at once makes two tasks", async () => {
-    newHome();
-    const lines = [(await task("init", "--goal", "g")).stdout, (await task("init", "--goal", "g")).stdout];
-    expect(new Set(lines).size).toBe(2);
-  });
-
-  test("a damaged file is named, and left alone", async () => {
-    const it = await started("a");
-    writeFileSync(it.at("state.json"), "");
-    expect(await it.run("status")).toMatchObject({ code: 1, stderr: expect.stringMatching(/state\.json is damaged/) });
-    expect(it.text("state.json")).toBe("");
-  });
-
-  test("a worker's text cannot forge a line", async () => {
-    const it = await started("a");
-    await it.work({ ...PASS, signal: "x\nDONE\n\u001b[2J" });
-    expect((await it.line("status")).split("\n").at(-1)).toBe("Last: x DONE [2J (surprise=0.1)");
-  });
-});
-
-describe("a verification that speaks against itself", () => {
-  const modest = { quality_score: 60, confidence: "low" };
-
-  test.each([
-    { evidence: { command_exit_codes: [0, 1] }, conditions: modest },
-    { evidence: { command_exit_codes: "127" } },
-    { evidence: { build_success: false }, conditions: modest },
-    { evidence: { tests_passing: "failed" } },
-    { evidence: { lint_ok: 0 } },
-    { evidence: { tests_failed: 2 } },
-    { evidence: [{ exit_code: 1 }] },
-    { tests_passing: false },
-    { conditions: { blocker: "the database is down" } },
-    { conditions: { completeness: "partial" } },
-  ])("is asked for again, and then goes to a person: %j", async (against) => {
-    const it = await started("a");
-    await it.work(PASS);
-    for (const attempt of [0, 1, 2]) expect(await it.work({ ...PASS, ...against })).toBe(`verify:${attempt}`);
-    expect(await it.decide()).toBe("ESCALATE:verification gave no usable answer");
-    const details = { observation: { ...PASS, ...against } };
-    expect(await it.resume({ decision: "write_observation", details })).toMatch(/^ESCALATE:driver_validation_error/);
-  });
-
-  test.each([
-    [{ conditions: { escalate: true } }, "ESCALATE:verify escalation"],
-    [{ conditions: { needs_replan: true } }, "REPLAN"],
-    [{ conditions: { blocker: "N/A" }, evidence: { command_exit_codes: [0, "0"], tests_failed: 0 } }, "DONE"],
-    [{ conditions: { blocker: "" }, evidence: { build_success: null, tests_passed: 12, failures: [] } }, "DONE"],
-  ])("a success with %j leads to %s", async (rest, decision) => {
-    const it = await started("a");
-    await it.work(PASS);
-    await it.work({ ...PASS, ...rest });
-    expect(await it.decide()).toBe(decision);
   });
 });
