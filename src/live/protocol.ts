@@ -17,7 +17,7 @@ export interface WallChanges {
   /** Files found but not yet read, and how many have been read along with them. */
   unread: number;
   read: number;
-  /** How many sessions the server has in all. Only those that are live or recent are sent. */
+  /** How many sessions the server has, without scripted examples. Only those that are live or recent are sent. */
   stored: number;
   /** More sessions follow at once. */
   more?: boolean;

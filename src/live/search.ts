@@ -2,7 +2,7 @@
 
 import type { DigestEntry } from "../session/digest.ts";
 import { projectFolderOf, projectOf } from "../session/project.ts";
-import type { SessionSummary } from "../session/session.ts";
+import { isScripted, type SessionSummary } from "../session/session.ts";
 import { InputError } from "../trace/input-error.ts";
 import { type EntryQuery, type Phrase, SESSION_FILTERS, type SearchQuery, searchWords } from "./search-query.ts";
 
@@ -57,6 +57,9 @@ const SEARCH_OUTCOMES: Record<string, (session: SessionSummary) => boolean> = {
 /** Whether a query asks anything of entries. One that does not lists the sessions that meet its filters. */
 export const asksOfEntries = ({ phrases, failed }: EntryQuery): boolean => phrases.length > 0 || failed === true;
 
+/** The tag of a scripted example. It can be found and opened, but is in no figure or list of History. */
+export const SCRIPTED_TAG = "scripted";
+
 /** What the filters of a query can ask of a session. A format counts with each of its beginnings, up to a hyphen. */
 export function searchTagsOf(session: SessionSummary): string[] {
   const projects = [projectOf(session), projectFolderOf(session)].flatMap((name) => name?.toLowerCase() ?? []);
@@ -66,6 +69,7 @@ export function searchTagsOf(session: SessionSummary): string[] {
     ...words.map((_, at) => `agent:${words.slice(0, at + 1).join("-")}`),
     ...Object.keys(SEARCH_OUTCOMES).flatMap((name) => (SEARCH_OUTCOMES[name]!(session) ? `outcome:${name}` : [])),
     `session:${session.id.toLowerCase()}`,
+    ...(isScripted(session) ? [SCRIPTED_TAG] : []),
   ];
 }
 

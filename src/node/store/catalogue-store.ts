@@ -50,17 +50,19 @@ export interface CurrentQuery {
 export interface CatalogueReader {
   sessions(query: SessionQuery, paging: Paging): Promise<SessionParts[]>;
   sessionsWithIds(ids: readonly number[]): Promise<SessionParts[]>;
+
+  /** These four are History's, and leave out the scripted examples. */
   records(query: SessionQuery, paging: Paging): Promise<{ id: number; record: SessionRecord }[]>;
   countSessions(query: SessionQuery, most: number): Promise<number>;
-  /** The ids of the first and the last part that a session of the query's period can have. */
-  partsBetween(query: SessionQuery): Promise<[lowest: number, highest: number]>;
-  /** Each session's version, by its id. A version changes whenever one of its parts does. */
-  currentSessions(query: CurrentQuery): Promise<Map<number, number>>;
-
   /** Of the sessions that were last active after a day, or of all. */
   tallies(scopes: readonly number[], afterDay?: string, project?: string): Promise<Tally[]>;
   /** For each project: `sessions`, `steps STATUS` and `incidents KIND`. */
   projectSums(scopes: readonly number[]): Promise<[project: string, sums: Sums][]>;
+
+  /** The ids of the first and the last part that a session of the query's period can have. */
+  partsBetween(query: SessionQuery): Promise<[lowest: number, highest: number]>;
+  /** Each session's version, by its id. A version changes whenever one of its parts does. */
+  currentSessions(query: CurrentQuery): Promise<Map<number, number>>;
 
   /** The names of some parts, and the parts of some names. */
   kinNames(parts: readonly number[]): Promise<string[]>;

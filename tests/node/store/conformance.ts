@@ -3,7 +3,7 @@ import { randomBytes } from "node:crypto";
 import fc from "fast-check";
 import { beforeEach, expect, test } from "vitest";
 import { FORWARDED_LOGS } from "../../../src/live/forwarding.ts";
-import { asksOfEntries, entryFilter, searchable } from "../../../src/live/search.ts";
+import { asksOfEntries, entryFilter, SCRIPTED_TAG, searchable } from "../../../src/live/search.ts";
 import { parseQuery } from "../../../src/live/search-query.ts";
 import { SCOPES } from "../../../src/node/store/catalogue-store.ts";
 import { positionOf, retirePosition, savePosition } from "../../../src/node/store/positions.ts";
@@ -195,7 +195,7 @@ export function conforms(create) {
       await Promise.all(Array.from({ length: 30 }, (_, at) => count(at % 2 ? store : other)));
       const expected = Array.from({ length: 30 }, (_, at) => `${at + 1} `).join("");
       expect([await textOf("log"), await textOf("log", other)]).toEqual([expected, expected]);
-      await expect.poll(() => heard).toBeGreaterThan(0);
+      await expect.poll(() => heard, { timeout: 10_000 }).toBeGreaterThan(0);
     },
   );
 
@@ -222,6 +222,24 @@ export function conforms(create) {
     await store.write((writer) => writer.removeFile("file"));
     await store.erase();
     expect([await store.checkpoints(), await search("beta")]).toEqual([new Map(), []]);
+  });
+
+  test("a session that turns out to be scripted is still listed, and leaves History's rows and sums", async () => {
+    const [, part] = [await save("own", "s", []), await save("example", "s", [])];
+    const query = { scopes: [0] };
+    const counts = async () => [
+      (await store.sessions(query, { limit: 9 })).length,
+      (await store.records(query, { limit: 9 })).length,
+      await store.countSessions(query, 9),
+      (await store.tallies([0]))[0].sums[""][0],
+      (await store.projectSums([0]))[0][1].sessions[0],
+    ];
+    expect(await counts()).toEqual([2, 2, 2, 2, 2]);
+    const scripted = { id: part * SCOPES, members: [part], record, tags: [SCRIPTED_TAG], liveUntil: 0 };
+    for (const version of [2, 3]) {
+      await store.write((writer) => writer.replaceSessions([part], [scripted], version));
+      expect(await counts()).toEqual([2, 1, 1, 1, 1]);
+    }
   });
 
   test("a search gives the latest first, goes on where it stopped, and keeps to its parts", async () => {

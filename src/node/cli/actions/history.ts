@@ -4,6 +4,7 @@ import type { HistoryFilter } from "../../../runs/history/listing.ts";
 import { loadPrices } from "../../../runs/history/prices.ts";
 import type { DealtWith } from "../../../runs/history/problems.ts";
 import { recordOf, type SessionRecord } from "../../../runs/history/record.ts";
+import { isScripted } from "../../../session/session.ts";
 import { InputError } from "../../../trace/input-error.ts";
 import { openCatalogue } from "../../indexing/index-of.ts";
 import { readOwnPrices } from "../../input/prices-file.ts";
@@ -31,8 +32,9 @@ async function inPassing(paths: string[]): Promise<Sources> {
   const { readSessions } = await import("../sessions.ts");
   const { digestOfOpen } = await import("../../../session/digest-of.ts");
   const records: SessionRecord[] = [];
-  for await (const session of readSessions(paths, { keep: "text" }))
-    records.push(recordOf(await digestOfOpen(session)));
+  for await (const session of readSessions(paths, { keep: "text" })) {
+    if (!isScripted(session)) records.push(recordOf(await digestOfOpen(session)));
+  }
   return [async (filter) => sourceOf(records, filter), {}];
 }
 
@@ -57,8 +59,9 @@ function jsonOf({ sessions, list, steps, tokens, bill, problems, spending, trend
 
 function whyEmpty(paths: string[], { since }: ReportFlags, { projects }: HistorySource): string {
   if (projects.length > 0 && since !== undefined) return `No sessions were found since ${since}. Widen --since.`;
-  if (paths.length > 0) return `No sessions were found in ${paths.join(", ")}.`;
-  return "No sessions were found in the usual agent folders. Name a file or a folder of traces.";
+  const where =
+    paths.length > 0 ? `${paths.join(", ")}.` : "the usual agent folders. Name a file or a folder of traces.";
+  return `No sessions were found in ${where} Scripted examples never count.`;
 }
 
 export async function report(paths: string[], flags: ReportFlags): Promise<void> {
@@ -71,7 +74,7 @@ export async function report(paths: string[], flags: ReportFlags): Promise<void>
   if (flags.project !== undefined && !source.projects.includes(flags.project)) {
     const project = source.projects.find((name) => name.toLowerCase() === flags.project!.toLowerCase());
     const known = source.projects.slice(0, 20).join(", ") || "none";
-    if (!project) throw new InputError(printable(`There is no project ${flags.project}. There are: ${known}.`));
+    if (!project) throw new InputError(`There is no project ${flags.project}. There are: ${known}.`);
     source = await sourceFor({ since, project });
   }
   const history = historyFrom(source, prices, since, dealtWith);

@@ -1,5 +1,6 @@
 import { Hono } from "hono";
 import { LIVE_STATES, type LiveState, standingOf } from "../../../live/state.ts";
+import { isScripted } from "../../../session/session.ts";
 import { STATUSES } from "../../../trace/events.ts";
 import type { ServerEnv } from "../access.ts";
 import type { ServerContext } from "../context.ts";
@@ -19,7 +20,9 @@ export function metricsRoutes({ index, wall, hooked }: ServerContext): Hono<Serv
   return new Hono<ServerEnv>().get("/metrics", async (c) => {
     const totals = await (await index.flush()).totals();
     const total = (name: string): number => totals[name]?.[0] ?? 0;
-    const states = wall.sessions().map((session) => standingOf(session, Date.now()).state);
+    const states = wall
+      .sessions()
+      .flatMap((session) => (isScripted(session) ? [] : standingOf(session, Date.now()).state));
     // The sessions that have left the wall have all finished.
     const countOf = (state: LiveState): number =>
       states.filter((each) => each === state).length +

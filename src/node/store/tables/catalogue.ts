@@ -1,5 +1,6 @@
 /** Reads the rows of joined sessions. */
 
+import { SCRIPTED_TAG } from "../../../live/search.ts";
 import { type CatalogueReader, type Paging, SCOPES, type SessionParts, type SessionQuery } from "../catalogue-store.ts";
 import { LAST_PART } from "./entries.ts";
 import { inList, type Sql, type SqlValue } from "./sql.ts";
@@ -35,15 +36,24 @@ export function catalogueOn(sql: Sql): CatalogueReader {
     return lowest === null || highest === null ? [1, 0] : [lowest, highest];
   }
 
-  async function valuesOf(query: SessionQuery, { below = NEVER, limit }: Paging): Promise<SqlValue[]> {
+  async function valuesOf(
+    query: SessionQuery,
+    { below = NEVER, limit }: Paging,
+    without?: string,
+  ): Promise<SqlValue[]> {
     const { after = -NEVER, endedBefore = NEVER, before = NEVER } = query;
     const [lowest, highest] = await partsBetween({ ...query, before: query.before ?? query.endedBefore });
     const beyond = Math.min(below, (highest + 1) * SCOPES);
-    return [tagMatch(sql, query), lowest * SCOPES, beyond, after, endedBefore, before, limit];
+    return [tagMatch(sql, query, without), lowest * SCOPES, beyond, after, endedBefore, before, limit];
   }
 
-  const select = async (column: string, query: SessionQuery, paging: Paging): Promise<[number, string][]> =>
-    sql.rowsOnce(`SELECT sessions.id, ${column} ${MATCHING[sql.dialect]}`, ...(await valuesOf(query, paging)));
+  const select = async (
+    column: string,
+    query: SessionQuery,
+    paging: Paging,
+    without?: string,
+  ): Promise<[number, string][]> =>
+    sql.rowsOnce(`SELECT sessions.id, ${column} ${MATCHING[sql.dialect]}`, ...(await valuesOf(query, paging, without)));
   const column = async <Value>(statement: string, list: readonly unknown[]): Promise<Value[]> =>
     (await sql.rows<[Value]>(statement, JSON.stringify(list))).map(([value]) => value);
 
@@ -61,12 +71,13 @@ export function catalogueOn(sql: Sql): CatalogueReader {
     },
 
     async records(query, paging) {
-      return (await select("record", query, paging)).map(([id, record]) => ({ id, record: JSON.parse(record) }));
+      const rows = await select("record", query, paging, SCRIPTED_TAG);
+      return rows.map(([id, record]) => ({ id, record: JSON.parse(record) }));
     },
 
     async countSessions(query, limit) {
       const statement = `SELECT count(*) FROM (SELECT 1 ${MATCHING[sql.dialect]}) AS counted`;
-      return (await sql.rowsOnce<[number]>(statement, ...(await valuesOf(query, { limit }))))[0]![0];
+      return (await sql.rowsOnce<[number]>(statement, ...(await valuesOf(query, { limit }, SCRIPTED_TAG))))[0]![0];
     },
 
     async currentSessions({ scopes, liveAt, latest, kin }) {

@@ -1,5 +1,6 @@
 /** Writes the rows of joined sessions. */
 
+import { SCRIPTED_TAG } from "../../../live/search.ts";
 import { tallyOf } from "../../../runs/history/tally.ts";
 import { type CatalogueWriter, type JoinedSession, SCOPES } from "../catalogue-store.ts";
 import { inList, insertRows, type Sql, type SqlValue } from "./sql.ts";
@@ -32,9 +33,9 @@ export function joiningOn(sql: Sql): CatalogueWriter {
   }
 
   async function insert(sessions: readonly JoinedSession[], version: number): Promise<Contribution[]> {
-    const shares = sessions.map(
-      ({ id, record }): Contribution => ({ scope: id % SCOPES, record, tally: tallyOf(record), sign: 1 }),
-    );
+    const shares = sessions.map(({ id, record, tags }): Contribution => {
+      return { scope: id % SCOPES, record, tally: tags.includes(SCRIPTED_TAG) ? null : tallyOf(record), sign: 1 };
+    });
     const rows = sessions.map(({ id, members, hookLog, record, tags, liveUntil }, at): Record<string, SqlValue> => {
       const { scope, tally } = shares[at]!;
       const { updatedAt: updated = 0, startedAt = updated } = record;

@@ -12,7 +12,8 @@ const ALL_TIME = "all";
 export interface Contribution {
   scope: number;
   record: SessionRecord;
-  tally: Tally;
+  /** Null for a session that is in no sum. */
+  tally: Tally | null;
   sign: 1 | -1;
 }
 
@@ -26,6 +27,7 @@ function countsOf({ statuses, incidents }: SessionRecord): Sums {
 export async function changeSums(sql: Sql, shares: readonly Contribution[]): Promise<void> {
   const changes = new Map<string, { key: string[]; sums: Sums }>();
   for (const { scope, record, tally, sign } of shares) {
+    if (!tally) continue;
     const add = (day: string, key: string[], sums: Sums): void => {
       const id = `${scope} ${day} ${wordOf(JSON.stringify(key))}`;
       changes.set(id, { key, sums: addSums(changes.get(id)?.sums ?? {}, sums, sign) });

@@ -17,10 +17,9 @@ export const tagColumn = (scope: number, tags: readonly string[]): string =>
 export const wordLists = ({ scopes, tags = [] }: SessionQuery): string[][] =>
   [scopes.map(scopeTag), ...tags].map((any) => any.map(wordOf));
 
-/** A query's scopes and tags, for FTS5 or as a `tsquery`. */
-export function tagMatch({ dialect }: Sql, query: SessionQuery): string {
-  const [or, and] = dialect === "sqlite" ? [" OR ", " AND "] : [" | ", " & "];
-  return wordLists(query)
-    .map((any) => `(${any.join(or)})`)
-    .join(and);
+/** A query's scopes and tags, for FTS5 or as a `tsquery`. A session that has the tag `without` does not match. */
+export function tagMatch({ dialect }: Sql, query: SessionQuery, without?: string): string {
+  const [or, and, butNot] = dialect === "sqlite" ? [" OR ", " AND ", " NOT "] : [" | ", " & ", " & !"];
+  const lists = wordLists(query).map((any) => `(${any.join(or)})`);
+  return lists.join(and) + (without === undefined ? "" : butNot + wordOf(without));
 }
