@@ -60,7 +60,7 @@ test("a session with no hook shows that they are not firing", async () => {
 });
 
 test("Codex's hooks are trusted only with the hash that Codex gives them", async () => {
-  const { home, file, installed, doctor } = await hooked("codex");
+  const { home, file, installed, hooks } = await hooked("codex");
   expect(installed).toContain("approve them under /hooks");
   const command = "'http://127.0.0.1:1/api/driftwatch-hook/nudge/codex'";
   put(file, { hooks: { PreToolUse: [{ hooks: [] }, { hooks: [{ type: "command", command, timeout: 3 }] }] } });
@@ -68,7 +68,7 @@ test("Codex's hooks are trusted only with the hash that Codex gives them", async
   const hash = "sha256:9e535d3a9c235fdf79693e621b1482f8e02255a6d312d36e1c17d4d7cc4a5559";
   const trustedWith = async (place, lines) => {
     put(join(home, ".codex/config.toml"), `[hooks.state.${JSON.stringify(`${file}:pre_tool_use:${place}`)}]\n${lines}`);
-    return (await doctor()).trusted;
+    return !(await hooks("status")).stdout.includes("approve them");
   };
   expect(await trustedWith("1:0", `trusted_hash = "${hash}"`)).toBe(true);
   expect(await trustedWith("0:0", `trusted_hash = "${hash}"`)).toBe(false);

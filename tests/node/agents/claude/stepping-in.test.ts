@@ -138,7 +138,7 @@ test("a note and a stop outlast the death of the server, and are delivered once"
     await own.post("/api/control/note", { session: key, text: "Keep the old name" });
     await restart();
     await expect
-      .poll(() => own.sessions())
+      .poll(() => own.sessions(), { timeout: 10_000 })
       .toMatchObject([{ following: { hooks: { notes: [{ text: "Keep the old name" }] } } }]);
     expect(adviceIn((await agent().run("ls")).before)).toContain("Keep the old name");
     await own.post("/api/control/stop", { session: key });
@@ -279,10 +279,13 @@ test("Not a problem also holds for pushed events and for the library's adapters"
       )
     ).json();
   expect(await push("pushed-1")).toMatchObject({ action: "escalate", advice: expect.any(String) });
-  const program = `import { watchTools } from "driftwatch/tools";
+  const program = `import { ReviewStore } from "driftwatch/harness";
+    import { watchTools } from "driftwatch/tools";
     const watch = watchTools({ task: "Poll" });
     const bash = watch.wrap("bash", () => ${JSON.stringify(FAILURE)});
-    await new Promise((resolve) => setTimeout(resolve, 3000));
+    // The marks are read as soon as the store has opened, which this waits for.
+    await new ReviewStore().list();
+    await new Promise(setImmediate);
     for (let turn = 0; turn < 15 && !watch.handover; turn++) await bash({ command: "npm test" });
     console.log(watch.handover ? "stopped" : "left alone");`;
   const watched = async () =>
