@@ -48,6 +48,14 @@ test("prints one screen, or Markdown, and reads a pipe", async () => {
   expect((await driftwatch(["report", "-"], { input })).stdout).toContain(FIX);
 });
 
+test("in Markdown, a project's name mentions nobody and links nowhere", async () => {
+  const input = several(3, WRAPPED, { cwd: "/work/@team www.shop.example" }).map(({ text }) => text);
+  const { stdout } = await driftwatch(["report", "-", "--markdown"], { input: input.join("") });
+  expect(stdout).toContain("### `@team` `www.shop.example`: `rtk bun run test` is");
+  expect(stdout).toContain(`:** ${FIX}`);
+  expect(stdout).not.toMatch(/[^`]@team/);
+});
+
 test.each([["--since", "soon"], ["--project", "none"], ["--prices", "none.json"], ["none"]])(
   "refuses %s",
   async (...args) => {

@@ -5,7 +5,7 @@ import { type RecurringProblem, sinceDealtWith } from "../../../runs/history/pro
 import { SLICINGS, type Slice } from "../../../runs/history/spending.ts";
 import { describeChange, MEASURE_WORDS, MEASURES, type TrendRow } from "../../../runs/history/trends.ts";
 import { clip } from "../../../trace/clip.ts";
-import { markdownTable } from "../../../trace/markdown.ts";
+import { markdownTable, plain, prose } from "../../../trace/markdown.ts";
 import { plural } from "../../../trace/plural.ts";
 import { columns, paragraphs } from "../terminal.ts";
 
@@ -16,7 +16,8 @@ const ERROR_WIDTH = 100;
 const NO_PROBLEMS = "No problem recurs in two sessions of one project.";
 const SLICING_WORDS = { day: "Day", project: "Project", model: "Model", agent: "Agent", subAgents: "Spent by" };
 
-function headline(history: HistoryReport): string[] {
+/** `quote` is for the notes, which name models as the traces do. */
+function headline(history: HistoryReport, quote = (text: string): string => text): string[] {
   const { sessions, steps, span, bill, inIncidents, inProblems } = history;
   const days = span ? `, ${span.join(" to ")}` : "";
   const tokens = bill.tokens > 0 ? `${compact(bill.tokens)} tokens` : "tokens unknown";
@@ -25,7 +26,7 @@ function headline(history: HistoryReport): string[] {
   return [
     `${plural(sessions, "session")}${days} · ${plural(steps, "step")} · ${tokens} · ${cost}`,
     ...(bill.tokens > 0 ? [lost.replaceAll(/ 0 tokens/g, " nothing")] : []),
-    ...[unpricedNote(history) ?? [], latestNote(history) ?? []].flat(),
+    ...[unpricedNote(history) ?? [], latestNote(history) ?? []].flat().map((note) => quote(note)),
   ];
 }
 
@@ -75,22 +76,20 @@ export function historyScreen(history: HistoryReport): string {
   );
 }
 
-/** Names from traces stay text. */
-const escaped = (text: string): string =>
-  text.replace(/[\\`*_[\]<>|&!#~]|(?<=\w):(?=\/\/)/g, "\\$&").replace(/\s+/g, " ");
-
-const table = (rows: readonly string[][]): string => markdownTable(rows.map((row) => row.map(escaped)));
+/** A row's name may come from a trace. Its other cells are figures. */
+const table = (rows: readonly string[][]): string =>
+  markdownTable(rows.map(([name, ...figures]) => [plain(name!), ...figures]));
 
 function problemMarkdown(problem: RecurringProblem, { list }: HistoryReport): string {
   const { session, step } = problem.examples[0]!;
   return [
-    `### ${escaped(problem.project)}: ${problem.summary}`,
+    `### ${plain(problem.project)}: ${prose(problem.summary)}`,
     ...(problem.error ? [`    ${problem.error.replace(/\s+/g, " ")}`] : []),
     [
-      `- ${escaped(factsOf(problem))}`,
-      `- Latest: ${escaped(list[session]!.id)}, step ${step}`,
-      ...problem.worked.map(({ text, times }) => `- Worked ${times} of ${problem.times} times: ${text}`),
-      ...(problem.fix ? [`- **Add to CLAUDE.md or AGENTS.md:** ${problem.fix}`] : []),
+      `- ${factsOf(problem)}`,
+      `- Latest: ${plain(list[session]!.id)}, step ${step}`,
+      ...problem.worked.map(({ text, times }) => `- Worked ${times} of ${problem.times} times: ${prose(text)}`),
+      ...(problem.fix ? [`- **Add to CLAUDE.md or AGENTS.md:** ${prose(problem.fix)}`] : []),
     ].join("\n"),
   ].join("\n\n");
 }
@@ -106,14 +105,14 @@ export function historyMarkdown(history: HistoryReport): string {
   ];
   return [
     "# History",
-    ...headline(history).map(escaped),
+    ...headline(history, plain),
     "## Recurring problems",
     ...(problems.length === 0 ? [NO_PROBLEMS] : problems.map((problem) => problemMarkdown(problem, history))),
     "## Cost",
     ...SLICINGS.map((by) => table([[SLICING_WORDS[by], "Tokens", "Cost"], ...spending[by].map(cells)])),
     "## Trends",
     "The share of sessions in which each happened, with its 95% interval.",
-    ...(trends.change ? [escaped(describeChange(trends.change))] : []),
+    ...(trends.change ? [plain(describeChange(trends.change))] : []),
     table(trendTable("Week of", trends.week)),
     table(trendTable("Project", trends.project)),
     table(trendTable("Model", trends.model)),
