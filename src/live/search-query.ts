@@ -87,6 +87,8 @@ export function parseQuery(text: string, now: number): SearchQuery {
     else if (name === "since" || name === "after") query.after = parsePeriod(value, now)[0];
     else if (name === "before") query.before = parsePeriod(value, now)[0];
     else if (name === "until") query.before = parsePeriod(value, now)[1];
+    else if (name === "on" && parseAge(value) !== undefined)
+      throw new InputError(`on: takes a day or a month. For the last ${value}, write since:${value}.`);
     else if (name === "on") [query.after, query.before] = parsePeriod(value, now);
     // Anything else with a colon is text, such as `error:ENOENT` or an address.
     else addPhrase(name ? whole : value);

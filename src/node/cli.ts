@@ -4,6 +4,7 @@ import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { InputError } from "../trace/input-error.ts";
 import { EXIT } from "./cli/exit.ts";
+import { warn } from "./cli/terminal.ts";
 import { cacheCompiledCode } from "./input/tune-v8.ts";
 import { explainFileError } from "./store/file-errors.ts";
 import { packagePath } from "./store/package-path.ts";
@@ -14,7 +15,7 @@ cacheCompiledCode();
 function explain(error: unknown): void {
   const message = error instanceof InputError ? error.message : explainFileError(error);
   if (message === undefined) throw error;
-  console.error(`driftwatch: ${message}`);
+  warn(message);
   process.exitCode = EXIT.badInput;
 }
 

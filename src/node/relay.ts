@@ -22,7 +22,7 @@ const head = [
   `Content-Length: ${body.length}`,
 ];
 let response = "";
-connect(Number(port), hostname)
+connect(Number(port || 80), hostname)
   .setEncoding("utf8")
   .on("data", (chunk) => {
     response += chunk;

@@ -1,8 +1,9 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { jsonl, toolLines } from "../support/analyse.ts";
 import { driftwatch, scratch } from "../support/cli.ts";
+import { serve } from "../support/server.ts";
 
 const LOOP = jsonl([
   { type: "user", text: "Fix the \u001b]0;title\u0007 test" },
@@ -48,6 +49,26 @@ test("each bad file is named with its cause, and does not stop the others", asyn
   expect(stderr).toMatch(/missing\.jsonl: no such file/);
   expect(stderr).toMatch(/other\.json: its JSON is not a trace/);
   expect(stderr).toMatch(/bare: this folder holds no traces/);
+});
+
+test("what cannot be opened in a folder is named, and the rest of the folder is read", async () => {
+  const where = folderWith({ "loop.jsonl": LOOP });
+  symlinkSync("circle", join(where.cwd, "circle"));
+  const { stdout, stderr, code } = await driftwatch(["analyze", ".", "--json"], where);
+  expect([code, JSON.parse(stdout).steps, stderr]).toEqual([
+    2,
+    10,
+    expect.stringMatching(/^driftwatch: circle: too many/),
+  ]);
+});
+
+test("--memory takes a data folder other than the usual one", async () => {
+  const server = await serve();
+  onTestFinished(() => server.stop());
+  const analyze = async (...flags) =>
+    JSON.parse((await driftwatch(["analyze", "-", "--json", ...flags], { input: LOOP })).stdout).incidents[0];
+  await server.post("/api/memory", { project: "", pattern: (await analyze()).fingerprint, judgement: "tolerance" });
+  expect(await analyze("--memory", join(server.home, ".driftwatch"))).toMatchObject({ remembered: "tolerance" });
 });
 
 test.each([

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { driftwatch, scratch } from "../support/cli.ts";
+import { claudeSession, WRAPPED } from "../support/history.ts";
 
 const SAMPLES = resolve("public/samples");
 
@@ -17,7 +18,8 @@ test("a mistyped command is met with the right one, whatever follows it", async 
 
 test("an empty report says why it is empty", async () => {
   expect((await driftwatch(["report"])).stdout).toContain("the usual agent folders");
-  expect((await driftwatch(["report", SAMPLES, "--since", "2999-01"])).stdout).toContain("Widen --since");
+  const input = claudeSession(1, WRAPPED).text;
+  expect((await driftwatch(["report", "-", "--since", "2999-01"], { input })).stdout).toContain("Widen --since");
 });
 
 test("no model is trained when a named file cannot be read", async () => {
@@ -31,11 +33,23 @@ test("the task driver's skill goes where Claude Code is told to look", async () 
   expect(existsSync(join(folder, "skills/mh/SKILL.md"))).toBe(true);
 });
 
-test("a template that the settings misname is warned of", async () => {
+test.each([
+  ["defaults:\n  template: reserch\n", "no template named reserch"],
+  ["defaults:\nfuel: 50\n", /fuel is ignored.*config\.yaml:2/],
+])("the task settings %j are warned of", async (settings, warning) => {
   const home = scratch();
   mkdirSync(join(home, ".mh"));
-  writeFileSync(join(home, ".mh/config.yaml"), "defaults:\n  template: reserch\n");
-  expect((await driftwatch(["task", "init", "--goal", "g"], { home })).stderr).toContain("no template named reserch");
+  writeFileSync(join(home, ".mh/config.yaml"), settings);
+  expect((await driftwatch(["task", "init", "--goal", "g"], { home })).stderr).toMatch(warning);
+});
+
+test.each([
+  [["search", "pip", "install"], "put them all in quotes"],
+  [["search", "on:7d"], "write since:7d"],
+  [["hooks", "install", "--port", "0"], "fixed --port"],
+  [["receipt", "check", "a\u001b[2J", "b"], "a\uFFFD[2J: no such file"],
+])("%j is refused with what to try", async (args, message) => {
+  expect(await driftwatch(args)).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
 });
 
 test("--model with a language model's name says where that goes", async () => {

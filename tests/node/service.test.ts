@@ -89,6 +89,9 @@ test.each([
   [["--prot", "1"], /unknown option/],
   [["nowhere"], /no such file/],
   [["--port", "0"], /fixed --port/],
+  [["--rules", "none.yaml"], /no rules file/],
+  [["--judge"], /no model is set/],
+  [["--max-tokens", "500.000"], /a number of tokens/],
   [["forward", "http://watch.example"], /unencrypted/],
   [["--host", "a\nExecStart=b"], /line break/],
 ])("install %j is refused before anything is written", async (args, message) => {

@@ -69,6 +69,8 @@ async function reportHook({ name }: AgentAdapter, { mode, port }: InstallOptions
 
 /** Installs the hooks, in place of any earlier ones of ours, and says what was done. */
 export async function install(options: InstallOptions): Promise<string> {
+  if (options.port === 0)
+    throw new InputError("Hooks need a fixed --port: the one in the address that Driftwatch prints.");
   const { adapter, setup, file, text: before, holdsOurs } = await installationOf(options);
   if (setup.syntax) requireSyntax(file, before, adapter.label, setup.syntax);
   const rules = options.rules === undefined ? undefined : await rulesHook(adapter, options.rules);

@@ -97,9 +97,7 @@ export function requireMatches(...batches: Batch[]): void {
   if (!idle) return;
   const example = batches[0]!.runs[0]!.id;
   throw new InputError(
-    printable(
-      `${idle.name} names none of these runs. Its session column must hold ids such as ${example}, or files' names.`,
-    ),
+    `${idle.name} names none of these runs. Its session column must hold ids such as ${example}, or files' names.`,
   );
 }
 

@@ -3,7 +3,7 @@ import type { Judge } from "../../judge/judge.ts";
 import { InputError } from "../../trace/input-error.ts";
 import { plural } from "../../trace/plural.ts";
 import { parseCount } from "./flag-values.ts";
-import { printable } from "./terminal.ts";
+import { printable, warn } from "./terminal.ts";
 
 export interface JudgeFlags {
   judge?: boolean;
@@ -28,8 +28,7 @@ export async function judgeFrom({ judge: wanted, judgeCalls }: JudgeFlags): Prom
     import("../../review/providers.ts"),
   ]);
   const model = requireModel(process.env);
-  const onWarning = (message: string): void => console.error(printable(`driftwatch: ${message}`));
-  const judge = new Judge({ model, maxCalls: judgeCalls, onWarning });
+  const judge = new Judge({ model, maxCalls: judgeCalls, onWarning: warn });
   console.error(
     printable(
       `When in doubt, an agent's prompts and last ${WINDOW_STEPS} steps go to ${destinationOf(model)}, clipped and ` +

@@ -8,11 +8,11 @@ import { readFamilies } from "../input/families.ts";
 import { onDiskAmong, sourcesOf, tracesAmong } from "../input/sources.ts";
 import { tuneForAnalysis } from "../input/tune-v8.ts";
 import { EXIT } from "./exit.ts";
-import { printable } from "./terminal.ts";
+import { warn } from "./terminal.ts";
 
 /** Says on standard error what is wrong with a file, and makes the command exit as for bad input. */
 export function reportProblem({ file, message }: Problem): void {
-  console.error(printable(`driftwatch: ${file}: ${message}`));
+  warn(`${file}: ${message}`);
   process.exitCode = EXIT.badInput;
 }
 
@@ -33,7 +33,7 @@ async function filesAt(paths: readonly string[]): Promise<NamedFiles> {
     report({ sessions, problems }) {
       problems.forEach(reportProblem);
       if (sessions.length + problems.length === 0 && paths.length === 1 && sources.length === 1) {
-        console.error(printable(`driftwatch: ${sources[0]!.name} holds no conversation.`));
+        warn(`${sources[0]!.name} holds no conversation.`);
       }
     },
   };
@@ -80,5 +80,5 @@ export async function chooseSession(
   const listed = ids.slice(0, IDS_LISTED).join(", ") + (ids.length > IDS_LISTED ? ", …" : "");
   const problem =
     id === undefined ? "There is more than one session. Give --session one of" : `There is no session ${id}, only`;
-  throw new InputError(printable(`${problem}: ${listed}`));
+  throw new InputError(`${problem}: ${listed}`);
 }

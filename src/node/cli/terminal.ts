@@ -5,6 +5,11 @@ export function printable(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]/gu, "\uFFFD");
 }
 
+/** Says on standard error what is wrong. The message may quote a trace or a file's name. */
+export function warn(message: string): void {
+  console.error(`driftwatch: ${printable(message)}`);
+}
+
 /** Rows of cells as lines, in aligned columns. */
 export function columns(rows: readonly (readonly string[])[], indent = "  "): string[] {
   const widths = rows[0]?.map((_, column) => Math.max(...rows.map((row) => row[column]!.length))) ?? [];

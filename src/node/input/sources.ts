@@ -64,14 +64,20 @@ function pipeSource(name: string, stream: AsyncIterable<Uint8Array>): Source {
   };
 }
 
-/** The files under a folder, by name. Symbolic links to folders are not entered. */
-function filesUnder(folder: string): string[] {
+/** The files under a folder, by name. Links to folders are not entered. What cannot be opened is added to `problems`. */
+function filesUnder(folder: string, problems: Problem[]): string[] {
   return readdirSync(folder, { withFileTypes: true })
     .sort((a, b) => (a.name < b.name ? -1 : 1))
     .flatMap((entry) => {
       const path = join(folder, entry.name);
-      if (entry.isDirectory()) return entry.name === ".git" || entry.name === "node_modules" ? [] : filesUnder(path);
-      return entry.isFile() || statSync(path, { throwIfNoEntry: false })?.isFile() ? [path] : [];
+      if (entry.name === ".git" || entry.name === "node_modules") return [];
+      try {
+        if (entry.isDirectory()) return filesUnder(path, problems);
+        return entry.isFile() || statSync(path, { throwIfNoEntry: false })?.isFile() ? [path] : [];
+      } catch (error) {
+        problems.push({ file: path, message: causeOf(error) });
+        return [];
+      }
     });
 }
 
@@ -100,7 +106,7 @@ export function sourcesOf(paths: readonly string[]): { sources: Source[]; proble
       else if (kind.isFile()) add(path, isSqlite(path));
       else if (!kind.isDirectory()) sources.set(path, pipeSource(path, createReadStream(path)));
       else {
-        const files = filesUnder(path);
+        const files = filesUnder(path, problems);
         if (files.length === 0) problems.push({ file: path, message: "this folder holds no traces" });
         for (const file of files) add(file, DATABASE_NAME.test(file));
       }

@@ -6,7 +6,7 @@ import { OVER_AFTER, standingOf } from "../../live/state.ts";
 import { lastingName } from "../../session/identity.ts";
 import type { SessionSummary } from "../../session/session.ts";
 import { messageOf } from "../../trace/input-error.ts";
-import { printable } from "../cli/terminal.ts";
+import { warn } from "../cli/terminal.ts";
 import { isUnder } from "../indexing/folders.ts";
 import type { Follower } from "../indexing/follower.ts";
 import type { Indexed } from "../indexing/groups.ts";
@@ -14,6 +14,7 @@ import { alertKey, LOGS } from "../store/logs.ts";
 import type { StoreWriter } from "../store/store.ts";
 import type { ServerContext } from "./context.ts";
 import type { WatchedSince } from "./outage-watch.ts";
+import { repeat } from "./pace.ts";
 import { payloadOf } from "./webhook.ts";
 
 /** The kind of the documents that say, for each followed root, up to when every alert in it has been raised. */
@@ -94,8 +95,7 @@ export function raiseAlerts(context: ServerContext, since: ReadonlyMap<string, n
 
   async function bodyOf(alert: Alert, id: string): Promise<unknown> {
     const masker = await maskers.of(alert.session).catch((error) => {
-      const why = printable(messageOf(error));
-      console.error(`driftwatch: an alert goes without its details, which could not be masked: ${why}`);
+      warn(`an alert goes without its details, which could not be masked: ${messageOf(error)}`);
       return undefined;
     });
     return payloadOf(id, alert, masker, context.publicUrl);
@@ -128,9 +128,5 @@ export function raiseAlerts(context: ServerContext, since: ReadonlyMap<string, n
     });
   }
 
-  const again = (): void => {
-    const next = (): Promise<void> => check().catch((error) => follower.failed(error));
-    setTimeout(() => void next().then(again), CHECK_MS).unref();
-  };
-  again();
+  repeat(CHECK_MS, check, (error) => follower.failed(error));
 }

@@ -3,6 +3,7 @@ import { bodyLimit } from "hono/body-limit";
 import { HTTPException } from "hono/http-exception";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { InputError } from "../../trace/input-error.ts";
+import { warn } from "../cli/terminal.ts";
 import { explainFileError } from "../store/file-errors.ts";
 import { StoreUnavailable } from "../store/unavailable.ts";
 import { authorise, refuseOtherSites, type ServerEnv } from "./access.ts";
@@ -75,7 +76,7 @@ export function createApp(context: ServerContext): Hono<ServerEnv> {
     if (error instanceof HTTPException) return fail(c, error.status, error.message);
     const fileError = explainFileError(error);
     if (fileError) {
-      console.error(`driftwatch: ${fileError}`);
+      warn(fileError);
       return fail(c, 507, fileError);
     }
     console.error(`driftwatch: ${c.req.method} ${c.req.path} failed:`, error);

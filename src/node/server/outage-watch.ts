@@ -25,6 +25,7 @@ import type { Indexed } from "../indexing/groups.ts";
 import type { SessionIndex } from "../indexing/session-index.ts";
 import { alertKey } from "../store/logs.ts";
 import type { StoreWriter } from "../store/store.ts";
+import { repeat } from "./pace.ts";
 import { outagePayloadOf } from "./webhook.ts";
 
 /** The kinds of documents: one for each service, one for each session, and one for each outage that is shown. */
@@ -81,11 +82,8 @@ export class OutageWatch extends EventEmitter<{ change: [] }> {
     this.setMaxListeners(0);
     [this.#index, this.#watchedFrom, this.#origin] = [index, watchedFrom, origin];
     index.on("session", (indexed) => this.#note(indexed));
-    const again = (): void => {
-      const next = (): Promise<void> => this.#check().catch((error) => index.follower.failed(error));
-      setTimeout(() => void next().then(again), CHECK_MS).unref();
-    };
-    again();
+    const failed = (error: unknown): void => index.follower.failed(error);
+    repeat(CHECK_MS, () => this.#check(), failed);
   }
 
   /** Whether a session's alert is sent, waits to see if others fail alike, or is left to an outage. */

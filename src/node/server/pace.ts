@@ -1,4 +1,4 @@
-/** Work that can wait is done less often while the server is busy, so that requests go first. */
+/** How often the server does its background work. */
 
 import { performance } from "node:perf_hooks";
 
@@ -7,7 +7,15 @@ const MOST_STRETCH = 4;
 
 let [before, busy] = [performance.eventLoopUtilization(), 0];
 
-/** A pause, lengthened so that it holds as much idle time as it would in a server at rest. */
+/** Does `work` after a pause of `ms`, again and again, for as long as something else keeps the process alive. */
+export function repeat(ms: number, work: () => Promise<void>, failed: (error: unknown) => void): void {
+  setTimeout(async () => {
+    await work().catch(failed);
+    repeat(ms, work, failed);
+  }, ms).unref();
+}
+
+/** A pause that is longer the busier the server is, so that requests go first. It holds `ms` of idle time. */
 export function stretched(ms: number): number {
   const since = performance.eventLoopUtilization(before);
   if (since.idle + since.active >= MEASURED_OVER_MS)

@@ -30,6 +30,14 @@ export function namesOf({ roots, pipes }: Targets): string[] {
   return databaseUrl() === undefined ? names : [...names, "what is sent to any node of the database"];
 }
 
+/** For the terminal. Few people use every agent, so the usual folders are named only if they exist. */
+export function describeTargets(targets: Targets): string {
+  const present = targets.roots.filter(({ path }) => targets.named || existsSync(path));
+  if (present.length === targets.roots.length) return namesOf(targets).join(", ");
+  if (present.length === 0) return "the usual agent folders, none of which exists yet";
+  return `${present.map(({ path }) => path).join(", ")}, and other agents' folders once they exist`;
+}
+
 /** Copies a pipe to a log and follows that, since the page reads a session's bytes more than once. */
 async function followPipe(pipe: string, label: string, follower: Follower): Promise<FollowedFile> {
   const log = `${LOGS}pushed/${label}-${new Date().toISOString().replaceAll(":", "-")}.jsonl`;

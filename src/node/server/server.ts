@@ -7,7 +7,7 @@ import type { Settings } from "../../monitor/settings.ts";
 import type { SpendingLimits } from "../../runs/history/budget.ts";
 import { InputError, messageOf } from "../../trace/input-error.ts";
 import { HookedSessions } from "../agents/hooked-sessions.ts";
-import { printable } from "../cli/terminal.ts";
+import { warn } from "../cli/terminal.ts";
 import { harnessRoot } from "../indexing/folders.ts";
 import { Follower } from "../indexing/follower.ts";
 import { SessionIndex } from "../indexing/session-index.ts";
@@ -26,7 +26,7 @@ import { Keyring } from "./keyring.ts";
 import { pushRates } from "./limits.ts";
 import { Maskers } from "./maskers.ts";
 import { OutageWatch } from "./outage-watch.ts";
-import { followTargets, namesOf, type Targets, targetsOf } from "./paths.ts";
+import { describeTargets, followTargets, namesOf, type Targets, targetsOf } from "./paths.ts";
 import { askWhenInDoubt, judgingBy } from "./second-opinions.ts";
 import { stopCleanly } from "./shutdown.ts";
 import type { AccessTokens } from "./token.ts";
@@ -65,9 +65,9 @@ async function openContext(
   const judging = judge && judgingBy(judge);
   const roots = databaseUrl() === undefined ? [...targets.roots, harnessRoot()] : targets.roots;
   const follower = new Follower(store, { roots, logs: true, settings, judging });
-  follower.on("warning", (message) => console.error(`driftwatch: ${printable(message)}`));
+  follower.on("warning", warn);
   const index = new SessionIndex(follower);
-  const tolerance = new Tolerance(store);
+  const tolerance = new Tolerance(store, (error) => follower.failed(error));
   const experience = new Experience(index, limits);
   const hooked = new HookedSessions(follower, tolerance, experience);
   const [since] = await Promise.all([
@@ -113,8 +113,8 @@ async function openContext(
   return context;
 }
 
-/** Starts the server. `origin` is where this machine reaches it. */
-export async function startServer(options: ServerOptions): Promise<{ origin: string; following: string[] }> {
+/** Starts the server. `origin` is where this machine reaches it, and `following` says what it follows. */
+export async function startServer(options: ServerOptions): Promise<{ origin: string; following: string }> {
   const { paths, host, port } = options;
   chooseDatabase(options.database);
   const targets = targetsOf(paths);
@@ -130,7 +130,7 @@ export async function startServer(options: ServerOptions): Promise<{ origin: str
     stopCleanly(server, context.index.follower);
     answer = getRequestListener(createApp(context).fetch);
     for (const request of early.splice(0)) answer(...request);
-    return { origin, following: context.following };
+    return { origin, following: describeTargets(targets) };
   } catch (error) {
     server.close().closeAllConnections();
     throw error;

@@ -5,7 +5,8 @@ import { asMemory, EMPTY_MEMORY, type Memory } from "../../posture/memory.ts";
 import { InputError } from "../../trace/input-error.ts";
 import { dataPath, readVersioned } from "./files.ts";
 import { MARKS } from "./marks.ts";
-import { openStore } from "./open.ts";
+import { openStore, STORE_FILE } from "./open.ts";
+import { openSqlite } from "./sqlite/sqlite-store.ts";
 
 /** The name of a project's file in a folder of memories. */
 function fileNameOf(project: string): string {
@@ -19,11 +20,16 @@ function load(path: string): Memory | undefined {
 }
 
 /**
- * The memory that the user named: the data folder's, one file for every session, or a folder with a file for each
- * project. `memory` in the data folder, and a project's file in that, name the store's marks.
+ * The marks at a path that the user named: any data folder, one file for every session, or a folder with a file for each
+ * project. Release 0.1.0 kept such files in the data folder's `memory`, so paths there mean the store's marks.
  */
 export async function namedMemory(path: string): Promise<(project: string) => Memory> {
   const full = resolve(path);
+  const elsewhere = join(full, STORE_FILE);
+  if (full !== dataPath() && existsSync(elsewhere)) {
+    const marks = await (await openSqlite(elsewhere)).list<Memory>(MARKS);
+    return (project) => marks.get(project) ?? EMPTY_MEMORY;
+  }
   const isWhole = full === dataPath() || full === dataPath("memory");
   if (isWhole || (dirname(full) === dataPath("memory") && !existsSync(full))) {
     const marks = await (await openStore()).list<Memory>(MARKS);

@@ -2,6 +2,8 @@ import { existsSync } from "node:fs";
 import { dataPath } from "./files.ts";
 import type { DataStore } from "./store.ts";
 
+export const STORE_FILE = "store.db";
+
 const opened = new Map<string, Promise<DataStore>>();
 
 let named: string | undefined;
@@ -29,7 +31,7 @@ async function openDatabase(url: string): Promise<DataStore> {
 }
 
 /** Whether there is a store to read. Asking makes none. */
-export const hasStore = (): boolean => databaseUrl() !== undefined || existsSync(dataPath("store.db"));
+export const hasStore = (): boolean => databaseUrl() !== undefined || existsSync(dataPath(STORE_FILE));
 
 /**
  * The store of the database or else of the data folder, made or upgraded on first use. It keeps no process alive until
@@ -37,7 +39,7 @@ export const hasStore = (): boolean => databaseUrl() !== undefined || existsSync
  */
 export function openStore(): Promise<DataStore> {
   const url = databaseUrl();
-  const place = url ?? dataPath("store.db");
+  const place = url ?? dataPath(STORE_FILE);
   if (!opened.has(place)) {
     const opening = url === undefined ? openFolder(place) : openDatabase(url);
     opened.set(place, opening);

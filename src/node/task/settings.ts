@@ -33,9 +33,12 @@ function checked(name: string, value: unknown): unknown {
 export async function parseSettings(config: string, warn: (line: string) => void): Promise<TaskSettings> {
   if (config.trim() === "") return DEFAULT_TASK_SETTINGS;
   return withYaml(rootPath("config.yaml"), config, "core", (value, locate) => {
-    const { defaults } = asObject(value);
+    const { defaults, ...misplaced } = asObject(value);
     if (value != null && !(isObject(value) && (defaults == null || isObject(defaults)))) {
       throw new Mistake("Settings go under `defaults:`, one `name: value` to a line", ["defaults"]);
+    }
+    for (const name of Object.keys(misplaced)) {
+      warn(`WARN:${locate(new Mistake(`${name} is ignored: settings go under \`defaults:\`, indented`, [name]))}`);
     }
     const settings: Record<string, unknown> = { ...DEFAULT_TASK_SETTINGS };
     for (const [name, given] of Object.entries(asObject(defaults))) {

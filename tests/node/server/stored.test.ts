@@ -50,6 +50,15 @@ test("History's list goes by pages, and takes a figure's tags", async () => {
   }
 });
 
+test.each(["history?since=7d", "history/sessions?since=2026-03-14", "history/sessions?from=next"])(
+  "/api/%s is refused, and not answered for all time",
+  async (path) => expect((await json(`/api/${path}`)).error).toMatch(/must be a number/),
+);
+
+test("the server names the agents' folders that exist", () => {
+  expect(server.output()).toContain(`Following ${home}/.claude/projects, and other agents' folders once they exist.`);
+});
+
 test("an old session is found, opens, and returns to the wall when it goes on", async () => {
   const [{ key }] = (await json('/api/search?q="Task+2"')).found;
   const [session] = (await json(`/api/sessions?${new URLSearchParams({ key })}`)).sessions;

@@ -32,7 +32,7 @@ async function named(catalogue: Catalogue, name: string): Promise<Listed[]> {
   const path = withSlashes(realPath(resolve(name)));
   const parts = [...(await catalogue.store.partsOfFiles())].filter(([, file]) => `${file}/`.startsWith(`${path}/`));
   const found = await catalogue.beginningWith(parts.map(([id]) => id));
-  if (found.length === 0) throw new InputError(`No stored session is ${printable(name)}. Nothing was removed.`);
+  if (found.length === 0) throw new InputError(`No stored session is ${name}. Nothing was removed.`);
   return found;
 }
 

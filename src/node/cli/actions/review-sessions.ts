@@ -7,7 +7,7 @@ import { accountMarkdown } from "../../../share/account-markdown.ts";
 import { plural } from "../../../trace/plural.ts";
 import { EXIT } from "../exit.ts";
 import { readSessions } from "../sessions.ts";
-import { printable } from "../terminal.ts";
+import { printable, warn } from "../terminal.ts";
 import { describeCritique, hasDoubts } from "./describe-critique.ts";
 import { FEW } from "./many-sessions.ts";
 import { placeOf } from "./name-session.ts";
@@ -51,7 +51,7 @@ export async function review(paths: string[], flags: ReviewFlags): Promise<void>
     const issues = critiques.flatMap((critique) => critique.issues);
     const { id, warnings } = session;
     // A line that could not be read may be the very step that contradicts the claim.
-    for (const warning of warnings) console.error(printable(`driftwatch: ${id}: ${warning}`));
+    for (const warning of warnings) warn(`${id}: ${warning}`);
     if (flags.json) console.log(JSON.stringify({ id, passed, scores: evidence.scores, issues, critiques, warnings }));
     else if (flags.markdown) console.log(printable(await accountMarkdown(session)));
     else {

@@ -1,7 +1,9 @@
+import { existsSync } from "node:fs";
 import { type Hit, latestFirst, type SearchLimits, type SessionHits, sessionFilter } from "../../../live/search.ts";
 import { parseQuery, type SearchQuery } from "../../../live/search-query.ts";
 import { projectOf } from "../../../session/project.ts";
 import { type SessionSummary, summaryOf } from "../../../session/session.ts";
+import { InputError } from "../../../trace/input-error.ts";
 import { openCatalogue } from "../../indexing/index-of.ts";
 import { searchCatalogue } from "../../indexing/searching.ts";
 import { canBeIndexed } from "../indexable.ts";
@@ -10,6 +12,7 @@ import { datedLine } from "./name-session.ts";
 
 const SESSIONS_SHOWN = 20;
 const HITS_SHOWN = 5;
+const WIDEST_TOOL = 16;
 const ALL = Number.POSITIVE_INFINITY;
 
 interface Findings {
@@ -57,8 +60,10 @@ function asJson({ session, hits }: Findings["found"][number]): string[] {
 
 function asText({ session, hits, more }: Findings["found"][number]): string[] {
   const heading = datedLine(session, session.startedAt ?? session.updatedAt);
+  const kindOf = ({ tool, kind }: Hit): string => tool ?? kind;
+  const width = hits.reduce((widest, hit) => Math.max(widest, kindOf(hit).length), 0);
   const lines = hits.toReversed().map((hit) => {
-    return `${String(hit.step).padStart(6)} ${hit.failed ? "✗" : " "} ${(hit.tool ?? hit.kind).padEnd(7)} ${lineOf(hit)}`;
+    return `${String(hit.step).padStart(6)} ${hit.failed ? "✗" : " "} ${kindOf(hit).padEnd(Math.min(width, WIDEST_TOOL))}  ${lineOf(hit)}`;
   });
   const earlier = more ? [`${" ".repeat(9)}Earlier hits are left out. Add session:${session.id} to see them.`] : [];
   return [heading, ...earlier, ...lines, ""].map(printable);
@@ -68,6 +73,10 @@ export async function search(text: string, paths: string[], flags: { json?: bool
   const query = parseQuery(text, Date.now());
   // A mistake in the query is told before any file is read.
   sessionFilter(query);
+  const stray = paths.find((path) => /^[\p{L}\p{N}:*]+$/u.test(path) && !existsSync(path));
+  if (stray !== undefined) {
+    throw new InputError(`${stray}: no such file or directory. To search for several words, put them all in quotes.`);
+  }
   const limits = {
     sessions: flags.limit ?? (flags.json ? ALL : SESSIONS_SHOWN),
     hitsPerSession: flags.json || query.session.length > 0 ? ALL : HITS_SHOWN,
@@ -78,6 +87,7 @@ export async function search(text: string, paths: string[], flags: { json?: bool
     await printLine(lines.join("\n"));
   }
   if (flags.json) return;
-  if (found.length === 0) console.error("Nothing was found. Whole words are matched: end one with * to let it go on.");
+  const hint = query.phrases.length > 0 ? " Only whole words match. To match a word's start, end it with *." : "";
+  if (found.length === 0) console.error(`Nothing was found.${hint}`);
   if (more) console.error(`These are the latest ${found.length} sessions. --limit shows more.`);
 }

@@ -42,7 +42,7 @@ export function define(command: Command): void {
         "model",
       ]),
     )
-    .option("--cutoff <share>", "the lowest score that is clean", parseShare, DEFAULT_CUTOFF)
+    .option("--cutoff <share>", "with --scorer model: the lowest score that is clean", parseShare, DEFAULT_CUTOFF)
     .option("--json", "print the result as one JSON object")
     .addHelpText("after", HELP);
   withSettingsFlags(command).action(async (paths: string[], flags: GateFlags) =>

@@ -2,9 +2,10 @@ import type { Command } from "commander";
 import { parseCount } from "../flag-values.ts";
 
 const LANGUAGE = `
-Every word must be in one prompt, reply or step. "Quoted words" must stand together, and word* may go on.
-  project:NAME   agent:claude   session:ID   outcome:failed   file:auth.ts   failed:
-  since:7d   since:2026-03-14   before:2026-04   until:yesterday   on:today
+All the words must be in one prompt, reply or step. "Quoted words" must stand
+together, and word* matches any word that starts so. These filters narrow it:
+  project:NAME  agent:claude  session:ID  outcome:failed  file:auth.ts  failed:
+  since:7d  since:2026-03-14  before:2026-04  until:yesterday  on:today
 
 Examples:
   driftwatch search "pip install"

@@ -29,7 +29,8 @@ function parseDollars(text: string): number {
 }
 
 function parseTokens(text: string): number {
-  const [, digits, unit = ""] = /^(\d{1,3}(?:,\d{3})+|\d*\.?\d+)([kmb])?$/.exec(text.toLowerCase()) ?? [];
+  // A point needs a unit after it, since 500.000 means half a million to some.
+  const [, digits, unit = ""] = /^(\d{1,3}(?:,\d{3})+|\d+|\d*\.\d+(?!$))([kmb])?$/.exec(text.toLowerCase()) ?? [];
   const count = Number(digits?.replaceAll(",", "")) * 1000 ** ["", "k", "m", "b"].indexOf(unit);
   if (!(count >= 1)) throw new InvalidArgumentError("Give a number of tokens, such as 500000, 500k or 20M.");
   return count;
@@ -55,7 +56,7 @@ export function define(command: Command): void {
       parseDuration,
     )
     .option("--max-cost <dollars>", "alert when a session costs more at API prices; guard hooks stop it", parseDollars)
-    .option("--max-tokens <count>", "the same for its tokens, cached ones included, such as 20M", parseTokens)
+    .option("--max-tokens <count>", "as --max-cost, for its tokens with cached ones, such as 20M", parseTokens)
     .addOption(
       new Option("--webhook <url>", "also post each alert there, as JSON with secrets masked")
         .env("DRIFTWATCH_WEBHOOK")
@@ -85,7 +86,7 @@ async function serve(paths: string[], flags: Flags): Promise<void> {
   });
   console.log(`Driftwatch is at ${shownAt(publicUrl ?? origin)}`);
   if (publicUrl) console.log(`It listens on ${origin}/`);
-  console.log(`Following ${following.join(", ")}. Ctrl-C stops it.`);
+  console.log(`Following ${following}. Ctrl-C stops it.`);
   if (!isGiven && databaseUrl()) {
     console.error("driftwatch: that token works on this node only. Give every node the same DRIFTWATCH_TOKEN.");
   }

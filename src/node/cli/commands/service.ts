@@ -1,6 +1,8 @@
 import { Argument, Command } from "commander";
 import { InputError } from "../../../trace/input-error.ts";
 import type { ServiceCommand } from "../../service/service.ts";
+import { judgeFrom } from "../judge-flags.ts";
+import { settingsFrom } from "../settings-flags.ts";
 
 const EXAMPLES = `
 Examples:
@@ -33,6 +35,9 @@ async function install(given: string[]): Promise<void> {
   ]);
   const { host, port, publicUrl } = command.opts();
   if (port === 0) throw new InputError("A service needs a fixed --port, or nobody could find it.");
+  // A server that cannot start would only be started again and again.
+  await settingsFrom(command.opts());
+  await judgeFrom(command.opts());
   const { shownAt } = await ownerAccess();
   console.log(await service.install(name, ["--no-open", ...args]));
   console.log(`Driftwatch is at ${shownAt(publicUrl ?? originOf(host, port))}`);

@@ -19,10 +19,21 @@ function problemIn({ project, key }: Json): { project: string; key: string } {
   throw new InputError("Name the problem by its `project` and `key`.");
 }
 
-/** A time or an id. Anything else counts as not given. */
-const wholeIn = (value: unknown): number | undefined =>
-  Number(value) > 0 && Number(value) < 8e15 ? Math.floor(Number(value)) : undefined;
-const filterIn = ({ project, since }: Record<string, string>): HistoryFilter => ({ project, since: wholeIn(since) });
+/** A `Date` holds no later time. */
+const LAST_TIME = 8e15;
+const MEANINGS = { since: "milliseconds since 1970", from: "the `next` of the page before" };
+
+/** 0 counts as not given. */
+function numberIn(request: Json, name: keyof typeof MEANINGS): number | undefined {
+  const number = Number(request[name] ?? 0);
+  if (number >= 0 && number < LAST_TIME) return Math.floor(number) || undefined;
+  throw new InputError(`\`${name}\` must be a number: ${MEANINGS[name]}.`);
+}
+
+const filterIn = (query: Record<string, string>): HistoryFilter => ({
+  project: query.project,
+  since: numberIn(query, "since"),
+});
 
 export function historyRoutes({ index, store }: ServerContext): Hono<ServerEnv> {
   async function historyFor(filter: HistoryFilter): Promise<HistoryReport> {
@@ -40,7 +51,7 @@ export function historyRoutes({ index, store }: ServerContext): Hono<ServerEnv> 
     const { project, key } = problemIn(request);
     const file = INSTRUCTION_FILES.find((name) => name === request.file);
     if (!file) throw new InputError(`\`file\` must be ${INSTRUCTION_FILES.join(" or ")}.`);
-    const { problems, list } = await historyFor({ project, since: wholeIn(request.since) });
+    const { problems, list } = await historyFor({ project, since: numberIn(request, "since") });
     const problem = problems.find((one) => one.key === key);
     if (!problem?.fix) throw new InputError("That problem has no line to add.");
     for (const { session } of problem.examples) {
@@ -59,7 +70,7 @@ export function historyRoutes({ index, store }: ServerContext): Hono<ServerEnv> 
       const [prices, count, found] = await Promise.all([
         usualPrices(),
         store.countSessions(query, MOST_COUNTED + 1),
-        store.records(query, { below: wholeIn(c.req.query("from")), limit: PAGE_ROWS + 1 }),
+        store.records(query, { below: numberIn(c.req.query(), "from"), limit: PAGE_ROWS + 1 }),
       ]);
       const records = found.slice(0, PAGE_ROWS).map(({ record }) => record);
       const rows = records.sort((a, b) => oldestFirst(b, a)).map((record) => rowOf(record, prices));
