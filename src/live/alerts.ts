@@ -6,7 +6,7 @@ import { type Standing, standingOf } from "./state.ts";
 /** Alerts that still stand are all remembered, and this many others, in case they stand again. */
 const REMEMBERED = 1000;
 
-/** The server has found an outage by then, if one explains the alert of a production run. */
+/** A production run's alert waits this long, which gives the server time to find an outage that explains it. */
 const OUTAGE_FOUND_IN = 15_000;
 
 export interface Alert extends Standing {
@@ -37,15 +37,9 @@ export function newAlerts(
     if (covers) standing.add(covers);
     if (!alert || (alert.at < since && !known.has(alert.id))) continue;
     const isExplained = alert.shareable && alert.at <= (explainedUntil.get(session.key) ?? -1);
-    if (
-      alert.shareable &&
-      !isExplained &&
-      !known.has(alert.id) &&
-      isUnattended(session) &&
-      now - alert.at < OUTAGE_FOUND_IN
-    )
-      continue;
-    if (!known.has(alert.id) && !isExplained) alerts.push({ ...present, id: alert.id, session });
+    const isUntold = !known.has(alert.id) && !isExplained;
+    if (isUntold && alert.shareable && isUnattended(session) && now - alert.at < OUTAGE_FOUND_IN) continue;
+    if (isUntold) alerts.push({ ...present, id: alert.id, session });
     standing.add(alert.id);
   }
   return { alerts, told: [...told.filter((id) => !standing.has(id)).slice(-REMEMBERED), ...standing] };

@@ -10,7 +10,7 @@ export const MOST_FILES_ASKED = 500;
 
 export interface ForwardedFile {
   machine: string;
-  /** Only the machine knows it, so no other can write to this file's log. */
+  /** The machine's secret, so that no other machine can write to this file's log. */
   key: string;
   /** Masked. */
   path: string;

@@ -62,7 +62,7 @@ function freshFailure(session: SessionSummary, quiet: number): Verdict | undefin
 function isOver(session: SessionSummary, quiet: number): boolean {
   const { turn, format, current } = session;
   if (turn === "finished") return true;
-  // A closed terminal takes its question with it. A task or a service keeps one until it is answered.
+  // A terminal may have been closed with its question open. A task's or a service's question stands until answered.
   if (!isUnattended(session)) return quiet > OVER_AFTER && !(turn === "waiting" && format === "task");
   if (turn !== "working") return turn === "ended";
   return quiet > (current?.status === "pending" ? OVER_AFTER : REPLY_STANDS_FOR);
@@ -106,14 +106,14 @@ export function standingOf(session: SessionSummary, now: number): Standing {
   }
   if (turn === "waiting") {
     const reason = session.waitingFor || "Waiting for an answer";
-    // A task escalates because of its failures, so they are no news once a person has answered.
+    // A task's question is about its failures, so they need no second alert once a person has answered.
     const covers = session.format === "task" ? stuck?.id : undefined;
     return { state: "waiting", reason, alert: alert(`waiting ${session.steps}`), covers };
   }
   if (failed && (turn !== "working" || !incident)) return { state: "failed", ...failed };
   if (overspent && (!incident || incident.kind === "rework") && quiet < SILENT_AFTER)
     return { state: "failed", ...overspent };
-  // The person who keeps coming back knows of it, so rework is shown and tells nobody.
+  // Rework is found in the person's own complaints, so it is shown without an alert.
   if (incident?.kind === "rework") {
     const state = turn !== "ended" ? "working" : quiet < REPLY_STANDS_FOR ? "waiting" : "finished";
     if (state !== "working" || quiet < SILENT_AFTER) return { state, reason: summarise(incident) };

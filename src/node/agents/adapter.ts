@@ -35,7 +35,7 @@ export interface AgentAdapter {
   };
   /** An event of no interest is `other`. Gives nothing if the payload is not this agent's. */
   decode(payload: Json): HookEvent | undefined | Promise<HookEvent | undefined>;
-  /** Whether another program sent it, which loads this agent's settings. Rules hold for that; the server ignores it. */
+  /** Whether it came from another program that loads this agent's settings. Rules apply, but the server ignores it. */
   isGuest?(payload: Json): boolean;
   encode(answer: HookAnswer, event: HookEvent, payload: Json): Json;
   /** Its matcher for the tools that rules concern, so that no other call waits for the rules hook. Default: all. */

@@ -16,7 +16,7 @@ export function agentNamed(name: string = claude.name): AgentAdapter {
   throw new InputError(`There is no agent "${name}". There are: ${AGENTS.map((known) => known.name).join(", ")}.`);
 }
 
-/** A hook log's folder names its agent. Claude Code's lie in the folder above. */
+/** Claude Code's hook logs are in `hooks/`, and any other agent's in `hooks/NAME/`. */
 export function hookLogOf(adapter: AgentAdapter, session: string): string {
   return logName("hooks", session, adapter === claude ? undefined : `hooks/${adapter.name}`);
 }

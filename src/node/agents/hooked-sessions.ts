@@ -18,7 +18,7 @@ import type { ToldByHooks } from "./told-by-hooks.ts";
 
 /** Hooks installed for both the user and a project send each event twice, at the same moment. */
 const REPEAT_WITHIN_MS = 1000;
-/** An agent that is killed never says that its session has ended. The quietest is forgotten, but for its notes and stop. */
+/** A killed agent never ends its session, so past this many the quietest is dropped. Its notes and stop stay stored. */
 const SESSIONS_KEPT = 500;
 
 interface Hooked {
@@ -28,7 +28,7 @@ interface Hooked {
   leaving: Set<string>;
   /** A session's hooks are decided one at a time, each on what the one before has stored. */
   deciding: Promise<unknown>;
-  /** The prompt that was last answered with a stop, as it was logged. Its repeat must not lift that stop. */
+  /** The log entry of the last prompt that was answered with a stop. A duplicate of it must not lift the stop. */
   halted?: Promise<FollowedFile>;
   recent: { identity: string; time: number; logged: Promise<FollowedFile> }[];
 }
@@ -115,7 +115,7 @@ export class HookedSessions {
   async #momentOf(event: HookEvent, log: string): Promise<Situation["moment"]> {
     if (event.hook === "call" || event.hook === "result" || event.hook === "turn-end") return event.hook;
     if (event.hook !== "prompt") return "other";
-    // Only a stopped session needs to know, so only its log is searched.
+    // A prompt that the agent scheduled itself must not lift a stop, so a stopped session's log is searched for it.
     const earlier = this.steering.of(event.session).stop ? await recordsOf(this.#follower.store, log) : [];
     return event.text && !earlier.some(({ schedules }) => asList(schedules).includes(event.text))
       ? "prompt"

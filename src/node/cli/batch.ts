@@ -49,7 +49,7 @@ export async function inputOf(paths: readonly string[], outcomes: string | undef
     tables: [],
     nearby: new Set(),
   };
-  // A bare name has no folder, so the table speaks for every run.
+  // A table applies to the runs under its folder. Without a folder in its name, it applies to all.
   if (given) return { ...input, tables: [{ ...given, name: baseName(given.name) }] };
 
   const folders = new Set(

@@ -29,12 +29,13 @@ interface Read<Depth extends keyof Depths> {
 export type FileNote = Pick<Source, "name" | "launch" | "inherited" | "trial">;
 
 const MOST_THREADS = 8;
-/** The pace is judged after this long. A thread takes a second to start and warm up, so less than two gets none. */
+/** The work that is left is estimated after this long. */
 const ALONE_MS = 200;
+/** A thread takes a second to start and warm up, so one is started for each two seconds of work that is left. */
 const WORTH_A_THREAD_MS = 2000;
 /** Small enough that no thread is left working alone at the end, and large enough that messages cost little. */
 const JOBS_PER_THREAD = 32;
-/** A thread's next job waits beside it, since the main thread answers only between its own. */
+/** A thread is given jobs ahead, since the main thread hands them out only between its own jobs. */
 const JOBS_IN_HAND = 3;
 
 export async function readHere<Depth extends keyof Depths>(
@@ -80,7 +81,7 @@ export async function* readFamilies<Depth extends keyof Depths>(
     workers.push(worker);
     const waiting: ((result: Read<Depth>) => void)[] = [];
     const failure = once(worker, "exit").then(() => Promise.reject(new Error("A reading thread stopped")));
-    // It is heard by the jobs that the thread leaves undone, if there are any.
+    // The failure is thrown by any job that the thread leaves undone.
     failure.catch(() => {});
     const send = (job: Source[][]): Promise<Read<Depth>> => {
       const noteOf = ({ name, launch, inherited, trial }: Source): FileNote => ({ name, launch, inherited, trial });

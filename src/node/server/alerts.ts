@@ -21,7 +21,7 @@ import { payloadOf } from "./webhook.ts";
 const WATCHED = "watched";
 const CHECK_MS = 500;
 const ALERTS_AT_ONCE = 50;
-/** That time is moved on this often, and stays this far behind, since silence alerts only after five minutes. */
+/** The time in those documents is moved on this often. It lags this far, since silence alerts only after five minutes. */
 const MOVE_ON_MS = 60_000;
 const BEHIND_MS = 10 * 60_000;
 /** A session that has been quiet for too long to alert is judged as it stood this soon after its last event. */

@@ -33,7 +33,7 @@ export class Experience {
     if (this.#limits.maxCost || this.#limits.maxTokens) this.#prices = await usualPrices();
   }
 
-  /** What worked in the project's other sessions. Any program can push a session, so those teach an agent nothing. */
+  /** What worked in the project's other sessions. Pushed sessions are left out, since any program can forge one. */
   async hint(session: string, cwd: string | undefined, cause: FailureCause): Promise<string | undefined> {
     const folder = projectFolderOf({ repository: repositoryOf(cwd), cwd });
     if (folder === undefined) return undefined;

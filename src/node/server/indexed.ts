@@ -6,7 +6,7 @@ const LOOK_MS = 100;
 /** Keeping up takes a fifth of the time at most. */
 const PAUSE_PER_COST = 4;
 const LONGEST_PAUSE_MS = 2000;
-/** Sessions also leave the wall by the clock, and a session is shown for this long at least, so that its alert is seen. */
+/** Finished sessions are taken off the wall this often. Each stays for one tick at least, so that its alert is seen. */
 const TICK_MS = 5000;
 
 /** Keeps the index up to date with what this process and others save, for as long as the server runs. */
@@ -21,7 +21,7 @@ export async function keepIndexed(index: SessionIndex): Promise<void> {
   for (let pause = 0; ; await sleep(pause, undefined, { ref: false })) {
     const start = Date.now();
     if (start - tickedAt > TICK_MS) {
-      // A session may have finished by the time that its file is read, so the clock waits for the reading.
+      // None leaves while files are unread: a session may have finished, and need an alert, before its file is read.
       const isRead = index.progress.unread === 0;
       if (isRead && wasRead) index.liveSince = tickedAt;
       [isBehind, tickedAt, wasRead] = [true, start, isRead];

@@ -3,7 +3,7 @@ import type { StoreReader } from "../store/store.ts";
 import { hashOfToken, isNamedToken, listTokens, TOKENS_FRESH_MS } from "../store/tokens.ts";
 import type { AccessTokens } from "./token.ts";
 
-/** Knows whose a token is. Tokens are compared by their hashes, so the time that it takes tells nothing of them. */
+/** Knows whose a token is. Tokens are compared by their hashes, so timing gives nothing away. */
 export class Keyring {
   readonly #store: StoreReader;
   readonly #own: Map<string, Caller>;

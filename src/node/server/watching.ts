@@ -19,7 +19,7 @@ const RECENT_MS = 30 * 60_000;
 const ALWAYS_ACTIVE = 50;
 /** Past this many, even recent files rest, if they are quick to read again. */
 const MOST_ACTIVE = 500;
-/** A session that has been seen to go on is likely to again, so it waits this long even then, up to so many. */
+/** Even then, a file that was seen to grow stays active for this long, up to `MOST_UNDER_WAY` files. */
 const UNDER_WAY_MS = 2 * 60_000;
 const MOST_UNDER_WAY = 10_000;
 const SWEEP_MS = 2000;

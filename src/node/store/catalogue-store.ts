@@ -1,4 +1,4 @@
-/** The share of the store's interface that holds a row for each joined session. All of it is worked out from parts. */
+/** The store's methods for joined sessions. Each has a row, which can always be worked out again from its parts. */
 
 import type { SessionRecord } from "../../runs/history/record.ts";
 import type { Sums, Tally } from "../../runs/history/tally.ts";

@@ -15,7 +15,7 @@ export const positionOf = (store: StoreReader, log: string): Promise<Position | 
 export const savePosition = (writer: StoreWriter, log: string, position: Position, expires?: number): Promise<void> =>
   writer.put(POSITIONS, keyOf(log), position, expires);
 
-/** For a log that was removed by its age: if its file is ever sent again, it is only removed again. */
+/** Lets the position of a log expire that was removed for its age. If the file is sent again, it is removed again. */
 export async function retirePosition(writer: StoreWriter, log: string): Promise<void> {
   const position = log.startsWith(FORWARDED_LOGS) && (await positionOf(writer, log));
   if (position) await savePosition(writer, log, position, Date.now() + REMEMBERED_MS);

@@ -1,4 +1,4 @@
-/** The share of the store's interface that concerns sessions, their entries and search. */
+/** The store's methods for the parts of sessions, their entries and search. */
 
 import type { EntryQuery } from "../../live/search-query.ts";
 import type { DigestEntry } from "../../session/digest.ts";
@@ -37,7 +37,7 @@ export interface StoredPart {
   part: SessionPart;
   /** When the file last changed in a way that concerned this session. */
   changedAt: number;
-  /** It came to that by growing, so it was active then, whatever times its lines state. */
+  /** The file grew at `changedAt`, so the session was active then, whatever times its lines state. */
   grew: boolean;
 }
 

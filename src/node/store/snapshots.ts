@@ -1,4 +1,4 @@
-/** The share of the store's interface that keeps analyses, so that a session which goes on is not read from its start. */
+/** The store's methods for saved analyses, so that a session which goes on is not read from its start. */
 
 /** The analysis of the first `size` bytes of a file or log. */
 export interface StoredSnapshot {

@@ -4,7 +4,7 @@ import type { CatalogueReader, CatalogueWriter } from "./catalogue-store.ts";
 import type { SessionReader, SessionWriter } from "./session-store.ts";
 import type { SnapshotReader, SnapshotWriter } from "./snapshots.ts";
 
-/** How long that is kept which only stops a thing from happening twice. It is three times a Claude Code transcript's life. */
+/** How long to keep what only prevents a repeat, such as a sent alert's id: three times a transcript's 30 days. */
 export const REMEMBERED_MS = 90 * 24 * 3_600_000;
 
 /** The events that were pushed or hooked for one session, in order, as the bytes of a trace that only grows. */

@@ -92,7 +92,7 @@ export async function observeFiles(turn: Transaction, target: Dispatch | readonl
   return observed;
 }
 
-/** Applies a resolution. Returns a decision only where the resolution is one: a replan or an abort. */
+/** Applies a resolution. Only a replan or an abort gives a decision. */
 export function applyResolution(turn: Transaction, resolution: Json): TaskDecision | undefined {
   const { decision, written } = resolve(turn, resolution);
   if (written) {

@@ -46,7 +46,7 @@ export const copilot: AgentAdapter = {
   encode({ tell, ask, deny, stop }, event) {
     if (event.hook === "permit") return stop ? { behavior: "deny", message: stop, interrupt: true } : {};
     if (event.hook !== "call") return tell ? { additionalContext: tell } : {};
-    // Only a permit can halt Copilot, and a call that is denied here never asks for one.
+    // Only the answer to `permissionRequest` can halt Copilot. That hook comes next, unless the call is denied here.
     if (stop && SHELLS.has(event.name)) return {};
     const reason = stop ? untilTurnEnds(stop) : (deny ?? ask);
     return reason ? { permissionDecision: deny ? "deny" : "ask", permissionDecisionReason: reason } : {};

@@ -6,8 +6,8 @@ import type { Source } from "../../../trace/source.ts";
 import { type BatchInput, checkedBatch, inputOf, sessionsIn } from "../batch.ts";
 
 /**
- * The runs in a pipe, in the order in which they start: those that end first are not typical. A run is passed on once
- * its trace says that it is over, or when the pipe closes.
+ * The runs in a pipe, in the order in which they start, since taking short runs first would bias the test. A run is
+ * passed on once its trace says that it is over, or when the pipe closes.
  */
 async function* arriving(pipe: Source, settings: Settings): AsyncGenerator<SessionSummary> {
   let wake = (): void => {};

@@ -128,7 +128,7 @@ export class DatabaseNode extends EventEmitter<{ connected: []; written: [] }> {
   #hear(message: Message): void {
     const { id } = message;
     if (!("from" in message)) this.#awaited.get(id)?.(message.reply);
-    // Whoever gets no reply does the work itself, and so meets the fault if it lasts.
+    // A failure is not reported here: the asking node then does the work itself, and reports any fault that lasts.
     else
       void Promise.allSettled([
         this.answerer?.(message.question).then((reply) => this.#send([message.from, { id, reply }])),

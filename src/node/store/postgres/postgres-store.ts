@@ -13,7 +13,7 @@ const CONNECTIONS = { general: 6, logs: 5 };
 /** A database that has stopped answering counts as down after this long. */
 const STATEMENT_MS = 15_000;
 const WATCH_MS = 100;
-/** A plan that was made for a table while it was small would be kept, and a scan collides with every other write. */
+/** PostgreSQL would keep the full scan that it planned while a table was small, and a scan collides with every write. */
 const BY_INDEX = "enable_seqscan = off";
 
 /** Names share this many locks, since PostgreSQL has room for about 6,000 in all. */

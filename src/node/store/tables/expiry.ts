@@ -3,7 +3,7 @@ import { DOCUMENT_KEY } from "./documents.ts";
 import { ROWS_AT_ONCE } from "./logs.ts";
 import type { Sql } from "./sql.ts";
 
-/** Removed bytes are overwritten, and a snapshot has as many as a thousand other rows. */
+/** Deleting overwrites every byte, and a snapshot is as large as a thousand other rows. */
 const SNAPSHOTS_AT_ONCE = 20;
 
 export function expiryOn(sql: Sql): Pick<StoreWriter, "forgetExpired"> {

@@ -52,7 +52,7 @@ export function joiningOn(sql: Sql): CatalogueWriter {
     await insertRows(sql, "sessions", rows);
     const members = sessions.flatMap(({ id, members }) => members.map((part) => ({ part, session: id })));
     await insertRows(sql, "members", members);
-    // The index writes out what it has gathered whenever an id is lower than the one before.
+    // In the order of ids, since FTS5 flushes to disk whenever an id is lower than the one before.
     for (const { id, tags } of hasTagTable ? rows.sort((a, b) => Number(a.id) - Number(b.id)) : []) {
       await sql.run("INSERT INTO tagged (rowid, words) VALUES (CAST($1 AS INTEGER), $2)", id!, tags!);
     }

@@ -4,7 +4,7 @@ import { hash } from "node:crypto";
 import type { SessionQuery } from "../catalogue-store.ts";
 import type { Sql } from "./sql.ts";
 
-/** A tag may be any text, and may quote a path. Its word is short and quotes nothing. */
+/** A tag may be any text, including a path, so the index holds a short hash of it. */
 export const wordOf = (tag: string): string => hash("sha1", tag).slice(0, 12);
 
 const scopeTag = (scope: number): string => `scope:${scope}`;
