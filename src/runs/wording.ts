@@ -120,7 +120,7 @@ export function changeRows({ changes }: RunComparison): ChangeRow[] {
 }
 
 export function explainComparison(comparison: RunComparison): string {
-  const { verdict, decidedBy, pairs, pairedBy } = comparison;
+  const { verdict, decidedBy, pairs, pairedBy, tooFew } = comparison;
   const row = changeRows(comparison).find(({ measure }) => measure === decidedBy);
   if (!row) {
     return `Unclear: too few runs to tell. The two share no task${pairs.length > 0 ? " with an outcome on both sides" : ""}.`;
@@ -128,7 +128,8 @@ export function explainComparison(comparison: RunComparison): string {
   const what = decidedBy === "passRate" ? "The pass rate" : "The share of clean runs";
   const over = pairedBy ? ` on ${plural(pairs.length, "shared task")}` : "";
   const moved = `${what} went from ${row.cells[0]} to ${row.cells[1]}${over}.`;
-  return verdict === "unclear" ? `Unclear: too few runs to tell. ${moved}` : `The second is ${verdict}. ${moved}`;
+  if (verdict !== "unclear") return `The second is ${verdict}. ${moved}`;
+  return `Unclear: too few runs to tell${tooFew ? "" : " a change this small from chance"}. ${moved}`;
 }
 
 export function comparisonRemarks(comparison: RunComparison): string[] {

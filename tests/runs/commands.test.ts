@@ -149,8 +149,8 @@ describe("driftwatch compare", () => {
 
   test.each([
     [bad, good, 0, "The second is better. The pass rate went from 40.0% to 95.0% on 20 shared tasks."],
-    [good, good, 0, "Unclear"],
-    [good, version(3, () => false), 3, "too few runs to tell"],
+    [good, good, 0, "Unclear: too few runs to tell a change this small from chance."],
+    [good, version(3, () => false), 3, "too few runs to tell. "],
     [good, "missing", 2, ""],
   ])("exits by its verdict (%#)", async (first, second, code, words) => {
     expect(await driftwatch(["compare", first, second])).toMatchObject({
