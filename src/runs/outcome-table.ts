@@ -62,7 +62,7 @@ function headerOf(text: string, name: string): { delimiter: string; row: number;
  */
 export function readOutcomeTable(given: string, name: string): OutcomeTable {
   // Papa Parse takes one kind of line end for a whole file, and a file that was added to can have two.
-  const text = withoutColour(given.replace(/\r\n?/g, "\n")).replaceAll("\0", "");
+  const text = withoutColour(given.normalize().replace(/\r\n?/g, "\n")).replaceAll("\0", "");
   const { delimiter, row: headerRow, places } = headerOf(text, name);
   const { data, errors } = Papa.parse<string[]>(text, { delimiter });
   const faulty = errors[0]?.row;

@@ -25,9 +25,9 @@ export function isOutcomeTable(name: string, wasFound: boolean): boolean {
 
 export const folderOf = (path: string): string => path.slice(0, path.lastIndexOf("/") + 1);
 
-/** The names by which a table may know a session, the most exact first. */
-export function namesOf({ id, file }: Named): string[] {
-  const parts = file.split("/");
+/** The names by which a table may know a session, the most exact first. Accents are composed, which macOS may not do. */
+export function namesOf(session: Named): string[] {
+  const [id, parts] = [session.id.normalize(), session.file.normalize().split("/")];
   const paths = parts.map((_, at) => parts.slice(at).join("/"));
   const spellings = (path: string): string[] => [`${path}#${id}`, path, `./${path}`, path.replace(EXTENSIONS, "")];
   return [...paths.slice(0, -1).flatMap(spellings), id, ...spellings(paths.at(-1)!)];
@@ -55,8 +55,9 @@ export function matchOutcomes(sessions: readonly Named[], tables: readonly Outco
     (a, b) => b.scope.length - a.scope.length || (a.table.name < b.table.name ? -1 : 1),
   );
   // A name that is one session's id must not also match another session's file.
-  const ids = new Set(sessions.map(({ id }) => id));
-  const ownNames = (place: Named): string[] => namesOf(place).filter((name) => name === place.id || !ids.has(name));
+  const ids = new Set(sessions.map(({ id }) => id.normalize()));
+  const ownNames = (place: Named): string[] =>
+    namesOf(place).filter((name) => name === place.id.normalize() || !ids.has(name));
   const rowsOf = (place: Named): OutcomeRow[] =>
     nearestFirst.flatMap(({ table, scope, used }) => {
       const name = place.file.startsWith(scope) ? ownNames(place).find((one) => table.rows.has(one)) : undefined;

@@ -121,3 +121,15 @@ describe("a trace's own outcome, task and version", () => {
     ]);
   });
 });
+
+test.each([
+  ["NFC", "NFD"],
+  ["NFD", "NFC"],
+])("a table in %s finds an id and a file in %s", (inTable, inRuns) => {
+  const table = readOutcomeTable("session,outcome\ncafé,fail\nrésumé,pass".normalize(inTable), "outcomes.csv");
+  const sessions = [
+    { id: "café".normalize(inRuns), file: "one.jsonl" },
+    { id: "two", file: "runs/résumé.jsonl".normalize(inRuns) },
+  ];
+  expect(matchOutcomes(sessions, [table]).rows.map(({ passed }) => passed)).toEqual([false, true]);
+});

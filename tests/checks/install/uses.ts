@@ -31,7 +31,11 @@ export const USES = {
   analyze: (installed) =>
     assert.equal(JSON.parse(driftwatch(installed, "analyze", LOOP, "--json")).incidents.length, 1),
 
-  report: (installed) => assert.equal(JSON.parse(driftwatch(installed, "report", LOOP, "--json")).sessions, 1),
+  report(installed) {
+    const file = join(installed.home, "run.jsonl");
+    writeFileSync(file, `${JSON.stringify({ type: "tool", name: "bash", input: { command: "ls" }, ok: true })}\n`);
+    assert.equal(JSON.parse(driftwatch(installed, "report", file, "--json")).sessions, 1);
+  },
 
   search: (installed) => assert.match(driftwatch(installed, "search", "failed:", LOOP, "--json"), /"step":\d+/),
 
