@@ -4,6 +4,7 @@ import { findFamilies } from "../src/session/family.ts";
 import { type Head, headOf } from "../src/session/head.ts";
 import { findTraces } from "../src/trace/find-traces.ts";
 import type { Source } from "../src/trace/source.ts";
+import { wasFound } from "./found.ts";
 import { holdForAnalysis, type Input, NOTHING, sourceOf } from "./inputs.ts";
 
 /** What the start of a file says. */
@@ -75,7 +76,7 @@ export async function group(
       return { name, blob };
     },
     unpacked: (name, blob) => isOutcomeTable(name, true) && onTable?.(name, blob),
-    wasFound: ({ name }) => name.includes("/"),
+    wasFound: ({ name }) => wasFound(name),
   });
   const families = await findFamilies(
     traces.map((input) => ({ ...peekingSourceOf(input), input })),

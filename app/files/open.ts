@@ -1,4 +1,5 @@
 import { isOutcomeTable } from "../../src/runs/outcomes.ts";
+import { wasFound } from "../../workers/found.ts";
 import { chartsDrawn } from "../charts/turns.ts";
 import { familyOf, openFamilies, publishNow } from "../engine/families.ts";
 import { CrashError } from "../engine/pool.ts";
@@ -11,6 +12,7 @@ import type { NamedFile } from "./dropped.ts";
 import { keep, keptFamilies, warnOfStorage } from "./kept.ts";
 import { Load } from "./load.ts";
 import { distinctNames, snapshots } from "./prepare.ts";
+import { isStray } from "./strays.ts";
 
 const PROGRESS_INTERVAL_MS = 250;
 /** The charts' code is slow to compile, so in a long load it waits until the first steps are on screen. */
@@ -32,7 +34,7 @@ async function follow(load: Load, work: Promise<void>): Promise<void> {
   try {
     await work;
     publishNow();
-    if (load.useful.size === 0 && !load.cancelled && useActivity.getState().problems.length === 0) {
+    if (load.useful.size === 0 && !load.cancelled && useActivity.getState().problems.every(isStray)) {
       reportProblems([{ file: "What you opened", message: "it holds no conversation." }]);
     }
     await preloadSession();
@@ -77,7 +79,7 @@ export function openFiles(given: NamedFile[] | Promise<NamedFile[]>): Promise<vo
         [...loads, ...openFamilies()].flatMap(({ inputs }) => inputs),
       );
       if (all.length === 0) throw new Error("it holds no files.");
-      const isTable = ({ name }: NamedFile): boolean => isOutcomeTable(name, name.includes("/"));
+      const isTable = ({ name }: NamedFile): boolean => isOutcomeTable(name, wasFound(name));
       const files = all.filter((file) => !isTable(file));
       if (files.length < all.length) {
         if (show) go({ view: "runs" });

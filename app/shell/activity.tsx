@@ -4,26 +4,42 @@ import { SERVER_AWAY } from "../../src/live/protocol.ts";
 import type { Problem } from "../../src/session/family.ts";
 import { recover } from "../engine/families.ts";
 import { cancelLoading } from "../files/open.ts";
+import { FORMATS, isStray } from "../files/strays.ts";
 import { ServerNotice } from "../live/server-notice.tsx";
 import { isAway, useLive } from "../live/store.ts";
 import { useActivity } from "../stores/activity.ts";
-import { Button, formatBytes, formatCount, Notice, plural } from "../ui/index.ts";
+import { usePlace } from "../stores/place.ts";
+import { Button, formatBytes, formatCount, Notice, plural, type Tone } from "../ui/index.ts";
 import styles from "./activity.module.css";
 
 const PROBLEMS_LISTED = 50;
-
-/** Every unknown file's message ends with the same long list of formats, which is shown once. */
-const FORMATS = / Driftwatch reads .*$/;
 
 function describe({ file, message }: Problem): string {
   const cause = message.replace(FORMATS, "");
   return cause.startsWith(file) ? cause : `${file}: ${cause}`;
 }
 
-function Problems({ problems }: { problems: readonly Problem[] }): ReactNode {
-  const dismiss = (
-    <Button small variant="ghost" icon={X} label="Dismiss" onClick={() => useActivity.setState({ problems: [] })} />
-  );
+function dismiss(gone: readonly Problem[]): void {
+  const seen = new Set(gone);
+  useActivity.setState(({ problems }) => ({ problems: problems.filter((problem) => !seen.has(problem)) }));
+}
+
+// Stray files need no answer, so their notice goes when the user moves on.
+usePlace.subscribe(({ view }, before) => {
+  const { jobs, problems } = useActivity.getState();
+  if (view !== before.view && jobs === 0) dismiss(problems.filter(isStray));
+});
+
+interface ProblemsProps {
+  problems: readonly Problem[];
+  tone: Tone;
+  /** Words to fold the list under. */
+  summary: string | false;
+}
+
+function Problems({ problems, tone, summary }: ProblemsProps): ReactNode {
+  if (problems.length === 0) return null;
+  const close = <Button small variant="ghost" icon={X} label="Dismiss" onClick={() => dismiss(problems)} />;
   const formats = problems.find(({ message }) => FORMATS.test(message))?.message.match(FORMATS)?.[0];
   const list = (
     <ul className={styles.problems}>
@@ -42,14 +58,14 @@ function Problems({ problems }: { problems: readonly Problem[] }): ReactNode {
     </ul>
   );
   return (
-    <Notice tone="bad" actions={dismiss}>
-      {problems.length <= 2 ? (
-        list
-      ) : (
+    <Notice tone={tone} actions={close}>
+      {summary ? (
         <details>
-          <summary>{plural(problems.length, "file")} could not be read</summary>
+          <summary>{summary}</summary>
           {list}
         </details>
+      ) : (
+        list
       )}
     </Notice>
   );
@@ -60,6 +76,7 @@ export function Activity(): ReactNode {
   const { progress, problems: all, crash } = useActivity();
   const away = useLive(isAway);
   const problems = all.filter(({ message }) => !message.includes(SERVER_AWAY));
+  const [strays, faults] = [problems.filter(isStray), problems.filter((problem) => !isStray(problem))];
   return (
     <>
       {(away || crash !== undefined || problems.length > 0) && (
@@ -77,7 +94,16 @@ export function Activity(): ReactNode {
               The analysis stopped unexpectedly ({crash}). Your files are untouched.
             </Notice>
           )}
-          {problems.length > 0 && <Problems problems={problems} />}
+          <Problems
+            problems={faults}
+            tone="bad"
+            summary={faults.length > 2 && `${plural(faults.length, "file")} could not be read`}
+          />
+          <Problems
+            problems={strays}
+            tone="neutral"
+            summary={`Passed over ${plural(strays.length, "file")} with no trace in ${strays.length === 1 ? "it" : "them"}`}
+          />
         </div>
       )}
       {progress && (

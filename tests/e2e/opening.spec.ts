@@ -1,9 +1,9 @@
-import { appendFileSync, cpSync, readFileSync, utimesSync } from "node:fs";
+import { appendFileSync, cpSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { scratch } from "../support/cli.ts";
 import { toolResult, toolUse } from "../support/records.ts";
-import { analysed, expect, openFiles, openSample, region, test, traceFile } from "./support/index.ts";
+import { analysed, expect, openFiles, openFolder, openSample, region, test, traceFile } from "./support/index.ts";
 
 const LOOP = readFileSync("public/samples/loop.jsonl");
 const file = (name, content) => ({ name, mimeType: "application/octet-stream", buffer: Buffer.from(content) });
@@ -66,6 +66,41 @@ test("bad files are named, a bad line is numbered, and the rest opens", async ({
   await expect(page.getByRole("alert")).toContainText(/notes\.txt.*Claude Code/);
   await expect(page.getByRole("status").filter({ hasText: "Skipped 1 line" })).toContainText("line 5");
   await expect(region(page, "Steps")).toContainText("36 steps");
+});
+
+test("a folder's stray files are counted, and are an error only if it holds nothing else", async ({ page }) => {
+  const folder = scratch();
+  const strays = { "notes.txt": "Buy milk", LICENSE: "MIT", "package.json": '{"name":"shop"}' };
+  for (const [name, text] of Object.entries(strays)) writeFileSync(join(folder, name), text);
+  const counted = page.getByText("Passed over 3 files");
+  await page.goto("./");
+  await openFolder(page, folder);
+  await expect(page.getByRole("alert")).toContainText("holds no conversation");
+
+  writeFileSync(join(folder, "loop.jsonl"), LOOP);
+  await openFolder(page, folder);
+  await expect(region(page, "Steps")).toContainText("36 steps");
+  await expect(counted).toBeVisible();
+  await expect(page.getByRole("alert")).toHaveCount(0);
+  await page.getByRole("link", { name: "Wall" }).click();
+  await expect(counted).toBeHidden();
+
+  writeFileSync(join(folder, "broken.jsonl"), "Buy milk");
+  await openFolder(page, folder);
+  await expect(page.getByRole("alert")).toContainText("broken.jsonl");
+  await expect(counted).toBeVisible();
+});
+
+test("files that come with a namesake of an open one still count as chosen", async ({ page }) => {
+  await page.goto("./");
+  await openFiles(page, traceFile("trace.jsonl", task("First")));
+  await openFiles(page, [
+    traceFile("trace.jsonl", task("Second")),
+    file("notes.md", "Buy milk"),
+    file("results.csv", "session,outcome\ntrace,pass\n"),
+  ]);
+  await expect(page.getByRole("alert")).toContainText("notes.md");
+  await expect(page.getByRole("button", { name: /^Remove .*results\.csv/ })).toBeVisible();
 });
 
 test("files of one name stay apart", async ({ page }) => {

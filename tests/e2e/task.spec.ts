@@ -4,7 +4,7 @@ import { driftwatch, scratch } from "../support/cli.ts";
 import { DATA, dataJson, dataPath } from "../support/data.ts";
 import { serve } from "../support/server.ts";
 import { planYaml } from "../support/task-plan.ts";
-import { analysed, expect, expectAccessible, region, test } from "./support/index.ts";
+import { expect, expectAccessible, openFolder, region, test } from "./support/index.ts";
 
 const PASS = { success: true, signal: "fine", surprise: 0.1 };
 const FAIL = { success: false, signal: "the build breaks", surprise: 0.6 };
@@ -29,13 +29,10 @@ async function startTask(home, fuel = "12") {
   };
 }
 
-async function openFolder(page, folder) {
+async function openWorkspace(page, folder) {
   await page.goto("./");
-  const picker = page.getByLabel("Trace files");
-  await picker.evaluate((input) => input.setAttribute("webkitdirectory", ""));
-  await picker.setInputFiles(folder);
+  await openFolder(page, folder);
   await expect(region(page, "Task graph")).toBeVisible();
-  await analysed(page);
   await expect(page.getByRole("alert")).toHaveCount(0);
 }
 
@@ -149,7 +146,7 @@ test("a dropped workspace opens, and its panel follows the cursor", async ({ pag
   await agent.plan("a b");
   await agent.work(FAIL);
   await agent.work(PASS);
-  await openFolder(page, agent.workspace);
+  await openWorkspace(page, agent.workspace);
   const panel = region(page, "Task graph");
   await panel.getByRole("button", { name: "a: passed, 2 attempts" }).click();
   await panel.getByRole("button", { name: "Step 1" }).click();
@@ -168,7 +165,7 @@ test("pymh's workspaces open with their goals and plans", async ({ page }) => {
     "drift-replan-defaults",
   ]) {
     const workspace = ["reference", "task-driver", name, "workspace"];
-    await openFolder(page, dataPath(...workspace));
+    await openWorkspace(page, dataPath(...workspace));
     await expect(region(page, "Task graph")).toContainText(dataJson(...workspace, "meta.json").goal);
     await expect(region(page, "Task graph")).not.toContainText("does not hold");
   }

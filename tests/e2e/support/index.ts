@@ -44,6 +44,14 @@ export async function openFiles(page, files) {
   await analysed(page);
 }
 
+export async function openFolder(page, folder) {
+  const picker = page.getByLabel("Trace files");
+  await picker.evaluate((input) => input.setAttribute("webkitdirectory", ""));
+  await picker.setInputFiles(folder);
+  await analysed(page);
+  await picker.evaluate((input) => input.removeAttribute("webkitdirectory"));
+}
+
 /** Opens one of the first screen's samples: "Healthy", "Loop", "Cascade" or "Recovery". */
 export async function openSample(page, name) {
   await page.goto("./");
