@@ -62,7 +62,7 @@ export function RunsPanel({ runs, chosen, onChoose, onReseed }: RunsPanelProps):
       }
     >
       <Table label="Runs">
-        <thead>
+        <thead className="wide-only">
           <tr>
             <th>Run</th>
             <th className={styles.wide}>Health by step</th>
@@ -79,7 +79,7 @@ export function RunsPanel({ runs, chosen, onChoose, onReseed }: RunsPanelProps):
         </thead>
         <tbody>
           {runs.map((run) => (
-            <tr key={run.id}>
+            <tr key={run.id} className={styles.row}>
               <td>
                 <label className={styles.run}>
                   <input type="radio" name="lab-run" checked={run.id === chosen} onChange={() => onChoose(run.id)} />
@@ -97,6 +97,7 @@ export function RunsPanel({ runs, chosen, onChoose, onReseed }: RunsPanelProps):
                   className={styles.count}
                   data-tone={run.actions[at] ? ACTION_TONES[action] : "neutral"}
                 >
+                  <small>{capitalise(action)} </small>
                   {formatCount(run.actions[at])}
                 </td>
               ))}

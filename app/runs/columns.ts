@@ -36,6 +36,19 @@ export const COLUMNS: readonly Column[] = [
   { name: "Time", value: seconds, format: (value) => formatDuration(value && 1000 * value), unit: "s", width: 88 },
 ];
 
+const NARROWEST_NAME = 140;
+const FIRST_TO_GO = ["Time", "Tokens", "Risk", "Version", "Model", "Cost", "Incidents", "Outcome", "Verdict", "Steps"];
+
+/** As many of these columns as fit in `room` pixels. */
+export function fitting(columns: readonly Column[], room: number): readonly Column[] {
+  let kept = columns;
+  for (const next of FIRST_TO_GO) {
+    if (kept.reduce((total, { width = NARROWEST_NAME }) => total + width, 0) <= room) break;
+    kept = kept.filter(({ name }) => name !== next);
+  }
+  return kept;
+}
+
 export interface Sorting {
   column: Column | undefined;
   descending: boolean;

@@ -43,7 +43,7 @@ function Changes({ comparison }: { comparison: RunComparison }): ReactNode {
               {name}
             </th>
           ))}
-          <th className={styles.scale}>Lower · no change · higher</th>
+          <th className={`${styles.scale} wide-only`}>Lower · no change · higher</th>
         </tr>
       </thead>
       <tbody>
@@ -56,7 +56,7 @@ function Changes({ comparison }: { comparison: RunComparison }): ReactNode {
                 {cell}
               </td>
             ))}
-            <td>
+            <td className="wide-only">
               <IntervalBar measure={measure} change={comparison.changes[measure]!} />
             </td>
           </tr>

@@ -33,7 +33,7 @@ function StepCell({ step, outline }: { step: number; outline: StepOutline | unde
   return (
     <span className={styles.step}>
       <small>{step}</small>
-      <b>{outline.name}</b>
+      <b className={outline.label && "wide-only"}>{outline.name}</b>
       <code>{outline.label}</code>
       <Icon size={13} data-tone={tone} aria-label={word} />
     </span>
@@ -94,7 +94,7 @@ function Steps({ alignment, runs }: { alignment: Alignment; runs: JudgedRun[] })
         <button type="button" onClick={() => setChosen(Math.max(0, parting))}>
           {describeParting(alignment, parting)}
         </button>
-        <span className="quiet">Calls that both make are dimmed.</span>
+        <span className="quiet wide-only">Calls that both make are dimmed.</span>
       </p>
       <VirtualList
         view={view}

@@ -22,7 +22,7 @@ function Side({
       <Badge tone={share === 1 ? "good" : share === 0 ? "bad" : "neutral"}>
         {capitalise(describeShare(share, runs.length, decidedBy))}
       </Badge>
-      <span className={styles.facts}>{facts}</span>
+      <span className={`${styles.facts} wide-only`}>{facts}</span>
     </td>
   );
 }
@@ -71,8 +71,8 @@ export function PairsTable({ comparison: { pairs, decidedBy } }: { comparison: R
         <thead>
           <tr aria-rowindex={1}>
             <th>Task</th>
-            <th>First</th>
-            <th>Second</th>
+            <th className={styles.side}>First</th>
+            <th className={styles.side}>Second</th>
           </tr>
         </thead>
         <Rows count={lists[shown].length} height={ROW_HEIGHT} row={row} />

@@ -36,8 +36,8 @@ export function QueuePanel({ runs }: { runs: readonly Run[] }): ReactNode {
         <td>
           <RunLink run={run} />
         </td>
-        <td>{verdictOf(run).word}</td>
-        <td>{outcomeOf(run) ?? "–"}</td>
+        <td className="wide-only">{verdictOf(run).word}</td>
+        <td className="wide-only">{outcomeOf(run) ?? "–"}</td>
         <td data-numeric>{formatCount(run.steps)}</td>
         <td data-numeric>{formatPercent(peakOf(run))}</td>
       </tr>
@@ -68,21 +68,20 @@ export function QueuePanel({ runs }: { runs: readonly Run[] }): ReactNode {
       }
     >
       {error && <Notice tone="bad">{error}</Notice>}
-      <table
-        aria-label="Unmarked runs"
-        aria-rowcount={queue.length + 1}
-        className={styles.table}
-        style={{ minWidth: 600 }}
-      >
+      <table aria-label="Unmarked runs" aria-rowcount={queue.length + 1} className={styles.table}>
         <thead>
           <tr aria-rowindex={1}>
             <th>Run</th>
-            <th style={{ width: 130 }}>Verdict</th>
-            <th style={{ width: 80 }}>Outcome</th>
+            <th className="wide-only" style={{ width: 130 }}>
+              Verdict
+            </th>
+            <th className="wide-only" style={{ width: 80 }}>
+              Outcome
+            </th>
             <th data-numeric style={{ width: 60 }}>
               Steps
             </th>
-            <th data-numeric style={{ width: 180 }}>
+            <th data-numeric className={styles.chance}>
               Highest chance of trouble
             </th>
           </tr>

@@ -1,18 +1,18 @@
 import { ArrowDown, ArrowUp, ChevronDown, ChevronRight, Download } from "lucide-react";
-import { memo, type ReactNode, useDeferredValue, useMemo } from "react";
+import { memo, type ReactNode, useDeferredValue, useMemo, useRef } from "react";
 import { titleOf } from "../session/state.ts";
 import { reportProblems, whileBusy } from "../stores/activity.ts";
 import { setFields, useField, useQueryOf } from "../stores/fields.ts";
 import { sessionHref } from "../stores/place.ts";
 import { Badge, Button, download, formatCount, formatPercent, messageOf, Panel, plural } from "../ui/index.ts";
-import { COLUMNS, type Column, nameOf, sorted, sortingIn } from "./columns.ts";
+import { useWidth } from "../ui/use-width.ts";
+import { COLUMNS, type Column, fitting, nameOf, sorted, sortingIn } from "./columns.ts";
 import { FACET_NAMES, filtered, groupsOf, type Run } from "./facets.ts";
 import { FILTERS, Filters } from "./filters.tsx";
 import { Rows } from "./rows.tsx";
 import styles from "./runs.module.css";
 
 export const ROW_HEIGHT = 44;
-const NARROWEST_TITLE = 140;
 
 type Line = { run: Run; group: string | undefined } | { heading: string; members: readonly Run[] };
 
@@ -102,7 +102,10 @@ export function RunsTable({ runs }: { runs: readonly Run[] }): ReactNode {
   const filter = useDeferredValue(useQueryOf(FILTERS));
   const [sort, group, open] = [useField("sort"), useField("group"), useField("open")];
   const facet = FACET_NAMES.find((name) => name === group);
-  const columns = useMemo(() => COLUMNS.filter(({ value }) => runs.some((run) => value(run) !== undefined)), [runs]);
+  const filled = useMemo(() => COLUMNS.filter(({ value }) => runs.some((run) => value(run) !== undefined)), [runs]);
+  const frame = useRef<HTMLDivElement>(null);
+  const room = useWidth(frame);
+  const columns = useMemo(() => fitting(filled, room), [filled, room]);
   const matching = useMemo(() => sorted(filtered(runs, filter), sortingIn(sort)), [runs, filter, sort]);
   const groups = useMemo(() => facet && [...groupsOf(matching, facet)], [matching, facet]);
   const linesWith = (isOpen: (heading: string) => boolean): Line[] =>
@@ -114,7 +117,7 @@ export function RunsTable({ runs }: { runs: readonly Run[] }): ReactNode {
 
   const exportCsv = async (): Promise<void> => {
     const rows = linesWith(() => true).filter((line) => "run" in line);
-    download("runs.csv", await (await import("./csv.ts")).csvOf(rows, columns), "text/csv");
+    download("runs.csv", await (await import("./csv.ts")).csvOf(rows, filled), "text/csv");
   };
   const row = (index: number): ReactNode => {
     const line = lines[index]!;
@@ -159,13 +162,10 @@ export function RunsTable({ runs }: { runs: readonly Run[] }): ReactNode {
         </>
       }
     >
-      <Filters runs={runs} />
-      <table
-        aria-label="Runs"
-        aria-rowcount={lines.length + 1}
-        className={styles.table}
-        style={{ minWidth: columns.reduce((total, { width = NARROWEST_TITLE }) => total + width, 0) }}
-      >
+      <div ref={frame}>
+        <Filters runs={runs} />
+      </div>
+      <table aria-label="Runs" aria-rowcount={lines.length + 1} className={styles.table}>
         <Head columns={columns} />
         <Rows count={lines.length} height={ROW_HEIGHT} row={row} />
       </table>

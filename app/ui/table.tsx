@@ -1,7 +1,7 @@
 import type { ComponentProps, ReactNode } from "react";
 import styles from "./table.module.css";
 
-/** A plain table that scrolls sideways when narrow. Mark number cells with `data-numeric`. */
+/** A plain table that scrolls sideways if it must. Mark number cells with `data-numeric`. */
 export function Table({ label, ...rest }: ComponentProps<"table"> & { label: string }): ReactNode {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it

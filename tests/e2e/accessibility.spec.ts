@@ -1,6 +1,7 @@
 import {
   expect,
   expectAccessible,
+  expectToFit,
   openFiles,
   openSample,
   region,
@@ -8,15 +9,6 @@ import {
   test,
   traceFile,
 } from "./support/index.ts";
-
-/** Text that reaches past the window's edge, other than inside a table that scrolls sideways. */
-const overflowing = (page) =>
-  page.evaluate(() =>
-    [...document.querySelectorAll("main *, dialog *")]
-      .filter((element) => element.textContent && !element.closest("table, svg"))
-      .filter((element) => element.getBoundingClientRect().right > innerWidth + 1)
-      .map((element) => element.outerHTML.slice(0, 80)),
-  );
 
 for (const [colorScheme, width] of [
   ["light", 1280],
@@ -30,7 +22,7 @@ for (const [colorScheme, width] of [
       test.step(name, async () => {
         await expect(sign).toBeVisible();
         await expectAccessible(page);
-        await expect.poll(() => overflowing(page)).toEqual([]);
+        await expectToFit(page);
       });
     const visit = (name) => page.getByRole("navigation", { name: "Views" }).getByRole("link", { name }).click();
     const dialog = page.getByRole("dialog");

@@ -5,7 +5,17 @@ import { readEpisodes } from "../../src/training/labels.ts";
 import { CLEAN, folderOf, many, runOf } from "../runs/support.ts";
 import { driftwatch } from "../support/cli.ts";
 import { serve } from "../support/server.ts";
-import { analysed, expect, expectAccessible, openFiles, openSample, region, test, traceFile } from "./support/index.ts";
+import {
+  analysed,
+  expect,
+  expectAccessible,
+  expectToFit,
+  openFiles,
+  openSample,
+  region,
+  test,
+  traceFile,
+} from "./support/index.ts";
 
 const csvFile = (text) => ({ name: "results.csv", mimeType: "text/csv", buffer: Buffer.from(text) });
 const TASKS = 100;
@@ -106,6 +116,27 @@ test("two versions are compared, and a task opens where its runs part", async ({
   await page.goBack();
   await page.getByRole("button", { name: "Swap the two" }).click();
   await expect(region(page, "Comparison")).toContainText("The second is better");
+});
+
+test("on a phone every table fits, and the CSV still has every column", async ({ page }) => {
+  await page.setViewportSize({ width: 375, height: 800 });
+  await openRuns(page);
+  await expect(region(page, "All runs").getByRole("columnheader")).toHaveText(["Run", "Result", "Steps"]);
+  await expectToFit(page);
+  const saving = page.waitForEvent("download");
+  await page.getByRole("button", { name: "Export CSV" }).click();
+  expect(readFileSync(await (await saving).path(), "utf8")).toContain("Run,Outcome,Verdict,Result,Version,Steps");
+  for (const [tab, table] of [
+    ["Compare", "Changes"],
+    ["Mark", "Unmarked runs"],
+  ]) {
+    await page.getByRole("radio", { name: tab }).check();
+    await expect(page.getByRole("table", { name: table })).toBeVisible();
+    await expectToFit(page);
+  }
+  await page.getByRole("link", { name: "History" }).click();
+  await expect(region(page, "Trends")).toBeVisible();
+  await expectToFit(page);
 });
 
 test("marks leave the queue, and feed the Lab with no file", async ({ page }) => {

@@ -68,3 +68,13 @@ export async function expectAccessible(page) {
   const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
   expect(serious.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}`))).toEqual([]);
 }
+
+/** No text reaches past the window's edge. */
+export function expectToFit(page) {
+  const overflowing = () =>
+    [...document.querySelectorAll("main *, dialog *")]
+      .filter((element) => element.textContent && !element.closest("svg"))
+      .filter((element) => element.getBoundingClientRect().right > innerWidth + 1)
+      .map((element) => element.outerHTML.slice(0, 80));
+  return expect.poll(() => page.evaluate(overflowing)).toEqual([]);
+}
