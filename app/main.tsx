@@ -1,13 +1,13 @@
-import "./live/server.ts";
 import "./ui/base.css";
 import { createRoot } from "react-dom/client";
 import { ask } from "./engine/families.ts";
 import { pool } from "./engine/pool.ts";
 import { reopenKept } from "./files/open.ts";
+import { fetchSample } from "./files/sample.ts";
+import { hasServer } from "./live/server.ts";
 import { preloadSession, SessionView } from "./session/preload.ts";
 import { Shell } from "./shell/shell.tsx";
 import { useAppearance } from "./stores/settings.ts";
-import { connect } from "./wall/connect.ts";
 
 function applyTheme(): void {
   document.documentElement.dataset.theme = useAppearance.getState().theme;
@@ -16,8 +16,8 @@ applyTheme();
 useAppearance.subscribe(applyTheme);
 
 async function rehearse(): Promise<void> {
-  const sample = await (await fetch("samples/loop.jsonl")).blob();
-  await ask(undefined, (engine) => engine.rehearse(sample));
+  const { blob } = await fetchSample("loop");
+  await ask(undefined, (engine) => engine.rehearse(blob));
 }
 
 const signsOfUser = new AbortController();
@@ -35,5 +35,6 @@ for (const sign of ["pointermove", "dragenter", "keydown"])
   addEventListener(sign, preload, { signal: signsOfUser.signal });
 
 void reopenKept();
-connect();
+// A static host has no sessions to follow, so it loads none of that code.
+if (hasServer) void import("./live/served.ts").then(({ followServer }) => followServer());
 createRoot(document.getElementById("root")!).render(<Shell />);

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
-import type { Tone } from "../ui/index.ts";
+import { ACTIONS } from "../../src/policy/pomdp.ts";
+import { ACTION_TONES, capitalise, type Tone } from "../ui/index.ts";
 import styles from "./legend.module.css";
 
 export interface LegendItem {
@@ -8,6 +9,8 @@ export interface LegendItem {
   mark?: "area" | "line" | "dashed" | "dot" | undefined;
   value?: string | undefined;
 }
+
+export const ACTION_LEGEND = ACTIONS.map((action) => ({ label: capitalise(action), tone: ACTION_TONES[action] }));
 
 export function Legend({ items }: { items: readonly LegendItem[] }): ReactNode {
   return (

@@ -4,7 +4,7 @@ import { memo, type ReactNode } from "react";
 import type { Belief } from "../../src/monitor/assessment.ts";
 import { ACTIONS } from "../../src/policy/pomdp.ts";
 import { ACTION_TONES, capitalise, formatPercent, HEALTH_STATES } from "../ui/index.ts";
-import { Legend } from "./legend.tsx";
+import { ACTION_LEGEND, Legend } from "./legend.tsx";
 import { regionsOf, type ValuedBelief } from "./regions.ts";
 import styles from "./simplex.module.css";
 
@@ -81,13 +81,11 @@ interface SimplexProps {
   belief?: Belief | undefined;
 }
 
-const LEGEND = ACTIONS.map((action) => ({ label: capitalise(action), tone: ACTION_TONES[action] }));
-
 /** Every possible belief as a triangle, shaded by the action that the policy takes there. */
 export function Simplex({ policy, path = [], visited = path, belief }: SimplexProps): ReactNode {
   const points = path.map(project);
   const here = belief && project(belief);
-  const captions = HEALTH_STATES.map(({ name }, state) => (belief ? `${name} ${formatPercent(belief[state])}` : name));
+  const captions = HEALTH_STATES.map((name, state) => (belief ? `${name} ${formatPercent(belief[state])}` : name));
   return (
     <figure className={styles.figure}>
       <svg viewBox={VIEW_BOX} aria-hidden="true">
@@ -104,13 +102,13 @@ export function Simplex({ policy, path = [], visited = path, belief }: SimplexPr
             .join("")}
         />
         {here && <circle className={styles.here} cx={here[0]} cy={here[1]} r={5} />}
-        {HEALTH_STATES.map(({ name }, state) => (
+        {HEALTH_STATES.map((name, state) => (
           <text key={name} className={styles.caption} {...CAPTIONS[state]}>
             {name} {belief && <tspan>{formatPercent(belief[state])}</tspan>}
           </text>
         ))}
       </svg>
-      <Legend items={LEGEND} />
+      <Legend items={ACTION_LEGEND} />
     </figure>
   );
 }

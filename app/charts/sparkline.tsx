@@ -5,13 +5,11 @@ import type { Tone } from "../ui/index.ts";
 interface SparklineProps {
   /** From 0 to 1. */
   values: ArrayLike<number>;
-  tone?: Tone;
-  width?: number | string;
-  height?: number;
+  tone: Tone;
 }
 
 /** The shape of a series, too small for axes. It is decoration: say the state in words beside it. */
-export function Sparkline({ values, tone = "neutral", width = 72, height = 20 }: SparklineProps): ReactNode {
+export function Sparkline({ values, tone }: SparklineProps): ReactNode {
   const shape = area<number>(
     (_, index) => index,
     1,
@@ -22,8 +20,8 @@ export function Sparkline({ values, tone = "neutral", width = 72, height = 20 }:
     <svg
       aria-hidden="true"
       data-tone={tone}
-      width={width}
-      height={height}
+      width="100%"
+      height={26}
       viewBox={`0 0 ${Math.max(points.length - 1, 1)} 1`}
       preserveAspectRatio="none"
       overflow="visible"

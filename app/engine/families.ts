@@ -1,5 +1,6 @@
 import type { Settings } from "../../src/monitor/settings.ts";
 import type { Problem } from "../../src/session/family.ts";
+import { groupBy } from "../../src/trace/group-by.ts";
 import type { Input } from "../../workers/inputs.ts";
 import type { Update } from "../../workers/workspace.ts";
 import { reportProblems, useActivity, whileBusy } from "../stores/activity.ts";
@@ -153,6 +154,15 @@ export function isPartial(key: string): boolean {
 /** Asks the worker that has the session `key` open or, without one, any worker. */
 export function ask<T>(key: string | undefined, request: (engine: RemoteEngine) => Promise<T>): Promise<T> {
   return (bySession.get(key!)?.worker ?? pool()[0]!).ask(request);
+}
+
+/** Asks each worker about those of these sessions that it has open. */
+export function askEach<T>(
+  keys: readonly string[],
+  request: (engine: RemoteEngine, own: string[]) => Promise<T>,
+): Promise<T>[] {
+  const byWorker = groupBy(keys, (key) => familyOf(key)?.worker);
+  return [...byWorker.values()].map((own) => ask(own[0], (engine) => request(engine, own)));
 }
 
 let configuring: Promise<unknown> = Promise.resolve();

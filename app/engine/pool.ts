@@ -1,5 +1,6 @@
 import { type Remote, wrap } from "comlink";
 import type { Settings } from "../../src/monitor/settings.ts";
+import type { Area, AreaName } from "../../workers/areas.ts";
 import type { Engine } from "../../workers/engine.ts";
 import type { ReportMessage } from "../../workers/workspace.ts";
 import { useSettings } from "../stores/settings.ts";
@@ -75,9 +76,9 @@ const areas = new WeakMap<RemoteEngine, Map<string, Promise<unknown>>>();
  * The functions of `workers/queries/NAME.ts`, in the worker of `engine`.
  *
  * @example
- * (await area<typeof import("../../workers/queries/review.ts")>(engine, "review")).critiques(key)
+ * (await area(engine, "review")).transcript(key)
  */
-export function area<Queries>(engine: RemoteEngine, name: string): Promise<Remote<Queries>> {
+export function area<Name extends AreaName>(engine: RemoteEngine, name: Name): Promise<Remote<Area<Name>>> {
   if (!areas.has(engine)) areas.set(engine, new Map());
   const loaded = areas.get(engine)!;
   if (!loaded.has(name)) {
@@ -86,5 +87,5 @@ export function area<Queries>(engine: RemoteEngine, name: string): Promise<Remot
     loading.catch(() => dispatchEvent(new Event("vite:preloadError")));
     loaded.set(name, loading);
   }
-  return loaded.get(name) as Promise<Remote<Queries>>;
+  return loaded.get(name) as Promise<Remote<Area<Name>>>;
 }

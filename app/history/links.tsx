@@ -1,5 +1,6 @@
 import { createContext, type ReactNode } from "react";
 import type { SessionRow } from "../../src/runs/history/session-row.ts";
+import { titleOf } from "../session/state.ts";
 import { hrefWith, useFields } from "../stores/fields.ts";
 import { sessionHref } from "../stores/place.ts";
 import { type Behind, changesFor } from "./address.ts";
@@ -15,7 +16,7 @@ interface SessionLinkProps {
 }
 
 export function SessionLink({ session, step, children }: SessionLinkProps): ReactNode {
-  const name = session.title?.trim() || session.id;
+  const name = titleOf(session);
   return (
     <a href={sessionHref(session.key, step)} title={name}>
       {children ?? name}

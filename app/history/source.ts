@@ -1,4 +1,5 @@
 /** Where History comes from: the server's index, or the files that this page has open. */
+import type { Remote } from "comlink";
 import { useEffect, useRef, useState } from "react";
 import type { HistoryReport } from "../../src/runs/history/history.ts";
 import type { HistoryFilter, ListRequest, SessionPage } from "../../src/runs/history/listing.ts";
@@ -6,19 +7,18 @@ import type { OwnPrices } from "../../src/runs/history/own-prices.ts";
 import { type DealtWith, markOf, type RecurringProblem } from "../../src/runs/history/problems.ts";
 import type { SessionRecord } from "../../src/runs/history/record.ts";
 import { isScripted } from "../../src/session/session.ts";
-import { groupBy } from "../../src/trace/group-by.ts";
 import { asObject, tryParse } from "../../src/trace/json.ts";
 import { Recent } from "../../src/trace/recent.ts";
-import { ask, familyOf } from "../engine/families.ts";
+import type { Area } from "../../workers/areas.ts";
+import { ask, askEach } from "../engine/families.ts";
 import { area } from "../engine/pool.ts";
 import type { Answer } from "../engine/use-query.ts";
 import { serverFetch, serverPost } from "../live/server.ts";
 import { useLive } from "../live/store.ts";
-import { useSessions } from "../stores/sessions.ts";
+import { ownSessions, useSessions } from "../stores/sessions.ts";
 import { messageOf } from "../ui/index.ts";
 import { ownPrices } from "./own-prices.ts";
 
-type Queries = typeof import("../../workers/queries/history.ts");
 export type Origin = "server" | "files";
 
 const MARKS_KEY = "driftwatch-dealt-with";
@@ -27,9 +27,10 @@ const REFRESH_MS = 3000;
 const PAUSE_PER_COST = 10;
 
 /** The sessions that were opened from files. Samples are scripted, and are nobody's history. */
-export function openKeys({ opened, followed } = useSessions.getState()): string[] {
-  const own = [...opened.values()].filter(({ key }) => followed.get(key)?.following?.by !== "server");
-  return own.filter((session) => !isScripted(session)).map(({ key }) => key);
+export function openKeys(sessions = useSessions.getState()): string[] {
+  return ownSessions(sessions)
+    .filter((session) => !isScripted(session))
+    .map(({ key }) => key);
 }
 
 const localMarks = (): DealtWith =>
@@ -51,19 +52,14 @@ async function fromServer<Data>(path: string, asked: object): Promise<Data> {
   return (await serverFetch(`${path}?${new URLSearchParams(fields)}`)).json();
 }
 
-type InWorker<Data> = (
-  queries: Awaited<ReturnType<typeof area<Queries>>>,
-  all: SessionRecord[],
-  own: OwnPrices,
-) => Promise<Data>;
+type InWorker<Data> = (queries: Remote<Area<"history">>, all: SessionRecord[], own: OwnPrices) => Promise<Data>;
 
 async function fromFiles<Data>(work: InWorker<Data>): Promise<Data> {
-  const byWorker = [...groupBy(openKeys(), (key) => familyOf(key)?.worker).values()];
   const records = await Promise.all(
-    byWorker.map((keys) => ask(keys[0], async (engine) => (await area<Queries>(engine, "history")).records(keys))),
+    askEach(openKeys(), async (engine, keys) => (await area(engine, "history")).records(keys)),
   );
   const own = await ownPrices();
-  return ask(undefined, async (engine) => work(await area<Queries>(engine, "history"), records.flat(), own));
+  return ask(undefined, async (engine) => work(await area(engine, "history"), records.flat(), own));
 }
 
 /** Coming back from a session shows these at once, until the fresh answer is there. */

@@ -1,7 +1,7 @@
 import { CircleCheck, Repeat2, TrendingDown, Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
-import type { NamedFile } from "../files/dropped.ts";
 import { openFiles } from "../files/open.ts";
+import { fetchSample } from "../files/sample.ts";
 import styles from "./samples.module.css";
 
 const SAMPLES = [
@@ -16,13 +16,6 @@ const SAMPLES = [
   { name: "Recovery", tone: "warn", icon: Undo2, about: "Guesses for a while, then finds the cause and finishes." },
 ] as const;
 
-async function fetchSample(name: string): Promise<NamedFile[]> {
-  const path = `samples/${name.toLowerCase()}.jsonl`;
-  const response = await fetch(path);
-  if (!response.ok) throw new Error(`${path} could not be fetched (the host answered ${response.status}).`);
-  return [{ name: path, blob: await response.blob() }];
-}
-
 export function Samples(): ReactNode {
   return (
     <div className={styles.samples}>
@@ -32,7 +25,11 @@ export function Samples(): ReactNode {
       <ul>
         {SAMPLES.map(({ name, tone, icon: Icon, about }) => (
           <li key={name}>
-            <button type="button" data-tone={tone} onClick={() => openFiles(fetchSample(name))}>
+            <button
+              type="button"
+              data-tone={tone}
+              onClick={() => openFiles(Promise.all([fetchSample(name.toLowerCase())]))}
+            >
               <Icon />
               <strong>{name}</strong>
               <span>{about}</span>

@@ -5,6 +5,7 @@ import { upgradeModel } from "../../src/health/upgrade-model.ts";
 import type { PatternRun } from "../../workers/queries/lab.ts";
 import { Simplex } from "../charts/simplex.tsx";
 import { changeSettings, familyOf } from "../engine/families.ts";
+import { area } from "../engine/pool.ts";
 import { useEngine, useQuery } from "../engine/use-query.ts";
 import { openFiles } from "../files/open.ts";
 import { titleOf } from "../session/state.ts";
@@ -16,7 +17,6 @@ import { BudgetPanel } from "./budget-panel.tsx";
 import { CostsPanel } from "./costs-panel.tsx";
 import styles from "./lab.module.css";
 import { PlannersPanel } from "./planners-panel.tsx";
-import { lab } from "./queries.ts";
 import { type LabRun, RunsPanel } from "./runs-panel.tsx";
 import { TrainingPanel } from "./training-panel.tsx";
 
@@ -30,9 +30,9 @@ export default function LabView(): ReactNode {
   const session = useSession();
   const [seed, setSeed] = useState(1);
   const [choice, setChoice] = useState<string>();
-  const policy = useEngine(async (engine) => (await lab(engine)).policy(settings), [settings]);
-  const patterns = useEngine(async (engine) => (await lab(engine)).patterns(settings, seed), [settings, seed]);
-  const outline = useQuery(async (engine, key) => (await lab(engine)).outline(key), []).data;
+  const policy = useEngine(async (engine) => (await area(engine, "lab")).policy(settings), [settings]);
+  const patterns = useEngine(async (engine) => (await area(engine, "lab")).patterns(settings, seed), [settings, seed]);
+  const outline = useQuery(async (engine, key) => (await area(engine, "lab")).outline(key), []).data;
 
   const runs: LabRun[] = (patterns.data ?? []).map((run) => ({ ...run, open: () => void openPattern(run) }));
   if (session && outline) {

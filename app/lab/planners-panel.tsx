@@ -5,6 +5,7 @@ import type { Belief } from "../../src/monitor/assessment.ts";
 import type { Checkpoint } from "../../src/policy/convergence.ts";
 import { ACTIONS } from "../../src/policy/pomdp.ts";
 import { Legend } from "../charts/legend.tsx";
+import { area } from "../engine/pool.ts";
 import { useEngine } from "../engine/use-query.ts";
 import { useSettings } from "../stores/settings.ts";
 import {
@@ -20,7 +21,6 @@ import {
 } from "../ui/index.ts";
 import { useSettled } from "../ui/use-settled.ts";
 import styles from "./lab.module.css";
-import { lab } from "./queries.ts";
 import { Slider } from "./slider.tsx";
 
 interface Convergence {
@@ -117,7 +117,7 @@ export function PlannersPanel(): ReactNode {
   const settings = useSettled(useSettings());
   const belief: Belief = [(100 - degraded - broken) / 100, degraded / 100, broken / 100];
   const { data, error } = useEngine(
-    async (engine) => (await lab(engine)).convergence(settings, belief, seed),
+    async (engine) => (await area(engine, "lab")).convergence(settings, belief, seed),
     [settings, degraded, broken, seed],
   );
   return (

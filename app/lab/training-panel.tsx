@@ -1,11 +1,11 @@
 import { Check, Download, Paperclip, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { runsNeeded } from "../../src/health/calibration.ts";
+import { isScripted } from "../../src/session/session.ts";
 import type { Trained } from "../../workers/training.ts";
 import { changeSettings, type OpenFamily, openFamilies } from "../engine/families.ts";
 import { loadLabels } from "../runs/labels.ts";
 import { useTables } from "../runs/tables.ts";
-import { isScripted } from "../session/state.ts";
 import { useLasting } from "../stores/lasting.ts";
 import { useSessions } from "../stores/sessions.ts";
 import { useSettings } from "../stores/settings.ts";

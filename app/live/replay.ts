@@ -1,4 +1,5 @@
 import { familyGrew } from "../engine/families.ts";
+import { fetchSample } from "../files/sample.ts";
 import { reportProblems } from "../stores/activity.ts";
 import { messageOf } from "../ui/index.ts";
 import { closeLocal, openLocal } from "./local.ts";
@@ -14,9 +15,8 @@ const nameOf = (sample: string): string => `replay/${sample}.jsonl`;
 let playing = new AbortController();
 
 async function play(sample: string, pace: number, signal: AbortSignal): Promise<void> {
-  const response = await fetch(`samples/${sample}.jsonl`);
-  if (!response.ok) throw new Error(`the host answered ${response.status}`);
-  const lines = (await response.text()).split(/(?<=\n)/);
+  const { blob } = await fetchSample(sample);
+  const lines = (await blob.text()).split(/(?<=\n)/);
   const name = nameOf(sample);
   for (let count = OPENING_LINES; count <= lines.length && !signal.aborted; count++) {
     // A sample is small, so it is simply analysed again with each line.

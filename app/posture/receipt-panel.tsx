@@ -1,16 +1,16 @@
 import { ReceiptText } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { ask } from "../engine/families.ts";
+import { area } from "../engine/pool.ts";
 import { useSession } from "../stores/sessions.ts";
 import { Button, download, messageOf, Notice, Panel } from "../ui/index.ts";
-import { postureQueries } from "./queries.ts";
 
 export function ReceiptPanel(): ReactNode {
   const { key, id, steps } = useSession()!;
   const [error, setError] = useState<string>();
   async function save(): Promise<void> {
     try {
-      const text = await ask(key, async (engine) => (await postureQueries(engine)).receipt(key));
+      const text = await ask(key, async (engine) => (await area(engine, "posture")).receipt(key));
       download(`${id}.receipt.json`, text, "application/json");
       setError(undefined);
     } catch (cause) {

@@ -1,16 +1,16 @@
 import { type ReactNode, useState } from "react";
 import { ask, changeSettings } from "../engine/families.ts";
+import { area } from "../engine/pool.ts";
 import { Setting } from "../shell/setting.tsx";
 import { useSettings } from "../stores/settings.ts";
 import { Button, FileButton, messageOf, Notice, plural, Row } from "../ui/index.ts";
-import { postureQueries } from "./queries.ts";
 
 export default function RulesSetting(): ReactNode {
   const { rules } = useSettings();
   const [error, setError] = useState<string>();
   async function use(file?: File): Promise<void> {
     try {
-      const loaded = file && (await ask(undefined, async (engine) => (await postureQueries(engine)).readRules(file)));
+      const loaded = file && (await ask(undefined, async (engine) => (await area(engine, "posture")).readRules(file)));
       setError(undefined);
       await changeSettings({ rules: loaded });
     } catch (cause) {

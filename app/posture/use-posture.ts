@@ -1,10 +1,10 @@
 import type { PostureBucket, PostureHistory } from "../../src/session/queries/posture.ts";
 import type { StepRange } from "../charts/scrubber.tsx";
+import { area } from "../engine/pool.ts";
 import { type Answer, useQuery } from "../engine/use-query.ts";
 import { useChartRange, useViewing } from "../session/viewing.ts";
 import { useCursor } from "../stores/sessions.ts";
 import type { Tone } from "../ui/index.ts";
-import { postureQueries } from "./queries.ts";
 
 const BUCKETS = 240;
 
@@ -12,7 +12,7 @@ const BUCKETS = 240;
 export function usePostureHistory(): Answer<PostureHistory | undefined> {
   const step = useCursor();
   const agent = useViewing((viewing) => viewing.agent);
-  return useQuery(async (engine, key) => (await postureQueries(engine)).history(key, step, agent), [step, agent]);
+  return useQuery(async (engine, key) => (await area(engine, "posture")).history(key, step, agent), [step, agent]);
 }
 
 export function usePostureSeries(): { points: PostureBucket[]; range: StepRange } | undefined {
@@ -20,7 +20,7 @@ export function usePostureSeries(): { points: PostureBucket[]; range: StepRange 
   const agent = useViewing((viewing) => viewing.agent);
   return useQuery(
     async (engine, key) => ({
-      points: await (await postureQueries(engine)).series(key, { ...range, agent, buckets: BUCKETS }),
+      points: await (await area(engine, "posture")).series(key, { ...range, agent, buckets: BUCKETS }),
       range,
     }),
     [range, agent],

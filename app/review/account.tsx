@@ -10,7 +10,6 @@ import { useQuery } from "../engine/use-query.ts";
 import { Diff } from "../session/steps/diff.tsx";
 import { capitalise, formatCount, Prose, type Tone } from "../ui/index.ts";
 import styles from "./account.module.css";
-import type { ReviewQueries } from "./model-review.tsx";
 
 type Mark = Exclude<Tone, "info">;
 
@@ -162,14 +161,12 @@ function FileLine({ file }: { file: Account["files"][number] }): ReactNode {
   const [open, setOpen] = useState(false);
   // Counting reads the edits again, so it is done only for the rows on screen, once the session has loaded.
   const { data: lines } = useQuery(
-    async (engine, key) =>
-      isPartial(key) ? undefined : (await area<ReviewQueries>(engine, "review")).lines(key, file),
+    async (engine, key) => (isPartial(key) ? undefined : (await area(engine, "review")).lines(key, file)),
     [steps.length],
   );
-  const { data } = useQuery(
-    open && (async (engine, key) => (await area<ReviewQueries>(engine, "review")).diff(key, file)),
-    [steps.length],
-  );
+  const { data } = useQuery(open && (async (engine, key) => (await area(engine, "review")).diff(key, file)), [
+    steps.length,
+  ]);
   const folder = path.slice(0, path.lastIndexOf("/") + 1);
   return (
     <li className={styles.file}>

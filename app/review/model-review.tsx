@@ -11,8 +11,6 @@ import { CritiqueBody } from "./critique-card.tsx";
 import styles from "./review.module.css";
 import { useReviewer } from "./use-reviewer.ts";
 
-export type ReviewQueries = typeof import("../../workers/queries/review.ts");
-
 interface Opinion {
   /** How many steps the session had when it was sent. */
   steps: number;
@@ -49,7 +47,7 @@ export function ModelReview({ session: key, steps }: { session: string; steps: n
   const record = (outcome: Omit<Opinion, "steps">): void => useOpinions.setState({ [key]: { steps, ...outcome } });
   const fail = (error: unknown): void => record({ error: messageOf(error) });
   const preview = (): Promise<void> =>
-    ask(key, async (engine) => (await area<ReviewQueries>(engine, "review")).transcript(key)).then(setTranscript, fail);
+    ask(key, async (engine) => (await area(engine, "review")).transcript(key)).then(setTranscript, fail);
   const send = (): void => {
     setTranscript(undefined);
     record({});

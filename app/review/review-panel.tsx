@@ -10,17 +10,14 @@ import { hrefOf, usePlace } from "../stores/place.ts";
 import { useSession } from "../stores/sessions.ts";
 import { Badge, Button, CopyButton, Notice, Panel } from "../ui/index.ts";
 import { AccountView } from "./account.tsx";
-import { ModelCritiques, ModelReview, type ReviewQueries } from "./model-review.tsx";
+import { ModelCritiques, ModelReview } from "./model-review.tsx";
 import { OutcomeBadge, Stages } from "./stages.tsx";
 
 export default function ReviewPanel(): ReactNode {
   const session = useSession();
   const chosen = useViewing((viewing) => viewing.turn);
   const turn = chosen?.account;
-  const { data, error } = useQuery(
-    async (engine, key) => (await area<ReviewQueries>(engine, "review")).review(key, turn),
-    [turn],
-  );
+  const { data, error } = useQuery(async (engine, key) => (await area(engine, "review")).review(key, turn), [turn]);
   if (!session) return null;
 
   if (data?.run) {
@@ -49,7 +46,7 @@ export default function ReviewPanel(): ReactNode {
   }
   const { key, steps } = session;
   const markdown = (): Promise<string> =>
-    ask(key, async (engine) => (await area<ReviewQueries>(engine, "review")).markdown(key, turn));
+    ask(key, async (engine) => (await area(engine, "review")).markdown(key, turn));
   const isTalk = chosen !== undefined && turn === undefined;
   const actions = (
     <>

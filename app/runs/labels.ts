@@ -4,7 +4,6 @@ import type { Kind } from "../../src/health/scorer.ts";
 import { asRunLabel, type EpisodeSteps, type MarkedEpisode, type RunLabel } from "../../src/runs/labels.ts";
 import type { SessionSummary } from "../../src/session/session.ts";
 import { tryParse } from "../../src/trace/json.ts";
-import type * as queries from "../../workers/queries/runs.ts";
 import { ask } from "../engine/families.ts";
 import { area } from "../engine/pool.ts";
 import { fetchOnce, hasServer, serverPost } from "../live/server.ts";
@@ -46,9 +45,7 @@ async function update(
 /** It replaces an episode that starts at the same step. */
 export async function markEpisode(session: SessionSummary, kind: Kind, stretch: EpisodeSteps): Promise<void> {
   const { key } = session;
-  const episode = await ask(key, async (engine) =>
-    (await area<typeof queries>(engine, "runs")).episode(key, kind, stretch),
-  );
+  const episode = await ask(key, async (engine) => (await area(engine, "runs")).episode(key, kind, stretch));
   await update(session, (before = []) =>
     [...before.filter(({ from }) => from !== episode.from), episode].sort((a, b) => a.from - b.from),
   );

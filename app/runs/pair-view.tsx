@@ -3,7 +3,6 @@ import { type KeyboardEvent, type ReactNode, useEffect, useState } from "react";
 import type { StepOutline } from "../../src/runs/align.ts";
 import type { JudgedRun } from "../../src/runs/batch.ts";
 import { shiftOf, type TaskPair } from "../../src/runs/compare.ts";
-import type * as queries from "../../workers/queries/detail.ts";
 import { ask } from "../engine/families.ts";
 import { area } from "../engine/pool.ts";
 import { useEngine } from "../engine/use-query.ts";
@@ -43,7 +42,7 @@ function StepCell({ step, outline }: { step: number; outline: StepOutline | unde
 function StepText({ run, step }: { run: JudgedRun; step: number }): ReactNode {
   const { key } = run;
   const { data, error } = useEngine(
-    async () => step > 0 && ask(key, async (engine) => (await area<typeof queries>(engine, "detail")).step(key, step)),
+    async () => step > 0 && ask(key, async (engine) => (await area(engine, "detail")).step(key, step)),
     [key, step],
   );
   return (

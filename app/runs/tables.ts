@@ -1,7 +1,6 @@
 import { del, set, values } from "idb-keyval";
 import { create } from "zustand";
 import { folderOf, type OutcomeTable } from "../../src/runs/outcomes.ts";
-import type * as queries from "../../workers/queries/runs.ts";
 import { ask } from "../engine/families.ts";
 import { area } from "../engine/pool.ts";
 import type { NamedFile } from "../files/dropped.ts";
@@ -23,9 +22,7 @@ export async function addTables(files: readonly NamedFile[]): Promise<void> {
   await tablesRestored;
   for (const { name, blob } of files) {
     try {
-      const table = await ask(undefined, async (engine) =>
-        (await area<typeof queries>(engine, "runs")).readTable(name, blob),
-      );
+      const table = await ask(undefined, async (engine) => (await area(engine, "runs")).readTable(name, blob));
       useTables.setState({ tables: [...without(name), table] });
       await set(name, table, tableStore).catch(warnOfStorage);
     } catch (error) {

@@ -1,7 +1,6 @@
 import { useEffect } from "react";
 import type { AlignedRow, StepOutline } from "../../src/runs/align.ts";
 import type { SessionSummary } from "../../src/session/session.ts";
-import type * as queries from "../../workers/queries/runs.ts";
 import { ask, closeFamily, familyOf, openFamily, publishNow } from "../engine/families.ts";
 import { area } from "../engine/pool.ts";
 import { type Answer, useEngine } from "../engine/use-query.ts";
@@ -31,7 +30,7 @@ function useOpened({ key, following }: SessionSummary): SessionSummary | undefin
 }
 
 const outlineOf = ({ key }: SessionSummary): Promise<StepOutline[]> =>
-  ask(key, async (engine) => (await area<typeof queries>(engine, "runs")).outline(key));
+  ask(key, async (engine) => (await area(engine, "runs")).outline(key));
 
 /** The two runs may be open in different workers, so their outlines are fetched first. */
 export function useAlignment(firstRun: SessionSummary, secondRun: SessionSummary): Answer<Alignment | undefined> {
@@ -40,7 +39,7 @@ export function useAlignment(firstRun: SessionSummary, secondRun: SessionSummary
     async (engine): Promise<Alignment | undefined> => {
       if (!first || !second) return undefined;
       const outlines = await Promise.all([outlineOf(first), outlineOf(second)]);
-      const rows = await (await area<typeof queries>(engine, "runs")).alignSteps(...outlines);
+      const rows = await (await area(engine, "runs")).alignSteps(...outlines);
       return { keys: [first.key, second.key], outlines, rows };
     },
     [first, second],

@@ -8,14 +8,12 @@ import {
 } from "../../src/live/search.ts";
 import { parseQuery } from "../../src/live/search-query.ts";
 import type { SessionSummary } from "../../src/session/session.ts";
-import { groupBy } from "../../src/trace/group-by.ts";
-import type * as queries from "../../workers/queries/search.ts";
-import { ask, familyOf } from "../engine/families.ts";
+import { askEach } from "../engine/families.ts";
 import { area } from "../engine/pool.ts";
 import { serverFetch } from "../live/server.ts";
 import { useLive } from "../live/store.ts";
 import { useActivity } from "../stores/activity.ts";
-import { useSessions } from "../stores/sessions.ts";
+import { ownSessions, useSessions } from "../stores/sessions.ts";
 import { messageOf } from "../ui/index.ts";
 
 /** Typing rests this long before a search is sent. */
@@ -41,14 +39,10 @@ async function onServer(q: string, { sessions, hitsPerSession }: SearchLimits): 
 async function searchAll(text: string, limits: SearchLimits): Promise<SearchAnswer> {
   const query = parseQuery(text, Date.now());
   sessionFilter(query);
-  const { opened, followed } = useSessions.getState();
-  const own = [...opened.keys()].filter((key) => followed.get(key)?.following?.by !== "server");
-  const byWorker = groupBy(own, (key) => familyOf(key)?.worker).values();
+  const own = ownSessions().map(({ key }) => key);
   const answers = await Promise.all([
     ...(useLive.getState().connection === "open" ? [onServer(text, limits)] : []),
-    ...[...byWorker].map((keys) =>
-      ask(keys[0], async (engine) => (await area<typeof queries>(engine, "search")).search(keys, query, limits)),
-    ),
+    ...askEach(own, async (engine, keys) => (await area(engine, "search")).search(keys, query, limits)),
   ]);
   const open = new Map(useSessions.getState().list.map((session) => [session.key, session]));
   const found = answers.flatMap((answer): SearchAnswer["found"] =>
@@ -75,13 +69,8 @@ export function useSearchedCount(): number {
     ({ list, followed }) => list.filter(({ key }) => followed.get(key)?.following?.by !== "server").length,
   );
   const served = useSessions(({ list }) => list.length) - own;
-  return (
-    own +
-    Math.max(
-      served,
-      useLive((live) => live.stored),
-    )
-  );
+  const stored = useLive((live) => live.stored);
+  return own + Math.max(served, stored);
 }
 
 /** The answer to the latest query. The one before stays until it comes, so nothing flickers. */

@@ -12,7 +12,6 @@ import type { SessionSummary } from "../../src/session/session.ts";
 import { type Verdict, verdictOf } from "../../src/session/verdict.ts";
 import type { Tone } from "../ui/index.ts";
 
-export { isScripted } from "../../src/session/session.ts";
 export { INCIDENT_WORDS, incidentTone } from "../../src/session/verdict.ts";
 
 export const ACTION_ICONS: Record<Action, LucideIcon> = {
@@ -45,7 +44,7 @@ export function stateOf(session: SessionSummary): SessionState {
   return { ...verdict, icon: waiting ? CirclePause : TONE_ICONS[verdict.tone] };
 }
 
-export function titleOf({ title, id }: SessionSummary): string {
+export function titleOf({ title, id }: { title?: string | null | undefined; id: string }): string {
   return title?.trim() || id;
 }
 

@@ -20,8 +20,6 @@ import {
 import styles from "./export-dialog.module.css";
 import { HtmlPreview, TextPreview } from "./preview.tsx";
 
-type Queries = typeof import("../../workers/queries/share.ts");
-
 const FORMATS = [
   { value: "html", label: "HTML", about: "One page that opens anywhere, with no script. Long texts are shortened." },
   { value: "md", label: "Markdown", about: "For an issue or a chat. Long texts are shortened." },
@@ -40,13 +38,13 @@ function usePrepared(
   const [answer, setAnswer] = useState<{ asked: string; prepared?: Prepared; error?: string }>();
   useEffect(() => {
     let wanted = true;
-    ask(key, async (engine) => (await area<Queries>(engine, "share")).prepare(key, { format, mask, incident })).then(
+    ask(key, async (engine) => (await area(engine, "share")).prepare(key, { format, mask, incident })).then(
       (prepared) => wanted && setAnswer({ asked, prepared }),
       (error: unknown) => wanted && setAnswer({ asked, error: messageOf(error) }),
     );
     return () => {
       wanted = false;
-      void ask(key, async (engine) => (await area<Queries>(engine, "share")).cancel());
+      void ask(key, async (engine) => (await area(engine, "share")).cancel());
     };
   }, [key, asked, format, mask, incident]);
   // An answer to other options could be unmasked, so it is neither shown nor saved.

@@ -1,4 +1,3 @@
-import type * as queries from "../../workers/queries/mask.ts";
 import { ask, familyOf, isPartial } from "../engine/families.ts";
 import { area } from "../engine/pool.ts";
 import { hasServer, serverPost } from "../live/server.ts";
@@ -13,5 +12,5 @@ export async function masked(key: string, texts: string[]): Promise<string[]> {
   ) {
     return (await serverPost("/api/mask", { key, texts })).json();
   }
-  return ask(key, async (engine) => (await area<typeof queries>(engine, "mask")).mask(key, texts));
+  return ask(key, async (engine) => (await area(engine, "mask")).mask(key, texts));
 }

@@ -30,6 +30,11 @@ export function listSessions(origin: "opened" | "followed", sessions: readonly S
   });
 }
 
+/** The sessions that are open from files, as against those that the server has. */
+export function ownSessions({ opened, followed } = useSessions.getState()): SessionSummary[] {
+  return [...opened.values()].filter(({ key }) => followed.get(key)?.following?.by !== "server");
+}
+
 /** The session on screen, once it is open. A new object each time it grows or is judged anew. */
 export function useSession(): SessionSummary | undefined {
   const key = usePlace((place) => place.session);

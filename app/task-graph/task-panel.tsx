@@ -12,8 +12,6 @@ import { TaskActions } from "./task-actions.tsx";
 import styles from "./task-graph-panel.module.css";
 import { useCompanions } from "./use-companions.ts";
 
-type Queries = typeof import("../../workers/queries/task.ts");
-
 const STATUSES: Record<TaskView["status"], [string, Tone]> = {
   planning: ["Planning", "neutral"],
   running: ["Running", "neutral"],
@@ -57,13 +55,10 @@ function Plans({ view: { plans } }: { view: TaskView }): ReactNode {
 export default function TaskPanel({ session }: { session: SessionSummary }): ReactNode {
   const step = useCursor();
   const followed = useSessions(({ followed }) => followed.has(session.key));
-  const described = useQuery(
-    async (engine, key) => (await area<Queries>(engine, "task")).describesItself(key),
-    [],
-  ).data;
+  const described = useQuery(async (engine, key) => (await area(engine, "task")).describesItself(key), []).data;
   const { files, error: unread } = useCompanions(session, described === false);
   const { data, error } = useQuery(
-    async (engine, key) => (await area<Queries>(engine, "task")).task(key, step, files),
+    async (engine, key) => (await area(engine, "task")).task(key, step, files),
     [step, files],
   );
   const view = useDeferredValue(data);

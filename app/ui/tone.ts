@@ -11,8 +11,4 @@ export const ACTION_TONES: Record<Action, Tone> = {
 };
 
 /** The hidden states, in the order of a belief. */
-export const HEALTH_STATES = [
-  { name: "Healthy", tone: "good" },
-  { name: "Degraded", tone: "warn" },
-  { name: "Broken", tone: "bad" },
-] as const;
+export const HEALTH_STATES = ["Healthy", "Degraded", "Broken"];

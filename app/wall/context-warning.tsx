@@ -5,14 +5,12 @@ import { useEngine } from "../engine/use-query.ts";
 import { ownPrices } from "../history/own-prices.ts";
 import { Badge, formatPercent } from "../ui/index.ts";
 
-type Queries = typeof import("../../workers/queries/usage.ts");
-
 /** Agents compact from a little above this share of the window. */
 const NEARLY_FULL = 0.8;
 
 export function ContextWarning({ context }: { context: ContextUse }): ReactNode {
   const { data: window } = useEngine(
-    async (engine) => (await area<Queries>(engine, "usage")).windowOf(context, await ownPrices()),
+    async (engine) => (await area(engine, "usage")).windowOf(context, await ownPrices()),
     [context.model, context.window, context.peak, context.compactedAt],
   );
   if (!window || context.used < NEARLY_FULL * window) return null;

@@ -41,7 +41,7 @@ export const SessionCard = memo(function SessionCard({ session, state, reason, q
           {word}
         </Badge>
         {fault && !isFault && <Badge tone={fault.tone}>{fault.word}</Badge>}
-        {state !== "finished" && context && <ContextWarning context={context} />}
+        {!finished && context && <ContextWarning context={context} />}
         {by === "replay" && <Badge>Replay</Badge>}
         <span className={styles.project} title={session.cwd ?? session.file}>
           {[projectOf(session), version, machineOf(session)].filter(Boolean).join(" · ")}
@@ -57,7 +57,7 @@ export const SessionCard = memo(function SessionCard({ session, state, reason, q
         </p>
       )}
       <div className={styles.health}>
-        <Sparkline values={session.sparkline} tone={state === "stuck" ? tone : "neutral"} width="100%" height={26} />
+        <Sparkline values={session.sparkline} tone={state === "stuck" ? tone : "neutral"} />
       </div>
       <p className={styles.step}>
         {current ? (

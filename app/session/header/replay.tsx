@@ -1,20 +1,18 @@
 import { ArrowDownToLine, Pause, Play, SkipBack, SkipForward, ZoomOut } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { standingOf } from "../../../src/live/state.ts";
-import { ACTIONS } from "../../../src/policy/pomdp.ts";
 import type { SessionSummary } from "../../../src/session/session.ts";
-import { Legend } from "../../charts/legend.tsx";
+import { ACTION_LEGEND, Legend } from "../../charts/legend.tsx";
 import { judgedAt, useLive } from "../../live/store.ts";
 import { useKeys } from "../../shell/keys.ts";
 import { setStep, usePlace } from "../../stores/place.ts";
 import { currentCursor, currentSession, useCursor } from "../../stores/sessions.ts";
-import { ACTION_TONES, Button, capitalise, formatCount } from "../../ui/index.ts";
+import { Button, formatCount } from "../../ui/index.ts";
 import { useViewing } from "../viewing.ts";
 import styles from "./replay.module.css";
 
 const SPEEDS = [1, 4, 16, 64];
 const STEPS_A_SECOND = 2;
-const LEGEND = ACTIONS.map((action) => ({ label: capitalise(action), tone: ACTION_TONES[action] }));
 
 /** Advances the cursor on animation frames until the last step. Returns a function that stops it. */
 function play(speed: number, onEnd: () => void): () => void {
@@ -120,7 +118,7 @@ export function Replay({ session: { key, steps, incidents } }: { session: Sessio
       )}
       <div className={styles.key}>
         <span>Taller is less healthy</span>
-        <Legend items={LEGEND} />
+        <Legend items={ACTION_LEGEND} />
       </div>
     </div>
   );

@@ -12,8 +12,6 @@ import { useSeries } from "../viewing.ts";
 import { ContextUseChart } from "./context-use.tsx";
 import styles from "./usage-panel.module.css";
 
-type Queries = typeof import("../../../workers/queries/usage.ts");
-
 const POINTS = 160;
 const SUB_AGENTS_SHOWN = 5;
 
@@ -39,7 +37,7 @@ export default function UsagePanel(): ReactNode {
   const [chosen, setChosen] = useState<Measure | "context">("context");
   const { data, error } = useQuery(
     (tokens !== undefined || cost !== undefined) &&
-      (async (engine, key) => (await area<Queries>(engine, "usage")).usage(key, await ownPrices())),
+      (async (engine, key) => (await area(engine, "usage")).usage(key, await ownPrices())),
     [],
   );
   const measures = (Object.keys(MEASURES) as Measure[]).filter((name) =>

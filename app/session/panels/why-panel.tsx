@@ -59,7 +59,7 @@ function useSecondOpinions(now: Explanation | undefined): { other?: number[]; hi
         return {
           step,
           other,
-          hindsight: `${HEALTH_STATES[past.state]!.name}, ${formatPercent(past.belief[past.state])}`,
+          hindsight: `${HEALTH_STATES[past.state]}, ${formatPercent(past.belief[past.state])}`,
         };
       }),
     [rested, rival, busy],

@@ -2,7 +2,6 @@ import { Download, Maximize2 } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useLayoutEffect, useRef, useState } from "react";
 import type { StepDetail } from "../../../src/session/queries/detail.ts";
 import type { SessionSummary } from "../../../src/session/session.ts";
-import type * as queries from "../../../workers/queries/detail.ts";
 import { StepLink } from "../../charts/step-link.tsx";
 import { ask } from "../../engine/families.ts";
 import { area } from "../../engine/pool.ts";
@@ -19,7 +18,7 @@ import { relativeTo, signOf } from "./status.ts";
 const PACE_MS = 130;
 
 async function saveWhole(key: string, step: number): Promise<void> {
-  const whole = await ask(key, async (engine) => (await area<typeof queries>(engine, "detail")).wholeStep(key, step));
+  const whole = await ask(key, async (engine) => (await area(engine, "detail")).wholeStep(key, step));
   download(`step-${step}.txt`, whole);
 }
 
@@ -140,7 +139,7 @@ export function Detail({ session, agents }: { session: SessionSummary; agents: s
   const { data, error } = useQuery(
     (step > 0 || note !== undefined) &&
       (async (engine, key) => {
-        const read = await area<typeof queries>(engine, "detail");
+        const read = await area(engine, "detail");
         if (!note) return read.step(key, step);
         const reply = note.reply === undefined ? undefined : await read.note(key, note.reply);
         return { ...note, text: await read.note(key, note.index), reply };

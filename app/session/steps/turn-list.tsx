@@ -14,8 +14,6 @@ import { useViewing } from "../viewing.ts";
 import { withoutMarks } from "./markdown.ts";
 import styles from "./turn-list.module.css";
 
-type Queries = typeof import("../../../workers/queries/turns.ts");
-
 const ROW_HEIGHT = 46;
 /** Rows are fetched in blocks of this many, one block beyond the view on each side. */
 const BLOCK = 20;
@@ -46,16 +44,13 @@ function Cells({ turn: { number, prompt, from, to, bill, result } }: { turn: Tur
 /** `onOpen` asks for the steps of the chosen turn. */
 export default function TurnList({ count, onOpen }: { count: number; onOpen(): void }): ReactNode {
   const cursor = useCursor();
-  const atCursor = useQuery(
-    async (engine, key) => (await area<Queries>(engine, "turns")).turnAt(key, cursor),
-    [cursor],
-  ).data;
+  const atCursor = useQuery(async (engine, key) => (await area(engine, "turns")).turnAt(key, cursor), [cursor]).data;
   const chosen = useViewing(({ turn }) => turn && turn.number - 1) ?? atCursor;
   const view = useListWindow(count, ROW_HEIGHT);
   const [first, last] = [Math.max(0, Math.floor(view.start / BLOCK) - 1), Math.ceil(view.end / BLOCK) + 1];
   const { data: rows, error } = useQuery(
     async (engine, key) =>
-      (await area<Queries>(engine, "turns")).rows(key, first * BLOCK, (last - first) * BLOCK, await ownPrices()),
+      (await area(engine, "turns")).rows(key, first * BLOCK, (last - first) * BLOCK, await ownPrices()),
     [first, last],
   );
   const rowAt = (index: number): TurnRow | undefined => rows?.find(({ number }) => number === index + 1);
