@@ -69,11 +69,12 @@ export async function expectAccessible(page) {
   expect(serious.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}`))).toEqual([]);
 }
 
-/** No text reaches past the window's edge. */
+/** No text reaches past the window's edge, unless its line cuts it short with an ellipsis. */
 export function expectToFit(page) {
   const overflowing = () =>
     [...document.querySelectorAll("main *, dialog *")]
       .filter((element) => element.textContent && !element.closest("svg"))
+      .filter((element) => getComputedStyle(element.parentElement!).textOverflow !== "ellipsis")
       .filter((element) => element.getBoundingClientRect().right > innerWidth + 1)
       .map((element) => element.outerHTML.slice(0, 80));
   return expect.poll(() => page.evaluate(overflowing)).toEqual([]);
