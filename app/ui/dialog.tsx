@@ -13,17 +13,20 @@ interface DialogProps {
   children: ReactNode;
 }
 
+/** A form starts in its first field, and not on the Close button. */
+const FIRST_FOCUS = "[data-first-focus], form :is(input:not([type=radio]), select, textarea)";
+
 /** A modal dialog, open for as long as it is rendered. */
 export function Dialog({ title, wide, footer, onClose, children }: DialogProps): ReactNode {
   const dialog = useRef<HTMLDialogElement>(null);
   const id = useId();
   useEffect(() => {
     dialog.current?.showModal();
-    dialog.current?.querySelector<HTMLElement>("[data-first-focus]")?.focus();
-    // A form that begins with a text starts there, and not on the Close button.
-    const text = dialog.current?.querySelector<HTMLTextAreaElement>("form > :first-child textarea");
-    text?.focus();
-    text?.setSelectionRange(text.value.length, text.value.length);
+    const first = dialog.current?.querySelector<HTMLElement>(FIRST_FOCUS);
+    first?.focus();
+    // Typing goes on with a draft, but replaces a suggested number.
+    if (first instanceof HTMLTextAreaElement) first.setSelectionRange(first.value.length, first.value.length);
+    if (first instanceof HTMLInputElement) first.select();
   }, []);
   return (
     <dialog

@@ -27,6 +27,7 @@ test("a reader gives a token, is offered no control, and is told once when it is
   const token = await createToken(server, "grace", "read");
   await page.goto(`${server.origin}/#view=wall`);
   await page.getByRole("button", { name: "Give a token" }).click();
+  await expect(page.getByLabel("Token", { exact: true })).toBeFocused();
   await give(page, "wrong ✗");
   await expect(page.getByRole("alert")).toContainText("knows no such token");
   await expectAccessible(page);

@@ -69,7 +69,8 @@ test("a task is followed live through a group, an escalation, a replan and its v
     await expectAccessible(page);
 
     await panel.getByRole("button", { name: "Add fuel" }).click();
-    await page.getByRole("dialog").getByRole("button", { name: "Add", exact: true }).click();
+    await expect(page.getByRole("dialog")).toBeVisible();
+    await page.keyboard.type("10\n");
     await expect(panel).toContainText("18 of 22 steps left");
 
     await page.getByRole("link", { name: /^Wall/ }).click();
