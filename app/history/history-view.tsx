@@ -13,6 +13,7 @@ import { CostPanel } from "./cost-panel.tsx";
 import styles from "./history.module.css";
 import { Figure, ListContext } from "./links.tsx";
 import { ProblemsPanel } from "./problems-panel.tsx";
+import { ReadingProgress } from "./reading-progress.tsx";
 import { ProblemSessions, TaggedSessions } from "./sessions-panel.tsx";
 import { openKeys, useHistory } from "./source.ts";
 import { TrendsPanel } from "./trends-panel.tsx";
@@ -119,6 +120,7 @@ export default function HistoryView(): ReactNode {
         <Notice>Still reading {plural(unread, "file")}. The figures will grow.</Notice>
       )}
       {!data && !error && (tab === "overview" || problem) && <p className="quiet">{pending}</p>}
+      {!data && !error && origin === "files" && <ReadingProgress />}
       {data?.sessions === 0 && (
         <Notice>
           {data.projects.length > 0

@@ -6,7 +6,7 @@ import { markOf, type RecurringProblem, sinceDealtWith } from "../../src/runs/hi
 import { dayOf } from "../../src/runs/history/session-row.ts";
 import { useMay } from "../live/access.ts";
 import { useLasting } from "../stores/lasting.ts";
-import { Badge, Button, CopyButton, messageOf, Notice, Prose, Row } from "../ui/index.ts";
+import { Badge, Button, CopyButton, formatCount, messageOf, Notice, Prose, plural, Row } from "../ui/index.ts";
 import { AddLineDialog } from "./add-line-dialog.tsx";
 import { Figure, ListContext, SessionLink } from "./links.tsx";
 import styles from "./problems.module.css";
@@ -139,7 +139,11 @@ export function ProblemRow({
         </span>
         <Trend {...problem} />
         <Figure problem={markOf(problem)} className={styles.cost}>
-          <b>{dealtWith ? sinceDealtWith(dealtWith) : `${sessions} of ${projectSessions} sessions`}</b>
+          <b>
+            {dealtWith
+              ? sinceDealtWith(dealtWith)
+              : `${formatCount(sessions)} of ${plural(projectSessions, "session")}`}
+          </b>
           <span>{spentOnProblem(problem)}</span>
         </Figure>
       </div>

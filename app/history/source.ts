@@ -1,6 +1,7 @@
 /** Where History comes from: the server's index, or the files that this page has open. */
 import type { Remote } from "comlink";
 import { useEffect, useRef, useState } from "react";
+import { create } from "zustand";
 import type { HistoryReport } from "../../src/runs/history/history.ts";
 import type { HistoryFilter, ListRequest, SessionPage } from "../../src/runs/history/listing.ts";
 import type { OwnPrices } from "../../src/runs/history/own-prices.ts";
@@ -14,7 +15,7 @@ import { ask, askEach } from "../engine/families.ts";
 import { area } from "../engine/pool.ts";
 import type { Answer } from "../engine/use-query.ts";
 import { serverFetch, serverPost } from "../live/server.ts";
-import { useLive } from "../live/store.ts";
+import { isAway, useLive } from "../live/store.ts";
 import { ownSessions, useSessions } from "../stores/sessions.ts";
 import { messageOf } from "../ui/index.ts";
 import { ownPrices } from "./own-prices.ts";
@@ -25,6 +26,7 @@ const MARKS_KEY = "driftwatch-dealt-with";
 /** While sessions keep changing, History is worked out again this often, and for no more than a tenth of the time. */
 const REFRESH_MS = 3000;
 const PAUSE_PER_COST = 10;
+const RECORDS_AT_ONCE = 100;
 
 /** The sessions that were opened from files. Samples are scripted, and are nobody's history. */
 export function openKeys(sessions = useSessions.getState()): string[] {
@@ -54,12 +56,29 @@ async function fromServer<Data>(path: string, asked: object): Promise<Data> {
 
 type InWorker<Data> = (queries: Remote<Area<"history">>, all: SessionRecord[], own: OwnPrices) => Promise<Data>;
 
-async function fromFiles<Data>(work: InWorker<Data>): Promise<Data> {
-  const records = await Promise.all(
-    askEach(openKeys(), async (engine, keys) => (await area(engine, "history")).records(keys)),
+/** The first History of opened files reads them all again, which takes a while. This says how far that has come. */
+export const useReading = create(() => ({ done: 0, total: 0 }));
+
+async function readRecords(): Promise<SessionRecord[]> {
+  const keys = openKeys();
+  const records = new Map<string, SessionRecord>();
+  await Promise.all(
+    askEach(keys, async (engine, own) => {
+      const queries = await area(engine, "history");
+      while (own.length > 0) {
+        const some = own.splice(0, RECORDS_AT_ONCE);
+        for (const [at, record] of (await queries.records(some)).entries()) records.set(some[at]!, record);
+        useReading.setState({ done: records.size, total: keys.length });
+      }
+    }),
   );
+  return keys.map((key) => records.get(key)!);
+}
+
+async function fromFiles<Data>(work: InWorker<Data>): Promise<Data> {
+  const records = await readRecords();
   const own = await ownPrices();
-  return ask(undefined, async (engine) => work(await area(engine, "history"), records.flat(), own));
+  return ask(undefined, async (engine) => work(await area(engine, "history"), records, own));
 }
 
 /** Coming back from a session shows these at once, until the fresh answer is there. */
@@ -67,7 +86,10 @@ const latest = new Recent<unknown>(4);
 
 /** The answer to `asked` as it stands, and a function that asks for it anew. The one before stays until it comes. */
 function useFresh<Data>(asked: string, load: () => Promise<Data>): [Answer<Data>, () => void] {
-  const [answer, setAnswer] = useState<Answer<Data>>(() => ({ data: latest.get(asked) as Data | undefined }));
+  const [answer, setAnswer] = useState<Answer<Data> & { asked: string }>(() => ({
+    asked,
+    data: latest.get(asked) as Data | undefined,
+  }));
   const refresh = useRef(() => {});
   // biome-ignore lint/correctness/useExhaustiveDependencies: `asked` names all that `load` depends on
   useEffect(() => {
@@ -83,7 +105,7 @@ function useFresh<Data>(asked: string, load: () => Promise<Data>): [Answer<Data>
       if (own !== turn) return;
       restsUntil = Date.now() + Math.min(PAUSE_PER_COST * (Date.now() - start), PAUSE_PER_COST * REFRESH_MS);
       if ("data" in next) latest.set(asked, next.data);
-      setAnswer(({ data }) => ({ data, ...next }));
+      setAnswer((before) => ({ asked, data: before.asked === asked ? before.data : undefined, ...next }));
     };
     refresh.current();
     const expire = (): void => {
@@ -103,7 +125,9 @@ function useFresh<Data>(asked: string, load: () => Promise<Data>): [Answer<Data>
       clearInterval(timer);
     };
   }, [asked]);
-  return [answer, () => refresh.current()];
+  // With the server away, the answer to another question would stand in for a long time.
+  const away = useLive(isAway);
+  return [away && answer.asked !== asked ? {} : answer, () => refresh.current()];
 }
 
 export function useHistory(origin: Origin, filter: HistoryFilter): [Answer<HistoryReport>, () => void] {

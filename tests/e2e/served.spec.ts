@@ -74,6 +74,20 @@ test("while the server is down, no agent is called silent and no view claims to 
   await expect(main).toContainText("No hits for “modules” in the files open in this page");
 });
 
+test("while the server is down, History does not show one period's figures under another", async ({ page, start }) => {
+  const folder = scratch();
+  append(join(folder, "a.jsonl"), [prompt("Tidy the modules"), fine(1)]);
+  const server = await start([folder]);
+  await page.goto(`${server.url}#view=history`);
+  await expect(region(page, "Trends")).toBeVisible();
+  await server.stop();
+  const main = page.getByRole("main");
+  await expect(main).toContainText("The server is not answering");
+  await page.getByRole("radio", { name: "7 days" }).check();
+  await expect(main).toContainText("Waiting for the server.");
+  await expect(region(page, "Trends")).toBeHidden();
+});
+
 test("clearing the browser's data says that the server's feedback stays, and it does", async ({ page, start }) => {
   const file = join(scratch(), "trace.jsonl");
   append(file, [prompt("Fix the test"), ...times(8, () => failing())]);
