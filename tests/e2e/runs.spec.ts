@@ -118,6 +118,18 @@ test("two versions are compared, and a task opens where its runs part", async ({
   await expect(region(page, "Comparison")).toContainText("The second is better");
 });
 
+test("side by side, a step that failed by its output has failed, as it has in its session", async ({ page }) => {
+  const version = (agentVersion, output) =>
+    traceFile(`v${agentVersion}.jsonl`, [
+      { type: "session", version: 1, agentVersion, task: "sum" },
+      { type: "tool", name: "bash", input: { command: "pytest | tail" }, output, ok: true },
+    ]);
+  await page.goto("./#view=runs&tab=compare");
+  await openFiles(page, [version("1", "=== 2 passed in 0.1s ==="), version("2", "=== 2 failed in 0.1s ===")]);
+  await page.getByRole("link", { name: "sum", exact: true }).click();
+  await expect(region(page, "Side by side")).toContainText("They part at step 1: the same call went another way.");
+});
+
 test("on a phone every table fits, and the CSV still has every column", async ({ page }) => {
   await page.setViewportSize({ width: 375, height: 800 });
   await openRuns(page);

@@ -4,6 +4,7 @@ import { type EpisodeSteps, episodeIn, type MarkedEpisode } from "../../src/runs
 import { readOutcomeTable } from "../../src/runs/outcome-table.ts";
 import type { OutcomeTable } from "../../src/runs/outcomes.ts";
 import { changesOf } from "../../src/session/queries/changes.ts";
+import { stepRow } from "../../src/session/queries/rows.ts";
 import { readStep } from "../../src/session/queries/text.ts";
 import { hashOf } from "../../src/trace/fingerprint.ts";
 import { textOfBlob } from "../../src/trace/text.ts";
@@ -29,7 +30,7 @@ export async function outline(key: string): Promise<StepOutline[]> {
       label: relative(labels[number - 1]!),
       lane: step.lane,
       content,
-      status: step.status,
+      status: stepRow(session, number).surprise === "failed" ? "failed" : step.status,
     });
   }
   return steps;
