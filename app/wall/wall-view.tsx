@@ -35,12 +35,12 @@ function matches({ session, reason }: Entry, words: string[]): boolean {
 }
 
 function Empty(): ReactNode {
-  const { connection, following, unread } = useLive();
+  const { connection, following, unread, stored } = useLive();
   if (useLive(isAway)) return null;
   if (connection === "connecting" || unread > 0) return <p className={styles.note}>Looking for sessions…</p>;
   return (
     <div className={styles.empty}>
-      <h2>No agent is being followed yet</h2>
+      <h2>{stored > 0 ? "No agent is running" : "No agent is being followed yet"}</h2>
       {connection === "open" ? (
         <>
           <p>Start one, and it appears here at once. Driftwatch is watching</p>
