@@ -86,4 +86,5 @@ export function setQuery(query: string): void {
 
 // A link may be followed before the address has caught up, and Back must return to what was on screen.
 addEventListener("click", () => settling !== undefined && writeHash(), true);
-addEventListener("hashchange", () => usePlace.setState(({ visits }) => ({ ...readHash(), visits: visits + 1 })));
+// `hashchange` comes a task later, and a timer that ran between the two would write the old place into the new entry.
+addEventListener("popstate", () => usePlace.setState(({ visits }) => ({ ...readHash(), visits: visits + 1 })));

@@ -55,3 +55,21 @@ for (const width of [1280, 390]) {
     await expect(page.getByRole("heading", { level: 1 })).toBeInViewport();
   });
 }
+
+test("Back keeps its place when the page is too busy to take it at once", async ({ page }) => {
+  await openSample(page, "Loop");
+  await visit(page, "Lab");
+  await expect(page.getByRole("table", { name: "Values of the actions" })).toBeVisible();
+  const scroller = page.locator("[data-scroller]");
+  await scroller.evaluate((it) => it.scrollTo(0, 400));
+  await page.getByRole("navigation", { name: "Sessions" }).getByRole("link").click();
+  await expect(region(page, "Steps")).toBeVisible();
+  // The session's position falls due to be noted while the browser waits to go back.
+  await scroller.evaluate((it) => {
+    it.dispatchEvent(new Event("scroll"));
+    history.back();
+    for (const start = performance.now(); performance.now() - start < 300; );
+  });
+  await expect(region(page, "Policy")).toBeAttached();
+  await expect.poll(() => scroller.evaluate((it) => it.scrollTop)).toBe(400);
+});
