@@ -95,9 +95,9 @@ export function RunsPanel({ runs, chosen, onChoose, onReseed }: RunsPanelProps):
                   key={action}
                   data-numeric
                   className={styles.count}
+                  data-action={capitalise(action)}
                   data-tone={run.actions[at] ? ACTION_TONES[action] : "neutral"}
                 >
-                  <small>{capitalise(action)} </small>
                   {formatCount(run.actions[at])}
                 </td>
               ))}

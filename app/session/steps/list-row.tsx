@@ -82,7 +82,7 @@ function NoteCells({ row }: { row: NoteRow }): ReactNode {
       </span>
       <span className={styles.name}>{noteTitle(row)}</span>
       <span className={styles.label}>
-        {row.kind === "reply" || row.kind === "prompt" ? withoutMarks(row.text) : row.text}
+        {["reply", "prompt", "intervention"].includes(row.kind) ? withoutMarks(row.text) : row.text}
       </span>
       {row.status && <StatusSign status={row.status} />}
     </>
