@@ -31,7 +31,7 @@ function keepPosition(element: HTMLElement, signal: AbortSignal): void {
   restore();
   element.addEventListener("scroll", noteAtRest, { signal });
   // A link can be followed before the scrolling has rested.
-  element.addEventListener("click", note, { signal, capture: true });
+  addEventListener("click", note, { signal, capture: true });
   for (const type of ["wheel", "pointerdown", "keydown"]) addEventListener(type, giveWay, { signal, passive: true });
 }
 
