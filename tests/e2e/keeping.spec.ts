@@ -56,20 +56,20 @@ for (const width of [1280, 390]) {
   });
 }
 
-test("Back keeps its place when the page is too busy to take it at once", async ({ page }) => {
+test("Back changes the screen before any timer can note the old one's position in the new entry", async ({ page }) => {
   await openSample(page, "Loop");
   await visit(page, "Lab");
   await expect(page.getByRole("table", { name: "Values of the actions" })).toBeVisible();
   const scroller = page.locator("[data-scroller]");
-  await scroller.evaluate((it) => it.scrollTo(0, 400));
-  await page.getByRole("navigation", { name: "Sessions" }).getByRole("link").click();
-  await expect(region(page, "Steps")).toBeVisible();
-  // The session's position falls due to be noted while the browser waits to go back.
   await scroller.evaluate((it) => {
-    it.dispatchEvent(new Event("scroll"));
-    history.back();
-    for (const start = performance.now(); performance.now() - start < 300; );
+    it.scrollTo(0, 400);
+    document.querySelector<HTMLElement>("nav[aria-label=Sessions] a")!.click();
   });
-  await expect(region(page, "Policy")).toBeAttached();
+  await expect(region(page, "Steps")).toBeVisible();
+  const heading = await page.evaluate(() => {
+    history.back();
+    return new Promise((seen) => addEventListener("popstate", () => seen(document.querySelector("h1")?.textContent)));
+  });
+  expect(heading).toBe("Lab");
   await expect.poll(() => scroller.evaluate((it) => it.scrollTop)).toBe(400);
 });
