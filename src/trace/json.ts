@@ -43,17 +43,31 @@ export function asText(value: unknown): string {
   return value === undefined || value === null ? "" : JSON.stringify(value);
 }
 
-/** 1e11 is the year 5138 in seconds and 1973 in milliseconds, so the two units cannot be confused. */
-const LARGEST_IN_SECONDS = 1e11;
-
-/** Milliseconds since 1970 from an ISO date (UTC unless it names a zone), epoch seconds or epoch milliseconds. */
+/** Milliseconds since 1970 from a date (UTC unless it names a zone) or from a count since 1970. */
 export function asTime(value: unknown): number | undefined {
-  if (typeof value === "string" && value.endsWith("Z")) return utcTime(value);
+  if (typeof value === "string" && TO_THE_MILLISECOND.test(value)) return utcTime(value);
   const count = asNumber(value);
-  if (count !== undefined) return asNumber(count < LARGEST_IN_SECONDS ? count * 1000 : count);
-  if (typeof value !== "string") return undefined;
-  const zoned = !/:\d\d(\.\d+)?$/.test(value) || /[+-]\d\d:\d\d$/.test(value);
-  return asNumber(Date.parse(zoned ? value : `${value}Z`));
+  if (count !== undefined) return epochTime(count);
+  return typeof value === "string" ? dateTime(value.trim()) : undefined;
+}
+
+/** Seconds, milliseconds, microseconds or nanoseconds. Each bound is the year 5138 in one unit and 1973 in the next. */
+function epochTime(count: number): number | undefined {
+  if (count < 0 || count >= 1e20) return undefined;
+  if (count < 1e11) return count * 1000;
+  if (count < 1e14) return count;
+  return count < 1e17 ? count / 1e3 : count / 1e6;
+}
+
+/** The year comes first, or the month has a name. `Date.parse` would guess at `01/03/2026`, and even at `step 1`. */
+const UNAMBIGUOUS = /^\d{4}[-/]\d|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)/i;
+
+function dateTime(written: string): number | undefined {
+  if (!UNAMBIGUOUS.test(written)) return undefined;
+  // ISO 8601 allows a comma before the fraction of a second, and Python's logging writes one.
+  const text = written.replace(/(?<=:\d\d),(?=\d)/, ".");
+  const zoned = !/:\d\d(\.\d+)?$/.test(text) || /[+-]\d\d:\d\d$/.test(text);
+  return asNumber(Date.parse(zoned ? text : `${text}Z`));
 }
 
 const TO_THE_MILLISECOND = /^\d{4}-\d\d-\d\dT\d\d:[0-5]\d:[0-5]\d\.\d{3}Z$/;
@@ -61,7 +75,6 @@ let lastHour = { text: "none", time: Number.NaN };
 
 /** Every line has a time, and `Date.parse` is slow, so it is asked once for each hour. */
 function utcTime(text: string): number | undefined {
-  if (!TO_THE_MILLISECOND.test(text)) return asNumber(Date.parse(text));
   if (!text.startsWith(lastHour.text)) {
     const hour = text.slice(0, 13);
     lastHour = { text: hour, time: Date.parse(`${hour}:00:00Z`) };

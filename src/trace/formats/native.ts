@@ -7,6 +7,7 @@ import { nameIn, passedIn } from "../outcome.ts";
 import { statedStatus, statusNamed } from "./status.ts";
 
 const WARNING_LENGTH = 500;
+const UNREAD_TIME = "Some times could not be read. Write an ISO date, such as 2026-03-01T10:00:00Z.";
 
 /** Programs write this format by hand, so a keyword's case and padding do not matter. */
 function keyword(value: unknown): string | undefined {
@@ -46,6 +47,7 @@ function readLine(line: Json, number: number, emit: Emit): void {
   const agent = nameIn(line.agent);
   const time = asTime(line.time);
   const origin = { session, agent, time };
+  if (time === undefined && asText(line.time) !== "") emit({ type: "info", warning: UNREAD_TIME });
   if (line.tokens !== undefined) {
     const { input, cached, output, total = line.tokens } = asObject(line.tokens);
     emit({

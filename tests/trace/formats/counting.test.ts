@@ -85,6 +85,28 @@ test("times are read as the platform reads them", () => {
   expect(asTime("2026-13-01T00:00:00.000Z")).toBeUndefined();
 });
 
+test.each([
+  1772359200.25,
+  1772359200250,
+  1772359200250000,
+  "1772359200250000000",
+  "2026-03-01 10:00:00,250",
+  "2026-03-01T11:00:00.25+01:00",
+  "Sun, 01 Mar 2026 10:00:00.250 GMT",
+])("the time %j is read in its own unit and zone", (time) => {
+  expect(asTime(time)).toBeCloseTo(Date.UTC(2026, 2, 1, 10, 0, 0, 250), 2);
+});
+
+test.each(["01/03/2026 10:00:00", "01.03.2026 10:00:00Z", "step 1", -1, 1e30])(
+  "the time %j is not guessed at",
+  async (time) => {
+    expect(await seenInFile([{ type: "tool", name: "ls", time }])).toMatchObject({
+      steps: [{ time: undefined }],
+      warnings: [expect.stringContaining("Write an ISO date")],
+    });
+  },
+);
+
 describe("running totals", () => {
   const turn = (thread_id, input_tokens) => [
     { type: "thread.started", thread_id },
