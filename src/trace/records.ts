@@ -21,6 +21,8 @@ const NEWLINE = 0x0a;
 const decoder = new TextDecoder();
 const OPENS_JSON = /^\s*(?:\{\s*(?:["}]|$)|\[\s*(?:[[\]{]|$))/;
 const OPENS_LIST_OF_LINES = /^\s*\[(?:.*[[,])?\s*$/s;
+/** In the first column, or straight after a document that has no line end. */
+const DOCUMENT_START = /(?=[{[])(?<=\n[}\]]?)/;
 
 export function parseLine(bytes: Uint8Array): unknown {
   return parse(decoder.decode(bytes));
@@ -169,14 +171,16 @@ export class RecordSplitter {
     this.#sink.record(value, this.#line, { offset: this.#offset + start, length });
   }
 
-  /** One document, or several in a row as `jq` prints them: each then starts in the first column. */
+  /** One document, or several in a row as `jq` or `cat` prints them. */
   #takeDocument(rest: string, ended: boolean): void {
     const { text: opening, line: firstLine } = this.#opener!;
     const text = `${opening}\n${rest}`;
     const whole = parseDocument(text);
-    const pieces = whole === undefined ? text.split(/(?<=\n)(?=\{)/) : [text];
+    const pieces = whole === undefined ? text.split(DOCUMENT_START) : [text];
     const values = whole === undefined ? pieces.map(parseDocument) : [whole];
-    if (!ended && values.at(-1) === undefined) return;
+    // A list that has an item on each line splits into whole pieces, but more of them are to come.
+    const isOpenList = values[0] === undefined && /[[,]/.test(pieces[0]!.trimEnd().slice(-1));
+    if (!ended && (values.at(-1) === undefined || isOpenList)) return;
     if (values.every((value) => value === undefined)) {
       throw new InputError(faultIn(text, firstLine));
     }
@@ -192,9 +196,10 @@ export class RecordSplitter {
   }
 }
 
-/** Text after the closing bracket, such as a shell's prompt, is not part of the document. */
+/** Text after the closing bracket, such as a shell's prompt, is left out, unless it starts another document. */
 function parseDocument(text: string): unknown {
-  return parse(text.slice(0, Math.max(text.lastIndexOf("}"), text.lastIndexOf("]")) + 1));
+  const end = Math.max(text.lastIndexOf("}"), text.lastIndexOf("]")) + 1;
+  return /^[{[]/m.test(text.slice(end)) ? undefined : parse(text.slice(0, end));
 }
 
 function faultIn(text: string, firstLine: number): string {
