@@ -46,7 +46,7 @@ export function describeTraining({ model, method, clean, figures }: Training): s
   return [
     method === "fitted"
       ? "Fitted a new model to the labelled episodes."
-      : `Kept the base model's weights and recalibrated it. Fitting new weights takes ${EPISODES_TO_FIT} labelled clear episodes.`,
+      : `Kept the base model's weights and recalibrated it. Fitting new weights takes ${EPISODES_TO_FIT} labelled clear episodes and runs known to be clean, spread over several tasks.`,
     `Calibrated on ${calibration.peaks.length} ${CLEAN[clean]}.`,
     `The CUSUM threshold is ${cusum.threshold}, for a false-alarm budget of ${percent(calibration.budget)} of clean runs (${per1000} per 1,000 steps).`,
     figures

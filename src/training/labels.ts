@@ -23,7 +23,7 @@ function linesOf(text: string, fileName: string): { line: string; where: string 
     .replace(/^\uFEFF/, "")
     .split(/\r\n?|\n/)
     .map((line, at) => ({ line, where: `${fileName}, line ${at + 1}` }))
-    .filter(({ line }) => /[^\s,;]/.test(line));
+    .filter(({ line }) => line.trim() !== "");
 }
 
 export function addOutcomes({ name, rows }: OutcomeTable, sheet: LabelSheet): LabelSheet {

@@ -19,9 +19,7 @@ export async function refuseIfBlind(model: Model, basis: CleanBasis): Promise<vo
   const wrong: string[] = [];
   for (const id of Object.keys(SCENARIOS) as PatternId[]) {
     const files = SEEDS.map((seed) => simulate(id, seed));
-    const runs = await Promise.all(
-      files.map(({ name, text }) => readRuns(bytesSource(name, new TextEncoder().encode(text)))),
-    );
+    const runs = await Promise.all(files.map(({ name, text }) => readRuns(bytesSource(name, text))));
     const raised = replay(model, runs.flat()).some(({ incidents }) => incidents.length > 0);
     if (raised === (id === "healthy")) wrong.push(SCENARIOS[id].name.toLowerCase());
   }

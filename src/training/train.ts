@@ -3,7 +3,7 @@ import { DEFAULT_MODEL, type Model } from "../health/model.ts";
 import { InputError } from "../trace/input-error.ts";
 import { recalibrator } from "./calibrate.ts";
 import { type Figures, figuresOf, type LabelledResult, type ReplayedRun, replay } from "./figures.ts";
-import { type Fitted, fitModel } from "./fit.ts";
+import { type Fitted, fitModel, type Split } from "./fit.ts";
 import { type CleanBasis, cleanRule, foldsOf, inOrder, type TrainingRun, taskOf } from "./runs.ts";
 import { refuseIfBlind } from "./sight.ts";
 
@@ -37,6 +37,17 @@ export interface Training {
   heldOut: ReplayedRun[];
 }
 
+const clearEpisodes = (runs: TrainingRun[]): number =>
+  runs.flatMap((run) => run.episodes ?? []).filter((it) => it.severity === "clear" && it.kind !== "harm").length;
+
+/** Each run is scored by weights fitted to the rest of its split, so every rest must hold trouble and clean work. */
+function canFit(runs: TrainingRun[], splits: Split[], isClean: (run: TrainingRun) => boolean): boolean {
+  return (
+    clearEpisodes(runs) >= EPISODES_TO_FIT &&
+    splits.every(({ rest }) => clearEpisodes(rest) >= EPISODES_TO_FIT / 2 && rest.some(isClean))
+  );
+}
+
 /** Makes a model from runs, and measures by cross-validation how such a model does on runs that it has not seen. */
 export async function train(given: readonly TrainingRun[], options: TrainOptions = {}): Promise<Training> {
   const { budget = DEFAULT_BUDGET, base = DEFAULT_MODEL, holdOut = "task", onProgress } = options;
@@ -48,10 +59,6 @@ export async function train(given: readonly TrainingRun[], options: TrainOptions
     runs.filter(isClean).map(() => 0),
     budget,
   );
-  const episodes = runs
-    .flatMap((run) => run.episodes ?? [])
-    .filter((it) => it.severity === "clear" && it.kind !== "harm");
-  const method = episodes.length >= EPISODES_TO_FIT ? "fitted" : "recalibrated";
 
   const sets = [...new Set(runs.map((run) => run.set))].sort();
   if (holdOut === "set" && sets.length < 2) {
@@ -65,6 +72,7 @@ export async function train(given: readonly TrainingRun[], options: TrainOptions
     const tasks = new Set(test.map(taskOf));
     return { test, rest: runs.filter((run, at) => folds[at] !== fold && !tasks.has(taskOf(run))) };
   });
+  const method = basis !== "all" && canFit(runs, splits, isClean) ? "fitted" : "recalibrated";
   const validated = splits.every(({ rest }) => rest.filter(isClean).length >= needed) ? splits : [];
 
   await onProgress?.(0, method === "fitted" ? "Fitting" : "Calibrating");

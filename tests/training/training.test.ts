@@ -58,6 +58,16 @@ test("fits a whole model to labelled episodes", { timeout: 120_000 }, async () =
   expect(progress.at(-1)).toBe(1);
 });
 
+test.each([
+  ["no run is known to be clean", {}, {}],
+  ["all runs are of one project", { episodes: [], task: "shop" }, { task: "shop" }],
+])("keeps the base model's weights, despite enough episodes, if %s", async (_, ofClean, ofStuck) => {
+  const episodes = [{ kind: "loop", from: 4, evident: 6, to: 19, severity: "clear" }];
+  const stuck = runs(40, "stuck", () => "read ×3, build fail ×16", { episodes, ...ofStuck });
+  const { model, method } = await train([...clean(25, ofClean), ...stuck]);
+  expect([method, model.calibration.peaks.length]).toEqual(["recalibrated", 25]);
+});
+
 test("a task is never split between folds", () => {
   const folds = foldsOf(
     times(40, (at) => ({ id: `${at}`, task: `task ${at % 10}` })),
