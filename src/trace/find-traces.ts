@@ -3,6 +3,7 @@ import { isZip, MAGIC_BYTES } from "./compression.ts";
 import { folderIn, folderNotesOf } from "./folder-notes.ts";
 import { TRIAL_RESULT, trialIn, withTrials } from "./formats/harbor-trial.ts";
 import { gatherWorkspaces } from "./formats/task-workspace.ts";
+import { groupBy } from "./group-by.ts";
 import { InputError } from "./input-error.ts";
 import { asObject, asString, tryParse } from "./json.ts";
 import { HeldBytes } from "./records.ts";
@@ -91,7 +92,7 @@ export async function findTraces<File extends { name: string }>(
     if (note) traces.push({ ...file, launch: await unlessUnreadable(launchIn(shelf.sourceOf(note))) });
     else traces.push(folder ? { ...file, cwd: folderIn(folder) } : file);
   }
-  // If nothing is left, each file is owed the message that says why it is no trace.
+  // If nothing is left, all the files are read after all, so that each gets a message that says why it is no trace.
   return traces.length > 0 ? joinConversations(traces, shelf) : files;
 }
 
@@ -150,17 +151,14 @@ async function unpack(source: Source): Promise<Map<string, Blob> | undefined> {
 
 /** OpenHands writes one file an event. Each conversation becomes one file of lines, named after its folder. */
 async function joinConversations<File extends { name: string }>(files: File[], shelf: Shelf<File>): Promise<File[]> {
-  const folders = new Map<string, { file: File; place: number }[]>();
-  for (const file of files) {
-    const [, folder, place = Number.MAX_VALUE] = OPENHANDS_FILE.exec(file.name) ?? [];
-    if (folder === undefined) continue;
-    if (!folders.has(folder)) folders.set(folder, []);
-    folders.get(folder)!.push({ file, place: Number(place) });
-  }
-  const joined = files.filter(({ name }) => !OPENHANDS_FILE.test(name));
+  const folders = groupBy(files, ({ name }) => OPENHANDS_FILE.exec(name)?.[1]);
+  const joined = folders.get(undefined) ?? [];
+  folders.delete(undefined);
+  // `base_state.json` has no number, and comes last.
+  const placeOf = ({ name }: File): number => Number(OPENHANDS_FILE.exec(name)![2] ?? Number.MAX_VALUE);
   for (const [folder, parts] of folders) {
     const lines: string[] = [];
-    for (const { file } of parts.sort((a, b) => a.place - b.place)) {
+    for (const file of parts.sort((a, b) => placeOf(a) - placeOf(b))) {
       // A part that cannot be read stays a bad line, and is counted as one.
       lines.push((await unlessUnreadable(readAsOneLine(shelf.sourceOf(file)))) ?? "unreadable", "\n");
     }

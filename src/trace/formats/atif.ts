@@ -71,12 +71,15 @@ function writeTrajectory(out: EventWriter, trajectory: Json, warn: (message: str
     out.agent = agent;
   }
 
-  out.model(asObject(trajectory.agent).model_name);
+  const usualModel = asObject(trajectory.agent).model_name;
+  out.model(usualModel);
   for (const step of ownSteps(trajectory)) {
     const metrics = asObject(step.metrics);
     out.time = asTime(step.timestamp) ?? out.time;
     out.model(step.model_name);
-    out.usage(undefined, metrics.prompt_tokens, metrics.cached_tokens, metrics.completion_tokens);
+    out.usage(undefined, metrics.prompt_tokens, metrics.cached_tokens, metrics.completion_tokens, {
+      model: nameIn(step.model_name ?? usualModel),
+    });
     if (asObject(step.extra).context_management) out.compaction();
     if (step.source === "user") out.prompt(textOf(step.message));
     else if (step.source === "agent") {

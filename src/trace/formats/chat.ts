@@ -1,3 +1,4 @@
+import { Hash } from "../fingerprint.ts";
 import type { Emit, Format, Reader, ReaderContext } from "../format.ts";
 import { asList, asNumber, asObject, asText, asTime, isObject, type Json } from "../json.ts";
 import { nameIn, passedIn } from "../outcome.ts";
@@ -65,7 +66,11 @@ class ChatReader implements Reader {
       this.#loose ??= new Conversation(this.#nextWriter());
       if (completionIn(record)) writeResponseUsage(this.#loose.out, fields);
       this.#loose.read(asObject(completionIn(record) ?? record));
-    }
+    } else if (fields.role !== undefined && !ROLES.has(fields.role)) this.#warnOfRole(fields.role);
+  }
+
+  #warnOfRole(role: unknown): void {
+    this.#warn(`Skipped messages with the unknown role ${asText(role).slice(0, 40)}.`);
   }
 
   #readWhole(record: Json, messages: readonly unknown[]): void {
@@ -95,7 +100,7 @@ class ChatReader implements Reader {
     if (isTrial || passed !== undefined) out.info({ task, passed, attempt: nameIn(record.trial) });
     for (const message of messages.slice(known + 1).map(asObject)) {
       if (message.role === undefined || ROLES.has(message.role)) conversation.read(message);
-      else this.#warn(`Skipped messages with the unknown role ${asText(message.role).slice(0, 40)}.`);
+      else this.#warnOfRole(message.role);
     }
     if (!isObject(record.response)) return;
     // The response's calls count once a later request shows that they ran.
@@ -110,13 +115,12 @@ class ChatReader implements Reader {
 /** How much of each end of a message's text goes into a digest. */
 const DIGEST_LENGTH = 200;
 
-/** For each message, a digest (FNV-1a) of the conversation up to it. Markers such as `cache_control` move, and are left out. */
+/** For each message, a digest of the conversation up to it. Markers such as `cache_control` move, and are left out. */
 function digestsOf(messages: readonly unknown[]): string[] {
-  let hash = 0x811c9dc5;
+  const hash = new Hash();
   return messages.map((message, at) => {
     const { role, text, calls } = asMessage(message);
-    const gist = `${role}${text.slice(0, DIGEST_LENGTH)}${text.slice(-DIGEST_LENGTH)}${calls.map((call) => call.id)}`;
-    for (let index = 0; index < gist.length; index++) hash = Math.imul(hash ^ gist.charCodeAt(index), 0x01000193);
+    hash.text(`${role}${text.slice(0, DIGEST_LENGTH)}${text.slice(-DIGEST_LENGTH)}${calls.map((call) => call.id)}`);
     return `${at} ${text.length} ${hash}`;
   });
 }

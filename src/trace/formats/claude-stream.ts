@@ -6,6 +6,8 @@ import { RunningTotal } from "./running-total.ts";
 import { EventWriter } from "./writer.ts";
 
 const TYPES = new Set<unknown>(["system", "assistant", "user", "result"]);
+/** Totals name a model with its context window, as in `claude-opus-4-6[1m]`, and replies without. */
+const WINDOW_SUFFIX = /\[\w+\]$/;
 
 /** What `claude -p --output-format stream-json --verbose` and the Agent SDK print. A sub-agent takes its call's id. */
 export const claudeStream: Format = {
@@ -75,20 +77,36 @@ export const claudeStream: Format = {
 
 interface Totals {
   running: RunningTotal;
+  /** Each model's output tokens in the present process. */
+  outputs: Map<string, number>;
   /** What the session's earlier processes cost, and what it has cost in all. */
   earlierCost: number;
   cost: number;
 }
 
 function readResult(out: EventWriter, line: Json, sessions: Map<unknown, Totals>): void {
-  const totals = sessions.get(out.session) ?? { running: new RunningTotal(), earlierCost: 0, cost: 0 };
+  const totals = sessions.get(out.session) ?? {
+    running: new RunningTotal(),
+    outputs: new Map(),
+    earlierCost: 0,
+    cost: 0,
+  };
   sessions.set(out.session, totals);
   // `usage` covers one turn. `modelUsage` and the cost are totals of the process, which a resumed session starts again.
   const turn = asNumber(asObject(line.usage).output_tokens);
-  const total = sumOf(...Object.values(asObject(line.modelUsage)).map((usage) => asObject(usage).outputTokens));
+  const models = Object.entries(asObject(line.modelUsage));
+  const total = sumOf(...models.map(([, usage]) => asObject(usage).outputTokens));
   const cost = asNumber(line.total_cost_usd);
   const [gained, spent] = totals.running.advance([total, cost], total !== undefined && total === turn);
-  out.usage(undefined, undefined, undefined, gained ?? turn);
+  if (!gained) out.usage(undefined, undefined, undefined, gained ?? turn);
+  else {
+    if (gained === total) totals.outputs.clear();
+    for (const [model, usage] of models) {
+      const [now, before] = [asNumber(asObject(usage).outputTokens) ?? 0, totals.outputs.get(model) ?? 0];
+      totals.outputs.set(model, now);
+      out.usage(undefined, undefined, undefined, now - before, { model: model.replace(WINDOW_SUFFIX, "") });
+    }
+  }
   if (cost && spent === cost) totals.earlierCost = totals.cost;
   if (cost) totals.cost = totals.earlierCost + cost;
   out.info({ cost: cost === undefined ? undefined : totals.cost });

@@ -40,7 +40,8 @@ export class CodexLineage {
 
   /** Ask once for each later line, in order. */
   isCopied(line: Json, payload: Json): boolean {
-    if (!this.#derived) return false;
+    // Ordinal 0 is the header of another rollout, which was joined to this file.
+    if (!this.#derived || line.ordinal === 0) return false;
     if (this.#firstOwnOrdinal !== undefined) return (asNumber(line.ordinal) ?? Infinity) < this.#firstOwnOrdinal;
     const startsTurn = payload.type === "task_started" || line.type === "turn_context";
     const turn = startsTurn ? idOf(payload.turn_id) : "";

@@ -15,7 +15,9 @@ export function writeResponseUsage(out: EventWriter, response: Json): void {
   const usage = asObject(response.usage);
   const details = asObject(usage.prompt_tokens_details ?? usage.input_tokens_details);
   out.model(response.model);
-  if (response.type === "message") writeAnthropicUsage(out, response);
+  // A message that was copied into a list may keep its usage and lose its type.
+  const countsCacheApart = "cache_read_input_tokens" in usage && !("prompt_tokens" in usage);
+  if (response.type === "message" || countsCacheApart) writeAnthropicUsage(out, response);
   else {
     const completion = usage.completion_tokens ?? usage.output_tokens;
     out.usage(asString(response.id), usage.prompt_tokens ?? usage.input_tokens, details.cached_tokens, completion);

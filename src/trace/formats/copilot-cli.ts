@@ -1,6 +1,6 @@
 import type { Emit, Format, Reader } from "../format.ts";
 import { asList, asNumber, asObject, asString, asText, asTime, type Json } from "../json.ts";
-import { argumentsOf, errorText, idOf, sumOf } from "./content.ts";
+import { argumentsOf, errorText, idOf } from "./content.ts";
 import { copilotOutcome } from "./copilot-outcome.ts";
 import { RunningTotal } from "./running-total.ts";
 import { EventWriter } from "./writer.ts";
@@ -25,7 +25,7 @@ class CopilotReader implements Reader {
   readonly #out: EventWriter;
   /** For each agent, its latest model request and whether that asked for calls. */
   readonly #requests = new Map<string | undefined, { batch: string; calls: boolean }>();
-  readonly #tokens: TokenCounter;
+  #tokens: TokenCounter;
 
   constructor(emit: Emit) {
     this.#out = new EventWriter(emit);
@@ -91,7 +91,7 @@ class CopilotReader implements Reader {
     const calls = asList(data.toolRequests).length > 0;
     this.#requests.set(out.agent, { batch: out.newBatch(), calls: calls || this.#isMidCalls() });
     out.model(data.model);
-    this.#tokens.reply(data.outputTokens);
+    this.#tokens.reply(data);
     out.words(asString(data.reasoningText), true);
     out.words(asString(data.content));
   }
@@ -105,6 +105,7 @@ class CopilotReader implements Reader {
     const out = this.#out;
     switch (type) {
       case "session.start":
+        if (data.sessionId !== out.session) this.#tokens = new TokenCounter(out);
         out.session = asString(data.sessionId);
         out.info({ cwd: asString(asObject(data.context).cwd), agentVersion: asString(data.copilotVersion) });
         out.model(data.selectedModel);
@@ -129,9 +130,7 @@ class CopilotReader implements Reader {
         if (data.success !== false) out.turnEnd();
         break;
       case "session.shutdown":
-        this.#tokens.shutdown(
-          Object.values(asObject(data.modelMetrics)).map((model) => asObject(asObject(model).usage)),
-        );
+        this.#tokens.shutdown(asObject(data.modelMetrics));
         if (data.shutdownType === "error") out.note("error", asText(data.errorReason ?? "Copilot failed"), "failed");
         out.turnEnd(true);
     }
@@ -158,15 +157,16 @@ class TokenCounter {
   #ofReplies = 0;
   #ofRecords = 0;
   #hasRecords = false;
-  readonly #totals = new RunningTotal();
+  /** By model. */
+  readonly #totals = new Map<string, RunningTotal>();
 
   constructor(out: EventWriter) {
     this.#out = out;
   }
 
-  reply(output: unknown): void {
-    const gain = this.#gain(asNumber(output) ?? 0, 0);
-    if (gain > 0) this.#out.usage(undefined, undefined, undefined, gain);
+  reply({ outputTokens, model }: Json): void {
+    const gain = this.#gain(asNumber(outputTokens) ?? 0, 0);
+    if (gain > 0) this.#out.usage(undefined, undefined, undefined, gain, { model: asString(model) });
   }
 
   request({ inputTokens, cacheReadTokens, cacheWriteTokens, outputTokens, model }: Json): void {
@@ -175,13 +175,20 @@ class TokenCounter {
     this.#out.usage(undefined, inputTokens, cacheReadTokens, this.#gain(0, asNumber(outputTokens) ?? 0), details);
   }
 
-  shutdown(models: Json[]): void {
-    if (this.#hasRecords || models.length === 0) return;
-    const sum = (field: string): number | undefined => sumOf(...models.map((usage) => usage[field]));
-    const [input, cached, cacheWrite, output = 0] = this.#totals.advance(
-      ["inputTokens", "cacheReadTokens", "cacheWriteTokens", "outputTokens"].map(sum),
-    );
-    this.#out.usage(undefined, input, cached, this.#gain(0, output), { cacheWrite, aside: true });
+  shutdown(metrics: Json): void {
+    if (this.#hasRecords) return;
+    for (const [model, metric] of Object.entries(metrics)) {
+      const { inputTokens, cacheReadTokens, cacheWriteTokens, outputTokens } = asObject(asObject(metric).usage);
+      const totals = this.#totals.get(model) ?? new RunningTotal();
+      this.#totals.set(model, totals);
+      const [input, cached, cacheWrite, output = 0] = totals.advance([
+        inputTokens,
+        cacheReadTokens,
+        cacheWriteTokens,
+        outputTokens,
+      ]);
+      this.#out.usage(undefined, input, cached, this.#gain(0, output), { cacheWrite, model, aside: true });
+    }
   }
 
   /** Replies and records count the same output, so the larger sum stands. */

@@ -85,7 +85,9 @@ export function writeHook({ out, sessions, answered }: HookMemory, event: HookEv
     const id = keyOf(result);
     // Many loggers hook only the events after a call, which repeat it.
     if (answered.get(id) !== false) startCall(result);
-    answered.set(id, true);
+    // Only the end of a batch asks again, and it asks by id. A key without one holds the call's whole input.
+    if (result.id === undefined) answered.delete(id);
+    else answered.set(id, true);
     if (launched) out.info({ launchedBy: id, title: launched.title }, launched.agent);
     const { session, agent, time } = out;
     if (status) out.result(id, output, status);

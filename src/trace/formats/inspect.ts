@@ -38,7 +38,7 @@ export const inspect: Format = {
         for (const sample of asList(asObject(record).samples ?? [record])
           .map(asObject)
           .filter(isSample)) {
-          const epoch = sample.epoch === 1 ? "" : `.${idOf(sample.epoch)}`;
+          const epoch = asNumber(sample.epoch) === 1 ? "" : `.${idOf(sample.epoch)}`;
           const session = `${baseName(path)}#${idOf(sample.id)}${epoch}`;
           // An archive holds a sample twice when it was run again, and the later one stands.
           if (seen.has(session)) emit({ type: "replay", session });
@@ -141,12 +141,17 @@ function addEvents(
       addEvents(spans, asList(event.events), span.id, resolve);
     } else if (event.event === "model") {
       const usage = asObject(asObject(event.output).usage);
-      const cached = usage.input_tokens_cache_read;
+      const { input_tokens_cache_read: cached, input_tokens_cache_write: cacheWrite } = usage;
       spans.set(span.id, {
         ...span,
         kind: "model",
         model: event.model,
-        usage: [sumOf(usage.input_tokens, cached, usage.input_tokens_cache_write), cached, usage.output_tokens],
+        usage: {
+          prompt: sumOf(usage.input_tokens, cached, cacheWrite),
+          cached,
+          cacheWrite,
+          completion: usage.output_tokens,
+        },
         cost: asNumber(usage.total_cost),
         request: requestOf(resolve(asList(event.input).slice(-RECENT_MESSAGES))),
         reply: replyOf(resolve(event.output)),

@@ -1,6 +1,6 @@
 import type { Format } from "../format.ts";
 import { asList, asNumber, asObject, asString, asTime, type Json, tryParse } from "../json.ts";
-import { argumentsOf, idOf, textOf } from "./content.ts";
+import { argumentsOf, idOf, sumOf, textOf } from "./content.ts";
 import { replyOf } from "./message.ts";
 import { requestOf, type Span, type SpanKind } from "./span.ts";
 import { SpanStore } from "./span-store.ts";
@@ -48,6 +48,19 @@ function unquoted(value: unknown): unknown {
   return argumentsOf(typeof value === "string" && value.startsWith('"') ? (tryParse(value) ?? value) : value);
 }
 
+/** The details do not overlap: `input` leaves out cached tokens. Their roll-ups may be absent, or 0 for unknown. */
+function usageOf({ usageDetails, usage, inputUsage, outputUsage }: Json): NonNullable<Span["usage"]> {
+  const details = asObject(usageDetails);
+  const sum = (side: string): unknown =>
+    sumOf(...Object.keys(details).map((key) => key.includes(side) && details[key])) ?? asObject(usage)[side];
+  return {
+    prompt: inputUsage || sum("input"),
+    cached: details.input_cached_tokens ?? details.input_cache_read ?? details.cache_read_input_tokens,
+    cacheWrite: details.input_cache_creation ?? details.cache_creation_input_tokens,
+    completion: outputUsage || sum("output"),
+  };
+}
+
 function spanOf(observation: Json): Span {
   const failed = statusNamed(observation.level) === "failed";
   const input = unquoted(observation.input);
@@ -69,13 +82,7 @@ function spanOf(observation: Json): Span {
     span.reply = replyOf(output);
   }
   if (span.kind === "model") {
-    const usage = asObject(observation.usageDetails ?? observation.usage);
-    // The roll-ups are 0 when nothing was counted.
-    span.usage = [
-      observation.inputUsage || usage.input,
-      usage.input_cached_tokens ?? usage.input_cache_read,
-      observation.outputUsage || usage.output,
-    ];
+    span.usage = usageOf(observation);
     span.cost = asNumber(asObject(observation.costDetails).total ?? observation.totalCost);
     span.model = observation.model;
   } else {

@@ -72,11 +72,13 @@ function spanOf(run: Json, warn: (message: string) => void): Span {
     const message = asObject(asObject(asList(asList(outputs.generations)[0])[0]).message);
     const usage = asObject(asObject(message.kwargs ?? message).usage_metadata ?? outputs.usage_metadata);
     const counted = asObject(asObject(outputs.llm_output).token_usage ?? outputs.usage);
-    span.usage = [
-      run.prompt_tokens || (usage.input_tokens ?? counted.prompt_tokens),
-      asObject(usage.input_token_details).cache_read,
-      run.completion_tokens || (usage.output_tokens ?? counted.completion_tokens),
-    ];
+    const details = asObject(usage.input_token_details);
+    span.usage = {
+      prompt: run.prompt_tokens || (usage.input_tokens ?? counted.prompt_tokens),
+      cached: details.cache_read,
+      cacheWrite: details.cache_creation,
+      completion: run.completion_tokens || (usage.output_tokens ?? counted.completion_tokens),
+    };
     span.cost = asNumber(run.total_cost);
     span.model = asObject(extra.metadata).ls_model_name ?? asObject(outputs.llm_output).model_name;
     span.request = requestOf(run.inputs);

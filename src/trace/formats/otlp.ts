@@ -43,6 +43,11 @@ const KEYS = {
     "llm.token_count.prompt_details.cache_read",
     "ai.usage.cachedInputTokens",
   ],
+  cacheWrite: [
+    "gen_ai.usage.cache_creation.input_tokens",
+    "gen_ai.usage.cache_write.input_tokens",
+    "llm.token_count.prompt_details.cache_write",
+  ],
   completion: [
     "gen_ai.usage.output_tokens",
     "llm.token_count.completion",
@@ -138,7 +143,12 @@ function spanOf(raw: Json, attributes: Json): Span {
     span.output = withExitCode(span.output, exitCode);
   } else if (span.kind === "model") {
     span.model = first(attributes, KEYS.model);
-    span.usage = [first(attributes, KEYS.prompt), first(attributes, KEYS.cached), first(attributes, KEYS.completion)];
+    span.usage = {
+      prompt: first(attributes, KEYS.prompt),
+      cached: first(attributes, KEYS.cached),
+      cacheWrite: first(attributes, KEYS.cacheWrite),
+      completion: first(attributes, KEYS.completion),
+    };
     span.cost = asNumber(first(attributes, KEYS.cost));
     span.request = requestOf(
       first(attributes, KEYS.request) ?? unflatten(attributes, "llm.input_messages.", "gen_ai.prompt."),

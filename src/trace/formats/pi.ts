@@ -48,6 +48,7 @@ class PiReader implements Reader {
         out.session = asString(line.id);
         out.info({ cwd: asString(line.cwd) });
         this.#forkedAt = line.parentSession || line.branchedFrom ? (time ?? 0) : 0;
+        this.#hasCopies = false;
         this.#cost = 0;
         break;
       case "message":

@@ -44,6 +44,7 @@ class QwenReader implements Reader {
       const parent = agent === undefined ? undefined : line.sessionId;
       out.info({ cwd: asString(line.cwd), parent, agentVersion: asString(line.version) });
       if (this.#isFork) out.forked();
+      this.#isFork = false;
     }
     const parts = asList(asObject(line.message).parts).map(asObject);
     if (line.type === "system") {

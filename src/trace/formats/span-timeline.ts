@@ -1,4 +1,6 @@
 /** Tells a stretch of a session's spans as events, in order of time. */
+import { asNumber } from "../json.ts";
+import { nameIn } from "../outcome.ts";
 import type { Span } from "./span.ts";
 import { arrange, type Node } from "./span-tree.ts";
 import type { EventWriter } from "./writer.ts";
@@ -139,7 +141,8 @@ class Timeline {
         if (this.#unanswered.delete(id)) out.result(id, output, "unknown");
       }
       out.model(span.model);
-      if (span.usage) out.usage(span.id, ...span.usage);
+      const { prompt, cached, cacheWrite, completion } = span.usage ?? {};
+      out.usage(span.id, prompt, cached, completion, { cacheWrite: asNumber(cacheWrite), model: nameIn(span.model) });
       if (span.cost) {
         this.#cost += span.cost;
         out.emit({ type: "info", session: out.session, cost: this.#cost });

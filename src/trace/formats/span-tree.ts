@@ -75,7 +75,8 @@ function markTwins(nodes: readonly Node[]): void {
   let outer: Node | undefined;
   for (const node of nodes) {
     if (node.span.kind !== "model" || node.repeats) continue;
-    if (outer && areTwins(outer.span, node.span)) (outer.span.usage?.[0] === undefined ? outer : node).repeats = true;
+    if (outer && areTwins(outer.span, node.span))
+      (outer.span.usage?.prompt === undefined ? outer : node).repeats = true;
     if (!node.repeats) outer = node;
   }
 }

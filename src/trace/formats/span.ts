@@ -37,7 +37,8 @@ export interface Span {
   request?: Request | undefined;
   reply?: Message | undefined;
   model?: unknown;
-  usage?: [prompt: unknown, cached: unknown, completion: unknown];
+  /** `prompt` includes `cached` and `cacheWrite`. */
+  usage?: { prompt: unknown; cached: unknown; cacheWrite: unknown; completion: unknown };
   cost?: number | undefined;
   /** The program that made it, and its version. */
   service?: string | undefined;

@@ -40,6 +40,16 @@ test("a child's copy of its parent's history is left out, by ordinal or by the a
   expect(await seenInFile([meta(CHILD, { forked_from_id: PARENT }), ...history, ...own])).toMatchObject(expected);
 });
 
+test("a rollout that follows a child's in one file keeps its own steps", async () => {
+  const numbered = (lines) => lines.map((line, ordinal) => ({ ...line, ordinal }));
+  const child = [meta(CHILD, { parent_thread_id: PARENT, subagent_history_start_ordinal: 5 }), ...history, ...own];
+  const { sessions } = await openFolder({ file: [...numbered(child), ...numbered([meta("other"), codexCall("a")])] });
+  expect(sessions.map(({ id, labels }) => [id, labels])).toEqual([
+    [CHILD, ["run new"]],
+    ["other", ["run a"]],
+  ]);
+});
+
 test("a parent named only under the thread's source is found", async () => {
   const child = meta(CHILD, { source: { subagent: { thread_spawn: { parent_thread_id: PARENT } } } });
   const { steps } = await seenIn({ a: [child, codexCall("new")], b: history });

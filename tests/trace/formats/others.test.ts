@@ -53,6 +53,13 @@ describe("message lists", () => {
     }
   });
 
+  test("a message of an unknown role is skipped with a warning, in a conversation or on a line of its own", async () => {
+    const all = [...messages, { role: "critic", content: "No" }];
+    for (const file of [[{ messages: all }], all]) {
+      expect((await seenInFile(file)).warnings).toEqual(["Skipped messages with the unknown role critic."]);
+    }
+  });
+
   test("a repeated id answers the latest reply's call, not an older one left unanswered", async () => {
     expect((await seenInFile(messages.toSpliced(3, 1))).steps.map((step) => step.output)).toEqual([undefined, "a - b"]);
   });
@@ -98,6 +105,37 @@ test("trace.jsonl from a shell script may spell its flags, numbers and types loo
   expect(await seenInFile([line])).toMatchObject({
     tokens: { total: 12 },
     steps: [{ status: "failed", time: 1772359200000 }],
+  });
+});
+
+test("a hook log forgets the input of a call that has no id once it has ended", () => {
+  const reader = FORMATS.find(({ id }) => id === "hook-log").open(() => {}, {});
+  for (const hook of ["call", "result"]) reader.read({ version: 1, session: "s", hook, name: "ls", input: {} });
+  expect(reader.memory.answered.size).toBe(0);
+});
+
+describe("of several sessions in one file, only the forks are marked as such", () => {
+  function forksIn(format, records) {
+    const forks = [];
+    const reader = FORMATS.find(({ id }) => id === format).open(
+      (event) => event.forked && forks.push(event.session),
+      {},
+    );
+    for (const record of records) reader.read(record);
+    return forks;
+  }
+
+  test("in Qwen Code", () => {
+    const line = (sessionId, forkedFrom) => ({ type: "user", sessionId, forkedFrom });
+    expect(forksIn("qwen-code", [line("a", { sessionId: "first" }), line("a"), line("b")])).toEqual(["a"]);
+  });
+
+  test("in pi", () => {
+    const fork = (id) => [
+      { type: "session", id, parentSession: "first", timestamp: 2 },
+      { type: "message", timestamp: 1 },
+    ];
+    expect(forksIn("pi", [...fork("a"), ...fork("b")])).toEqual(["a", "b"]);
   });
 });
 
