@@ -80,8 +80,8 @@ export function withinLimit(): Deliver {
   };
 }
 
-/** Feeds a library's decoder in slices, and words its errors for the user. Those of its reader are passed on. */
-export function guarded(name: string, decoder: Decoder, isReaders = (): boolean => false): Decoder {
+/** Feeds a library's decoder in slices, and reports its errors as damage. An error from the reader is thrown as it is. */
+export function guarded(name: string, decoder: Decoder, isReaderAtWork = (): boolean => false): Decoder {
   return {
     ...decoder,
     async push(chunk, final = false): Promise<void> {
@@ -89,7 +89,7 @@ export function guarded(name: string, decoder: Decoder, isReaders = (): boolean 
         for (let at = 0; at < chunk.length; at += SLICE_BYTES) await decoder.push(chunk.subarray(at, at + SLICE_BYTES));
         if (final) await decoder.push(new Uint8Array(0), true);
       } catch (error) {
-        if (error instanceof InputError || isReaders()) throw error;
+        if (error instanceof InputError || isReaderAtWork()) throw error;
         throw new InputError(`its ${name} data is cut off or damaged (${messageOf(error)}); copy it again`);
       }
     },

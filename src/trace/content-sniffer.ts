@@ -2,7 +2,7 @@ import { InputError } from "./input-error.ts";
 import { HeldBytes, type RecordSink, RecordSplitter } from "./records.ts";
 import { concatenate } from "./source.ts";
 
-/** An OTLP request starts with the tag 0x0a, which is also a newline. Within this many bytes a tag comes that is no text. */
+/** OTLP in protobuf starts with 0x0a, which is also a newline. Unlike text, it has a control byte within this many. */
 const TELLING_BYTES = 256;
 const NEWLINE = 0x0a;
 const ESCAPE = 0x1b;

@@ -38,11 +38,11 @@ export interface KeptOpinion {
 }
 
 export interface Inherited {
-  /** How many of the file's first conversation records are left out. None, if it is only `open`. */
+  /** How many of the file's first conversation records are left out. It can be 0 while `open` is true. */
   records: number;
   /** The session that the rest of the file belongs to. */
   session: string;
-  /** The file has not yet parted from its relatives, so this must be worked out again when it grows. */
+  /** So far the file holds only records that other files hold too, so this is worked out again when it grows. */
   open: boolean;
   /** Each session that counts some of those records, with how many of the file's records that reaches over. */
   origins?: [session: string, records: number][];

@@ -9,7 +9,7 @@ import { asUtf8, isUtf16 } from "./text.ts";
 /** Reads start small, so that the first steps show at once, and grow to a size that keeps the disk busy. */
 const FIRST_READ_BYTES = 128 * 1024;
 const LARGEST_READ_BYTES = 4 * 1024 * 1024;
-/** The start of a file is parsed apart, so that whoever asks only whose file it is can stop there. */
+/** The start of a file is parsed apart, so that a caller who needs only the session's id can stop there. */
 export const HEAD_BYTES = 4 * 1024;
 
 const UNFINISHED = "its compressed data stops short, so it is cut off or still being written";
@@ -59,7 +59,7 @@ export class TraceFile {
     return this.#recogniser.memories;
   }
 
-  /** What its reader emits through. */
+  /** The function to which its reader passes events. */
   get emit(): Emit {
     return this.#recogniser.emit;
   }

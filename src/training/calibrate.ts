@@ -16,7 +16,7 @@ const BAUM_WELCH_ROUNDS = 8;
 
 /**
  * The false-alarm budget is shared between rework, the trees in a conversation, and the trees in an unattended run.
- * Each is shifted so that, alone and at this threshold, it alerts on this share of the clean runs that it can speak of.
+ * Each is shifted so that, alone and at this threshold, it alerts on this share of the clean runs that it applies to.
  * The trees are shifted twice because agents that people work with stumble far less than those of the benchmarks.
  */
 const BALANCE = { threshold: 5, rework: 0.024, attended: 0.008, unattended: 0.014 };

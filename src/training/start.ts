@@ -3,7 +3,7 @@ import type { Unit, UnitName } from "../health/scorer.ts";
 
 const costs = { degraded: 0.5, broken: 1, gather: 0.25, correct: 1, escalate: 5 };
 
-/** Units that are set by hand. One brief handed down is enough; so is a judge who is nine-tenths sure. */
+/** Units whose weights are set, not fitted. Each counts once it sees one brief passed on, or a judge who is 90% sure. */
 export const SET_UNITS: Partial<Record<UnitName, Unit>> = {
   handedDown: { bias: -4, weights: [8] },
   opinion: { bias: -6, weights: [10] },

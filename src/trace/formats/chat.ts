@@ -1,9 +1,9 @@
 import { Hash } from "../fingerprint.ts";
 import type { Emit, Format, Reader, ReaderContext } from "../format.ts";
-import { asList, asNumber, asObject, asText, asTime, isObject, type Json } from "../json.ts";
+import { asList, asNumber, asObject, asTime, isObject, type Json } from "../json.ts";
 import { nameIn, passedIn } from "../outcome.ts";
 import { Conversation, hasToolBlocks, writeResponseUsage } from "./conversation.ts";
-import { asMessage, replyOf } from "./message.ts";
+import { asMessage, replyOf, unknownRole } from "./message.ts";
 import { type EventWriter, runWriters } from "./writer.ts";
 
 const ROLES = new Set<unknown>(["system", "developer", "user", "assistant", "tool", "function"]);
@@ -66,11 +66,7 @@ class ChatReader implements Reader {
       this.#loose ??= new Conversation(this.#nextWriter());
       if (completionIn(record)) writeResponseUsage(this.#loose.out, fields);
       this.#loose.read(asObject(completionIn(record) ?? record));
-    } else if (fields.role !== undefined && !ROLES.has(fields.role)) this.#warnOfRole(fields.role);
-  }
-
-  #warnOfRole(role: unknown): void {
-    this.#warn(`Skipped messages with the unknown role ${asText(role).slice(0, 40)}.`);
+    } else if (fields.role !== undefined && !ROLES.has(fields.role)) this.#warn(unknownRole(fields.role));
   }
 
   #readWhole(record: Json, messages: readonly unknown[]): void {
@@ -100,7 +96,7 @@ class ChatReader implements Reader {
     if (isTrial || passed !== undefined) out.info({ task, passed, attempt: nameIn(record.trial) });
     for (const message of messages.slice(known + 1).map(asObject)) {
       if (message.role === undefined || ROLES.has(message.role)) conversation.read(message);
-      else this.#warnOfRole(message.role);
+      else this.#warn(unknownRole(message.role));
     }
     if (!isObject(record.response)) return;
     // The response's calls count once a later request shows that they ran.

@@ -112,11 +112,7 @@ function readResult(out: EventWriter, line: Json, sessions: Map<unknown, Totals>
   out.info({ cost: cost === undefined ? undefined : totals.cost });
   for (const denial of asList(line.permission_denials)) out.verdict(idOf(asObject(denial).tool_use_id), "refused");
   if (line.is_error === true || asString(line.subtype)?.startsWith("error")) {
-    out.note(
-      "error",
-      `The run failed: ${textOf(line.result) || textOf(line.errors) || textOf(line.subtype)}`,
-      "failed",
-    );
+    out.runFailed(textOf(line.result) || textOf(line.errors) || textOf(line.subtype));
   }
   out.turnEnd(true);
 }

@@ -52,7 +52,7 @@ export const codexExec: Format = {
           out.session = asString(line.thread_id);
           out.info({});
         } else if (line.type === "turn.completed" || line.type === "turn.failed") {
-          if (line.error) out.note("error", `The run failed: ${errorText(line.error)}`, "failed");
+          if (line.error) out.runFailed(errorText(line.error));
           if (!totals.has(out.session)) totals.set(out.session, new RunningTotal());
           const [input, cached, output] = totals.get(out.session)!.advance(countsOf(line.usage));
           out.usage(undefined, input, cached, output);

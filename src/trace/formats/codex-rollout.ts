@@ -126,7 +126,7 @@ class RolloutReader implements Reader {
       this.#out.result(id, output, stated && (stated !== "ok" || process) ? stated : status);
       return;
     }
-    // A poll is over even if its process is not. The poll that sees the exit carries it, so it counts once.
+    // A poll of a running process succeeds. The exit status goes to the poll that sees it, not also to the first call.
     this.#polls.delete(id);
     this.#out.result(id, output, process ? "ok" : status);
     const starter = process ? undefined : this.#started.get(polled);

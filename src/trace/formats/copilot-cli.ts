@@ -191,7 +191,7 @@ class TokenCounter {
     }
   }
 
-  /** Replies and records count the same output, so the larger sum stands. */
+  /** Replies and records count the same output, so the total is the larger of their two sums. */
   #gain(ofReply: number, ofRecord: number): number {
     const before = Math.max(this.#ofReplies, this.#ofRecords);
     this.#ofReplies += ofReply;

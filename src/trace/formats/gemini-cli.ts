@@ -21,12 +21,12 @@ class ChangeLog implements Reader {
   readonly #emit: Emit;
   readonly #folder: string | undefined;
   readonly #cwd: string | undefined;
-  /** A session that comes back later in the file is told afresh. */
+  /** A session that comes back later in the file is emitted again from its start. */
   readonly #sessions = new Set<string | undefined>();
   #narration: Narration | undefined;
   #header: Json = {};
   #messages = new MessageLog();
-  /** The header as it was last told, and how things stood after it and after each message. */
+  /** The header as it was last emitted, and how things stood after it and after each message. */
   #toldHeader = "";
   readonly #marks: { events: number; time: number | undefined }[] = [];
 
@@ -50,7 +50,7 @@ class ChangeLog implements Reader {
     else if (line.id !== undefined) this.#messages.set(line.id, line);
   }
 
-  /** Tells the messages from the first one that has changed. */
+  /** Emits the messages from the first one that has changed. */
   flush(): void {
     const { sessionId, kind, summary, startTime, directories } = this.#header;
     if (sessionId === undefined) return;
@@ -60,7 +60,7 @@ class ChangeLog implements Reader {
     const facts = { title: asString(summary), cwd: this.#cwd ?? asString(asList(directories)[0]), parent };
     const header = JSON.stringify([session, facts, asTime(startTime), isChild]);
     const [first, messages] = this.#messages.takeChanges(header === this.#toldHeader ? Infinity : 0);
-    // If a message cannot be told, the next telling starts from the beginning.
+    // If writing a message throws, the next flush starts from the beginning.
     this.#toldHeader = "";
     const from = first === 0 ? 0 : this.#marks[first]!.events;
     const events: TraceEvent[] = [];
@@ -119,7 +119,7 @@ function writeMessage(out: EventWriter, message: Json, isChild: boolean): void {
   if (message.type !== "gemini") return;
 
   const calls = asList(message.toolCalls).map(asObject);
-  // Named with every message, so that its events are the same wherever a telling starts.
+  // Named with every message, so that its events are the same wherever a flush starts.
   if (typeof message.model === "string") out.info({ model: message.model });
   for (const { subject, description } of asList(message.thoughts).map(asObject))
     out.words(textOf([subject, description]), true);

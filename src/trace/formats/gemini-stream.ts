@@ -49,7 +49,7 @@ export const geminiStream: Format = {
           // Thinking is in the total but not in `output_tokens`.
           const rest = asNumber((asNumber(total_tokens) ?? Number.NaN) - (asNumber(input_tokens) ?? Number.NaN));
           out.usage(undefined, input_tokens, cached, rest ?? output_tokens);
-          if (line.status === "error") out.note("error", `The run failed: ${errorText(line.error)}`, "failed");
+          if (line.status === "error") out.runFailed(errorText(line.error));
           out.turnEnd(true);
         }
       },

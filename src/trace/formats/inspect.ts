@@ -79,7 +79,7 @@ function writeSample(out: EventWriter, sample: Json): void {
     for (const message of asList(resolve(sample.messages))) conversation.read(asObject(message));
   }
   out.agent = undefined;
-  if (sample.error) out.note("error", `The run failed: ${errorText(sample.error)}`, "failed");
+  if (sample.error) out.runFailed(errorText(sample.error));
   else if (isObject(sample.limit))
     out.note("error", `The run stopped at its turn limit (${textOf(sample.limit.type)})`, "failed");
   // The first scorer is the one that Inspect reports. P is its mark for partial credit.

@@ -1,5 +1,5 @@
 /** One chat message, however OpenAI, Anthropic, LangChain, Inspect, the AI SDK or the GenAI conventions spell it. */
-import { asList, asObject, asString, type Json } from "../json.ts";
+import { asList, asObject, asString, asText, type Json } from "../json.ts";
 import { typedText } from "./anthropic.ts";
 import { argumentsOf, idOf, textOf } from "./content.ts";
 
@@ -27,6 +27,9 @@ const ROLES = new Map<unknown, string>([
 const CALL_PARTS = new Set<unknown>(["tool_use", "tool_call", "tool-call"]);
 const ANSWER_PARTS = new Set<unknown>(["tool_result", "tool_call_response", "tool-result"]);
 const THINKING_PARTS = new Set<unknown>(["thinking", "reasoning", "redacted_thinking"]);
+
+export const unknownRole = (role: unknown): string =>
+  `Skipped messages with the unknown role ${asText(role).slice(0, 40)}.`;
 
 export function callOf(value: unknown): MessageCall {
   const call = asObject(value);

@@ -12,8 +12,8 @@ function isWorthKeeping(at: number, length: number): boolean {
 }
 
 /**
- * One session of a format whose later records can change earlier ones. If the past is as it was, only the new tail is
- * passed on. Otherwise the listener is sent back to a checkpoint before the change.
+ * Emits ("tells") one session of a format whose later records can change earlier ones. If the earlier events are
+ * unchanged, only the new ones are emitted. Otherwise a `replay` goes back to a checkpoint before the change.
  */
 export class Narration {
   readonly #emit: Emit;

@@ -1,6 +1,7 @@
 import type { Emit, Format, Reader } from "../format.ts";
 import { asList, asNumber, asObject, asString, asText, asTime, type Json } from "../json.ts";
 import { idOf, placeholder, sumOf } from "./content.ts";
+import { unknownRole } from "./message.ts";
 import { opencodeOutcome } from "./opencode-outcome.ts";
 import { EventWriter } from "./writer.ts";
 
@@ -73,8 +74,7 @@ class OpenCodeReader implements Reader {
     }
     out.time = time ?? out.time;
     if (message.role === "assistant") this.#readReply(message, parts);
-    else if (message.role !== "user")
-      out.info({ warning: `Skipped messages with the unknown role ${asText(message.role).slice(0, 40)}.` });
+    else if (message.role !== "user") out.info({ warning: unknownRole(message.role) });
     else if (parts.some(({ type }) => type === "compaction")) out.compaction();
     else out.prompt(parts.map(typedIn).filter(Boolean).join("\n"));
   }

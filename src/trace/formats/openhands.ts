@@ -36,7 +36,7 @@ export const openhands: Format = {
           run.out.info({ title: asString(fields.instance_id), task: nameIn(fields.instance_id), passed });
           for (const event of fields.history) readEvent(run, asObject(event));
           run.out.info({ cost: asNumber(asObject(fields.metrics).accumulated_cost) });
-          if (fields.error) run.out.note("error", `The run failed: ${textOf(fields.error)}`, "failed");
+          if (fields.error) run.out.runFailed(textOf(fields.error));
           run.out.turnEnd(true);
         } else if (isEvent(record) || isObject(fields.stats)) {
           loose ??= { out: nextWriter(), open: new Set() };

@@ -15,7 +15,7 @@ export interface LinkedSpan {
   answered?: Mention | undefined;
 }
 
-/** Some providers use one call id again and again. Only its latest uses can still be each other's. */
+/** Some providers use one call id again and again. Only this many of its latest uses are matched with each other. */
 const USES_KEPT = 8;
 
 /**

@@ -56,7 +56,7 @@ export class SpanSession {
   #changedFrom = Infinity;
   #events = 0;
   #progress = SESSION_START;
-  /** Where no span is marked as a tool, those that bear the name of a call that the model asked for are the tools. */
+  /** If no span is marked as a tool, a span counts as one when the model asked for a call of its name. */
   #marksTools = false;
   readonly #names = { asked: new Set<unknown>(), borne: new Set<unknown>(), both: new Set<unknown>() };
 

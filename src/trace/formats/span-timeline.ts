@@ -166,7 +166,7 @@ class Timeline {
       if (agent === undefined && !this.#replied) this.#out.words(span.reply?.text);
       // A failure that gives no reason would only hide that of the model request before it.
       if (span.status === "failed" && span.kind !== "tool" && (span.output || !this.#modelFailed)) {
-        this.#out.note("error", `The run failed: ${span.output}`, "failed");
+        this.#out.runFailed(span.output);
       }
       // A reply that asks for tools hands nothing back: their results come in the next trace.
       if (agent !== undefined || this.#unanswered.size === 0) this.#out.turnEnd(agent !== undefined);

@@ -37,7 +37,7 @@ export function arrange(spans: ReadonlyMap<string, Span>): Node[] {
   return nodes;
 }
 
-/** Frameworks wrap their one agent in further agent spans. A sub-agent is one whose superior also works. */
+/** Frameworks wrap their one agent in further agent spans. It is a sub-agent only if the agent above makes calls too. */
 function startsAgent({ span, holder, holdsTools, repeats }: Node): boolean {
   if (span.kind === "tool") return !repeats;
   return holdsTools && holder?.span.kind === "agent" && (holder.holdsTools || holder.holdsModels);

@@ -91,6 +91,10 @@ export class EventWriter implements Origin {
     });
   }
 
+  runFailed(reason: string): void {
+    this.note("error", `The run failed: ${reason}`, "failed");
+  }
+
   compaction(): void {
     this.note("compaction", "The conversation was compacted");
   }
