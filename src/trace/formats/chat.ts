@@ -1,4 +1,3 @@
-import { Hash } from "../fingerprint.ts";
 import type { Emit, Format, Reader, ReaderContext } from "../format.ts";
 import { asList, asNumber, asObject, asTime, isObject, type Json } from "../json.ts";
 import { nameIn, passedIn } from "../outcome.ts";
@@ -111,12 +110,13 @@ class ChatReader implements Reader {
 /** How much of each end of a message's text goes into a digest. */
 const DIGEST_LENGTH = 200;
 
-/** For each message, a digest of the conversation up to it. Markers such as `cache_control` move, and are left out. */
+/** For each message, a digest (FNV-1a) of the conversation up to it. Markers such as `cache_control` move, and are left out. */
 function digestsOf(messages: readonly unknown[]): string[] {
-  const hash = new Hash();
+  let hash = 0x811c9dc5;
   return messages.map((message, at) => {
     const { role, text, calls } = asMessage(message);
-    hash.text(`${role}${text.slice(0, DIGEST_LENGTH)}${text.slice(-DIGEST_LENGTH)}${calls.map((call) => call.id)}`);
+    const gist = `${role}${text.slice(0, DIGEST_LENGTH)}${text.slice(-DIGEST_LENGTH)}${calls.map((call) => call.id)}`;
+    for (let index = 0; index < gist.length; index++) hash = Math.imul(hash ^ gist.charCodeAt(index), 0x01000193);
     return `${at} ${text.length} ${hash}`;
   });
 }
