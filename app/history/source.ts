@@ -93,10 +93,11 @@ function useFresh<Data>(asked: string, load: () => Promise<Data>): [Answer<Data>
   const refresh = useRef(() => {});
   // biome-ignore lint/correctness/useExhaustiveDependencies: `asked` names all that `load` depends on
   useEffect(() => {
-    let [turn, stale, restsUntil] = [0, false, 0];
+    let [turn, stale, restsUntil, isPartial] = [0, false, 0, false];
     refresh.current = async () => {
       const own = ++turn;
       const start = Date.now();
+      isPartial = useLive.getState().unread > 0;
       [stale, restsUntil] = [false, Number.POSITIVE_INFINITY];
       const next = await load().then(
         (data) => ({ data }),
@@ -114,6 +115,8 @@ function useFresh<Data>(asked: string, load: () => Promise<Data>): [Answer<Data>
     const stops = [
       useSessions.subscribe(expire),
       useLive.subscribe((now, before) => now.stored !== before.stored && expire()),
+      // Once the notice that the figures will grow has gone, they must be whole.
+      useLive.subscribe(({ unread }) => isPartial && unread === 0 && refresh.current()),
     ];
     const timer = setInterval(
       () => stale && Date.now() > restsUntil && !document.hidden && refresh.current(),
