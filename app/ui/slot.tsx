@@ -27,7 +27,7 @@ function Loader<Props extends object>({ part, props }: { part: Part<Props>; prop
     );
   }, [part, Loaded]);
   // Browsers remember a failed import, so only a reload helps. A page with a server does that when it is back.
-  if (failed) {
+  if (failed || (away && !Loaded)) {
     return (
       <p className="quiet" style={{ padding: 12 }}>
         {part.name}{" "}

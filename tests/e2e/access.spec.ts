@@ -75,6 +75,9 @@ test("a server that hangs is reported once, and a note that was typed is kept", 
     await expect(page.getByRole("alert")).toContainText("stopped answering", { timeout: 20_000 });
     await expect(page.getByText("The server is not answering")).toHaveCount(1);
     await expect(page.getByRole("textbox", { name: "Note" })).toHaveValue("Look at auth.ts");
+    await page.keyboard.press("Escape");
+    await page.getByRole("link", { name: "Lab", exact: true }).click();
+    await expect(page.getByRole("main")).toContainText("The lab will show when the server is back.");
   } finally {
     server.child.kill("SIGCONT");
   }
