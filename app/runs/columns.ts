@@ -36,7 +36,7 @@ export const COLUMNS: readonly Column[] = [
   { name: "Time", value: seconds, format: (value) => formatDuration(value && 1000 * value), unit: "s", width: 88 },
 ];
 
-const NARROWEST_NAME = 140;
+const NARROWEST_NAME = 124;
 const FIRST_TO_GO = ["Time", "Tokens", "Risk", "Version", "Model", "Cost", "Incidents", "Outcome", "Verdict", "Steps"];
 
 /** As many of these columns as fit in `room` pixels. */

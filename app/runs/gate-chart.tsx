@@ -32,7 +32,7 @@ export function GateChart({ report, settings }: { report: GateReport; settings: 
     return { x, accept: [0, Math.max(0, accept)], reject: [reject, height] };
   });
   const unit = used > samples ? "tasks" : "runs";
-  const counts = `${formatCount(violations)} in ${formatCount(samples)} ${unit}`;
+  const counts = `${violations.toLocaleString("en", { maximumFractionDigits: 1 })} in ${formatCount(samples)} ${unit}`;
   return (
     <div
       className={styles.chart}

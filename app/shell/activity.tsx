@@ -15,6 +15,7 @@ import styles from "./activity.module.css";
 const PROBLEMS_LISTED = 50;
 
 function describe({ file, message }: Problem): string {
+  if (isStray({ file, message })) return file;
   const cause = message.replace(FORMATS, "");
   return cause.startsWith(file) ? cause : `${file}: ${cause}`;
 }

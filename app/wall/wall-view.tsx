@@ -84,7 +84,7 @@ export default function WallView(): ReactNode {
   return (
     <View
       title="Wall"
-      about="What is running, and what has just finished. Those that need you come first."
+      about="What is running, and what finished last. Those that need you come first."
       actions={<WallActions />}
     >
       {replaying && (
