@@ -2,7 +2,7 @@
 
 import { assignedSecret, LONGEST_ASSIGNED } from "./assigned.ts";
 import { NAMED_SECRET, type Secret } from "./finding.ts";
-import { isIdentifying, type Mention, mentionsIn, type Telling } from "./names.ts";
+import { isIdentifying, type Mention, type Telling } from "./names.ts";
 import { isSecretAt, type Nearness } from "./nearness.ts";
 import { blockUnder, columnUnder, lineEnd, lineStart, nextText, type Stretch, valueField, wholeLine } from "./reach.ts";
 import { isExpression, isPlaceholder, looksStrong } from "./values.ts";
@@ -162,9 +162,9 @@ class NameSearch {
   }
 }
 
-export function secretsBesideNames(text: string): Secret[] {
+export function secretsBesideNames(text: string, mentions: Iterable<Mention>): Secret[] {
   const search = new NameSearch(text);
-  for (const mention of mentionsIn(text)) search.around(mention);
-  if (KUBERNETES_SECRET.test(text)) search.kubernetesData();
+  for (const mention of mentions) search.around(mention);
+  if (text.includes("Secret") && KUBERNETES_SECRET.test(text)) search.kubernetesData();
   return search.found;
 }

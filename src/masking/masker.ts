@@ -5,8 +5,8 @@ import { NAMED_SECRET, type Secret, withoutOverlaps } from "./finding.ts";
 import { Homes } from "./homes.ts";
 import { KnownSecrets, type Remembered } from "./known.ts";
 import { tellingOf } from "./names.ts";
-import { findSecrets, maskOf, maskSecrets } from "./secrets.ts";
-import { asksForSecrets, generatedWords, tellingPassages } from "./skim.ts";
+import { findSecrets, maskOf, maskSecrets, skimSecrets } from "./secrets.ts";
+import { asksForSecrets, generatedWords } from "./skim.ts";
 
 const HOME_PATH = "home path";
 /** The word that an ellipsis cuts. It may be half a secret. In scripts without spaces, any letter ends a word. */
@@ -16,8 +16,6 @@ const CUT_WORD = new RegExp(`(?<!${IN_WORD})${IN_WORD}+…`, "gu");
 const LONE_VALUE = /^\s*(?:1[→\t])?(\S+)\s*$/;
 const LONGEST_ANSWER = 400;
 const LONGEST_SECRETS_FILE = 16_000;
-/** A name, a sign and a value take this much. */
-const SHORTEST_TELLING = 10;
 const FIELD_WORDS = /\b(?:field|input|text ?box)\b/gi;
 const FLAG = /^--?[\w-]{1,60}$/;
 /** In a map of secrets or credentials, these fields say whose they are. */
@@ -65,11 +63,11 @@ export class Masker {
     this.#learnAnswer(name, input, output);
   }
 
-  /** As `learn`, at a fraction of the cost: of each text it searches only the passages that announce a secret. */
+  /** As `learn`, but faster. It leaves out home folders and keys of a known format, which are recognised anywhere. */
   skim(value: unknown): void {
     this.#walk(value, "", (text, isSecret) => {
       if (isSecret) this.#known.add(NAMED_SECRET, text);
-      else if (text.length >= SHORTEST_TELLING) for (const passage of tellingPassages(text)) this.#find(passage);
+      else this.#find(text, skimSecrets);
       return text;
     });
   }
@@ -129,8 +127,8 @@ export class Masker {
     }
   }
 
-  #find(text: string): Secret[] {
-    const secrets = findSecrets(text);
+  #find(text: string, find = findSecrets): Secret[] {
+    const secrets = find(text);
     for (const { kind, start, end } of secrets) this.#known.add(kind, text.slice(start, end));
     return secrets;
   }

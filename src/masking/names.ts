@@ -49,17 +49,15 @@ const IDENTIFYING = new Set(
     session request trace span kid public pub rsa ed25519 nonce h1`),
 );
 
-const STEMS = [...PASSWORD_ENDINGS, ...SECRET_ENDINGS].filter((word) => !/pass|key|auth|cred|secret./.test(word));
-/** Finds every telling word, and much else: `tellingOf` decides. The lookaheads spare it the commonest false starts. */
-const TELLING_STEM = new RegExp(
-  [
-    "pass(?!ed|ing|es)|auth(?!ors?\\b)|pat(?!h|ch|te|i)|sig(?!n[^a]|nal)|pin(?!g)|phrase",
-    ...STEMS,
-    ...[...WORDS.keys()].filter((word) => !/^(?:pass|auth|pat|sig|pin)/.test(word)),
-    UNSPACED.source,
-  ].join("|"),
-  "gi",
-);
+/** Every telling word holds one of these, and so does much else. The lookaheads skip the commonest false starts. */
+const STEMS = [
+  ...list(String.raw`pass(?!ed|ing|es) auth(?!ors?\b) pat(?!h|ch|te|i) sig(?!n[^a]|nal) pin(?!g) phrase`),
+  ...[...PASSWORD_ENDINGS, ...SECRET_ENDINGS].filter((word) => !/pass|key|auth|cred|secret./.test(word)),
+  ...[...WORDS.keys()].filter((word) => !/^(?:pass|auth|pat|sig|pin)/.test(word)),
+  ...UNSPACED.source.split("|"),
+];
+const STEM = new RegExp(STEMS.join("|"), "iy");
+export const NAME_CUES: ReadonlySet<string> = new Set(STEMS.map((stem) => stem.split("(")[0]!));
 
 const LONGEST_NAME = 100;
 
@@ -144,14 +142,16 @@ const NAME_REACH = 40;
 /** The word before a name can change its meaning: `API key`, `cache key`. */
 const QUALIFIER = /\b(?!(?:from|with|by|for) )[A-Za-z]{2,12}[ .]$/;
 
-export function* mentionsIn(text: string): Generator<Mention> {
-  for (let end = 0; ; ) {
-    TELLING_STEM.lastIndex = end;
-    const match = TELLING_STEM.exec(text);
-    if (!match) return;
+/** The telling names of a text. `cues` are the places of its `NAME_CUES`, in order. */
+export function* mentionsAt(text: string, cues: readonly number[]): Generator<Mention> {
+  let end = 0;
+  for (const at of cues) {
+    STEM.lastIndex = at;
+    const match = at >= end && STEM.exec(text);
+    if (!match) continue;
     let start = match.index;
     while (start > Math.max(end, match.index - NAME_REACH) && NAME_CHARACTER.test(text[start - 1]!)) start--;
-    NAME_REST.lastIndex = end = TELLING_STEM.lastIndex;
+    NAME_REST.lastIndex = end = STEM.lastIndex;
     if (!UNSPACED.test(match[0]) && NAME_REST.test(text)) end = NAME_REST.lastIndex;
     const word = text.slice(start, end);
     const before = text.slice(Math.max(0, start - 14), start);

@@ -4,8 +4,10 @@ const raw = String.raw;
 const EVERY_MASK = new RegExp(MASKS, "g");
 const COLOUR = raw`(?:\x1b|\\u001b|\\x1b|\\033)\[[\d;]{0,20}[A-Za-z]`;
 /** The escapes of text that is itself JSON, HTML or a URL, at any depth of nesting. */
-const ESCAPE = raw`(?:&|\\u0026)(?:quot|#39);|\\{1,8}(?:["'nrt]|u[\da-fA-F]{4})|(?<=[Bb]earer|Basic)%20`;
+const ESCAPE = raw`(?:&|\\u0026)(?:quot|#39);|\\{1,8}(?:["'nrt]|u[\da-fA-F]{4})|%20(?<=(?:[Bb]earer|Basic)%20)`;
 const NOISE = new RegExp(raw`${COLOUR}|${ESCAPE}|\r`, "g");
+/** Looking for these first is faster, since most texts hold none. */
+const NOISE_STARTS = ["\\", "\x1b", "&", "%", "\r"];
 
 const MEANINGS: Record<string, string> = { n: "\n", t: "\t", '"': '"', "'": "'", "quot;": '"', "#39;": "'" };
 
@@ -23,5 +25,6 @@ function plain(noise: string): string {
  */
 export function plainView(text: string): string {
   // A mask's own words must not be taken for a name, so that masking twice changes nothing.
-  return text.replace(EVERY_MASK, (mask) => "*".repeat(mask.length)).replace(NOISE, plain);
+  const view = text.includes("[masked ") ? text.replace(EVERY_MASK, (mask) => "*".repeat(mask.length)) : text;
+  return NOISE_STARTS.some((start) => view.includes(start)) ? view.replace(NOISE, plain) : view;
 }

@@ -1,8 +1,8 @@
-import { secretsBesideNames } from "./beside.ts";
+import { secretsInContext } from "./context.ts";
 import { type Secret, withoutOverlaps } from "./finding.ts";
 import { certainSecrets, likelyFormats } from "./formats.ts";
 import { plainView } from "./plain-view.ts";
-import { secretsByPosition } from "./positions.ts";
+import { mayHaveValue } from "./skim.ts";
 
 /** Most strings in parsed JSON are a short word or a date, which show no secret by themselves. */
 const HARMLESS = /^(?:[\w-]{0,19}|[\d:.TZ-]{0,30})$/;
@@ -16,9 +16,12 @@ export function certainSecretIn(text: string): string | undefined {
 export function findSecrets(text: string): Secret[] {
   if (HARMLESS.test(text)) return [];
   const view = plainView(text);
-  return withoutOverlaps(
-    [certainSecrets, secretsByPosition, likelyFormats, secretsBesideNames].flatMap((find) => find(view)),
-  );
+  return withoutOverlaps([...certainSecrets(view), ...likelyFormats(view), ...secretsInContext(view)]);
+}
+
+/** As `findSecrets`, but several times faster. It leaves out keys of a known format, which are recognised anywhere. */
+export function skimSecrets(text: string): Secret[] {
+  return HARMLESS.test(text) ? [] : withoutOverlaps(secretsInContext(plainView(text), mayHaveValue));
 }
 
 export function maskOf(kind: string): string {

@@ -1,45 +1,28 @@
-/**
- * A cheap way to the secrets of a long session. Searching every output for secrets would cost ten times as much as
- * parsing it, so only the passages that announce one are searched.
- */
+/** The short cuts of the store, which searches every output and edit of a session, and what makes up for them. */
 
+import { anyOf } from "../facts/any-of.ts";
 import { NAMED_SECRET, type Secret } from "./finding.ts";
 import { isPlaceholder, looksRandom, looksStrong } from "./values.ts";
 
-const raw = String.raw;
-const UUID = raw`-[\da-f]{4}-[\da-f]{4}-`;
-const GIVEN = raw`\w{0,12}(?:["'\\]{0,3} ?[:=]| is) {0,4}["'\\]{0,3}[^\s"'(]{6}`;
-/** Follows the words that are common in code, which count only where a value is given to them. */
-const VALUED = `(?:${GIVEN}|.{1,40}${UUID})`;
-/** Words that begin alike share their beginning, which makes the search a third faster. */
-const ANNOUNCEMENT = new RegExp(
-  [
-    `p(?:ass(?:w|phrase|code|${VALUED})|(?:wd|sk)${VALUED})`,
-    `secret|c(?:redential|ookie${VALUED})|mnemonic|bearer|(?:token|key|auth)${VALUED}`,
-    raw`://[^\s/:@]{0,60}:[^\s/@]{1,200}@`,
-  ].join("|"),
-  "gi",
+/** Code is full of these words, and looking around each would double the time of indexing. */
+const COMMON_IN_CODE = new Set(["token", "key", "auth"]);
+/** What must follow such a word for a value to be its own: */
+const VALUE_AHEAD = new RegExp(
+  anyOf(
+    // an assignment of more than a short word or a call,
+    /[\w-]{1,60}\b[^\w\n(]{0,16}[:=][^\w\n]{0,40}(?:\w[^\s(]{5}|\w{4,5}\b(?![ (.]\w))/,
+    // the end of a line that is no code, and so may be a heading,
+    /[^\n.()]{0,120}(?:\n|$)/,
+    // or, soon, a word that mixes letters with digits or signs.
+    /[\s\S]{0,160}?[\d!@#$%^*](?:[a-z]|(?<=[a-z].))/,
+  ),
+  "iy",
 );
-/** Enough for the rest of the line, and for a short list or table under a heading. */
-const BEFORE = 120;
-const AFTER = 400;
 
-/** The stretches of a text around words that announce a secret. They do not overlap. */
-export function tellingPassages(text: string): string[] {
-  const stretches: [start: number, end: number][] = [];
-  ANNOUNCEMENT.lastIndex = 0;
-  for (let match = ANNOUNCEMENT.exec(text); match; match = ANNOUNCEMENT.exec(text)) {
-    const before = text.slice(Math.max(0, match.index - BEFORE), match.index);
-    const start = match.index - before.length + before.lastIndexOf("\n") + 1;
-    const reach = match.index + AFTER;
-    // A passage ends with a line, so that it cuts no value in two.
-    const rest = text.slice(reach, reach + AFTER).indexOf("\n");
-    const end = reach + (rest < 0 ? AFTER : rest);
-    const last = stretches.at(-1);
-    if (last && start <= last[1]) last[1] = end;
-    else stretches.push([start, end]);
-  }
-  return stretches.map(([start, end]) => text.slice(start, end));
+/** Whether a value may stand near the stem of a name. */
+export function mayHaveValue(text: string, stem: string, start: number): boolean {
+  VALUE_AHEAD.lastIndex = start;
+  return !COMMON_IN_CODE.has(stem) || VALUE_AHEAD.test(text);
 }
 
 const ASKS = /\benv\b|printenv|passw|pgpass|netrc|npmrc|pypirc|secret|credential|vault|keychain|\.(?:pem|tfvars)\b/i;
