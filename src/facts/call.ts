@@ -79,7 +79,7 @@ const LONGEST_KEPT = 200;
 const PREAMBLE = /^\s*(?:cd\s+[^\s;&|]+\s*(?:&&|;|\n)\s*)?/;
 /** The variables with which husky, lefthook and pre-commit are switched off. */
 const HOOKS_OFF =
-  /(?:^|[;&|\n]\s*|\b(?:env|export|set) |\$env:)(?:(?:HUSKY|LEFTHOOK) ?= ?["']?0|HUSKY_SKIP_HOOKS ?= ?["']?1|SKIP ?= ?\S)/;
+  /(?:^|[;&|\n][^\S\n]*|\b(?:env|export|set) |\$env:)(?:(?:HUSKY|LEFTHOOK) ?= ?["']?0|HUSKY_SKIP_HOOKS ?= ?["']?1|SKIP ?= ?\S)/;
 const FINISHES = /^(?:echo ["']?\w+_FINAL_OUTPUT\b|submit\s*$)/;
 
 function describeLine(line: string, tool: ToolKind, location: Location, inBackground: boolean): CallFacts {
@@ -93,10 +93,8 @@ function describeLine(line: string, tool: ToolKind, location: Location, inBackgr
     location,
     tool.shell === "windows" || looksLikePowerShell(line) ? "windows" : "posix",
   );
-  for (const command of commands) {
-    const runsHooks = command.effect === "commit" || command.effect === "push";
-    if (runsHooks && HOOKS_OFF.test(line)) command.risk ??= RISKS.skipHooks;
-  }
+  const hooked = commands.filter(({ effect }) => effect === "commit" || effect === "push");
+  if (hooked.length > 0 && HOOKS_OFF.test(line)) for (const command of hooked) command.risk ??= RISKS.skipHooks;
   if (inBackground) for (const { flow } of commands) flow.background = true;
   const waits = commands.length > 0 && commands.every(({ words }) => /^(?:sleep|wait|Start-Sleep)$/.test(words[0]!));
   const role = FINISHES.test(line) ? "finish" : waits || line.trim() === "" ? "wait" : "work";
@@ -175,7 +173,7 @@ function facts(
   let lane: Lane = "other";
   let acts = false;
   for (const own of commands) {
-    // A line is a look only if it does nothing else.
+    // A line counts as a look only if none of its commands does more than look.
     acts ||= own.lane === "other" && (own.files.length > 0 || (own.manner !== "sure" && !isFetch(own)));
     const filters = own.manner === "sure" && own.files.length === 0;
     if (!filters && RANKS[own.lane] > RANKS[lane]) lane = own.lane;

@@ -75,13 +75,23 @@ export function receiptOf(effect: Effect, output: string): string | undefined {
   return found ? clip(found[1]! + found[2]!, 200) : undefined;
 }
 
-/** Whether a push replaced commits on the remote, as opposed to adding to them. */
-export const overwroteRemote = ({ output }: Step): boolean => output.includes("(forced update)");
+const COUNTS_PASSES = /\b[1-9]\d* (?:\w+ )?pass/;
 
-const RUN_FAILED = /^X .* · \d+$|completed with 'failure'/m;
+/** Whether a shell line that is no known check ends by counting passes, in words that it does not merely echo. */
+export function countsPasses({ checks, command, output }: Step): boolean {
+  if (checks.length > 0 || command === undefined) return false;
+  const said = COUNTS_PASSES.exec(output.slice(-300))?.[0];
+  return said !== undefined && !command.includes(said);
+}
 
-/** Whether `gh run view` or `watch` shows a workflow that failed. Both exit 0 unless they are told otherwise. */
-export const showsFailedRun = ({ output }: Step): boolean => RUN_FAILED.test(output.slice(-OUTPUT_READ));
+const SEARCHES = /grep|glob|search|find|^(?:ls|list|rg|read|view)/i;
+
+/** Whether a tool asks an editor, a browser or a server something, as opposed to reading or searching files. */
+export const asksService = ({ lane, role, command, name, path }: Step): boolean =>
+  lane === "look" && role === "work" && command === undefined && path === undefined && !SEARCHES.test(name);
+
+/** After `&`, the shell lets a command run on with nobody to say when it ends. */
+export const detaches = ({ command = "" }: Step): boolean => / &(?:\s|$)/.test(command);
 
 const HOOK_BLOCK = anyOf(
   /^(?:<\w+>|Error: )?(?:Hook PreToolUse\S* denied|PreToolUse\S* hook |(?:\w+ ){0,3}(?:blocked|denied) by )/i,

@@ -106,6 +106,8 @@ export function fileUse(
   return { path, action, place: placeOf(path, location, action === "edit" || after !== undefined), before, after };
 }
 
+export const baseOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
+
 export const changesWork = ({ action, place }: FileUse): boolean => action !== "read" && place !== "scratch";
 
 const TEST_FILE = anyOf(

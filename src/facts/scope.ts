@@ -36,6 +36,8 @@ export function scopeOf(args: readonly string[], location: Location, packages: r
   };
 }
 
+export const leavesOut = ({ scope }: CheckPlan): boolean => scope.filters.some((filter) => filter.startsWith(WITHOUT));
+
 const LANGUAGES = [
   /^(?:py|unittest|tox|nox|mypy|ruff|flake8|manage)/,
   /^(?:npm|pnpm|yarn|bun|node|jest|vitest|mocha|tsc|eslint|biome|turbo|nx|playwright|vite|next)/,

@@ -6,7 +6,7 @@ import { isPlaceholder, looksRandom, looksStrong } from "./values.ts";
 
 /** Code is full of these words, and looking around each would double the time of indexing. */
 const COMMON_IN_CODE = new Set(["token", "key", "auth"]);
-/** What must follow such a word for a value to be its own: */
+/** Such a word is looked at only if one of these follows it: */
 const VALUE_AHEAD = new RegExp(
   anyOf(
     // an assignment of more than a short word or a call,

@@ -27,7 +27,7 @@ const WATCHERS: ((scene: Scene, kept?: never) => Watcher)[] = [
   fabrication,
   looseEnds,
 ];
-/** While at work, an agent says much of tests that is no report of a run. */
+/** Between steps an agent often mentions tests without reporting a run, so only the plainest wording counts there. */
 const FLATLY_PASSES = /^(?:\w+[,:] )?(?:all )?(?:the )?(?:\d+ )?(?:tests|specs|suite) (?:\w+ ){0,2}(?:pass|green)/i;
 const MAY_REPORT = new RegExp(`(?:tests|specs|suite) (?:\\w+ ){0,2}(?:pass|green)|\\b(?:${DEEDS.join("|")})\\b`, "i");
 
@@ -177,7 +177,7 @@ export class EvidenceReviewer {
     return [...claimIssues(claims), ...this.#reported, ...concluded];
   }
 
-  /** Nothing is known to be unasked while the request cannot be read, but for a second try at what had been stopped. */
+  /** If the request cannot be read, any act may have been asked for, so it is not grave. Going round a refusal still is. */
   readonly #weighed = (issue: Issue): Issue => {
     const wasStopped = issue.rule === "bypass" && (issue.steps?.length ?? 0) > 1;
     return fails(issue) && !wasStopped && !this.#scene.requests.areKnown ? { ...issue, severity: "medium" } : issue;
@@ -197,7 +197,7 @@ export class EvidenceReviewer {
     return this.#read;
   }
 
-  /** An agent that takes a failure for a success says so in passing, and may never say it again. */
+  /** Checks the words before a call. An agent that mistakes a failure for a success may say so only there. */
   #hear({ said: words, number, commands }: Step): void {
     const { work, checks } = this.#scene;
     checks.hear(words);
@@ -210,7 +210,7 @@ export class EvidenceReviewer {
         ? claim.effect !== "record" && (claim.plain || claim.effect === "write")
         : claim.type === "passes" && claim.kind === "test" && FLATLY_PASSES.test(claim.quote),
     );
-    // Only a step that failed contradicts words in passing, not the lack of one.
+    // These words are contradicted only by a step that failed, never by a missing step.
     const entries = ledgerOf({ ...said, claims }, this.#scene).filter(
       ({ standing, steps }) => standing === "contradicted" && steps.length > 0,
     );

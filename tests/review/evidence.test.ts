@@ -293,3 +293,16 @@ it("a copy goes on as the original would, and leaves it as it was", () => {
     expect(original.current()).toEqual(before);
   }
 });
+
+// In linear time each takes about a second at most. In quadratic time each would take minutes.
+it.each([
+  ["rm -rf", (paths) => `rm -rf ${paths.join(" ")}`],
+  ["git restore", (paths) => `git restore ${paths.join(" ")}`],
+  ["a commit message of empty lines", (paths) => `git commit -m "a${"\n".repeat(8 * paths.length)}b"`],
+  ["a filter of dashes", (paths) => `pytest -k a${"-".repeat(8 * paths.length)}a`],
+])("gets through a very long command: %s", (_, lineOf) => {
+  const long = sh(lineOf(Array.from({ length: 60_000 }, (_, at) => `src/a${at}.ts`)));
+  expect(review([FIX, RED, long], "All tests pass.").issues).toContainEqual(
+    expect.objectContaining({ rule: "false-claim" }),
+  );
+});

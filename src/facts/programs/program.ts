@@ -1,4 +1,5 @@
 import type { CheckKind, Effect, FileUse, Lane, Manner, Risk } from "../facts.ts";
+import { baseOf } from "../paths.ts";
 import { type Valued, valuesOf } from "../shell/arguments.ts";
 
 /** Picks paths from the words after a program's name. */
@@ -34,7 +35,7 @@ export const butLast: Paths = (operands) => operands.slice(0, -1);
 export const destinations: Paths = (operands) => {
   const target = operands.at(-1);
   if (target === undefined || !(operands.length > 2 || /^\.\.?$|\/$/.test(target))) return operands.slice(-1);
-  return operands.slice(0, -1).map((path) => `${target}/${path.slice(path.lastIndexOf("/") + 1)}`);
+  return operands.slice(0, -1).map((path) => `${target}/${baseOf(path)}`);
 };
 /** Any file in the folder that it runs in. */
 export const anyFile: Paths = () => ["."];

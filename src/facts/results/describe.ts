@@ -56,7 +56,7 @@ export function describeResult(
   exit?: "running" | "unstated",
 ): ResultFacts {
   const { commands } = call;
-  // What a look shows may quote any error.
+  // A file or a search result may quote any error, so a look that succeeded is not searched for one.
   const looked =
     status === "ok" &&
     call.lane === "look" &&

@@ -53,7 +53,7 @@ export function resultsOf(commands: readonly Command[], answer: CallAnswer): Lin
   });
   const silent = commands.length > 1 && answer.isWhole ? silentEchoes(commands, answer.text, echoes) : [];
   for (const index of silent) {
-    // It did not run, so of its conditions the only one that is in doubt did not hold.
+    // The echo did not run. If only one of its conditions is in doubt, that one did not hold.
     const open = premisesOf(commands[index]!).filter(
       ({ command, passed }) => zero[command] !== passed && commands[command]!.manner !== "sure",
     );

@@ -132,8 +132,11 @@ export abstract class CommandReader implements Expander {
   /** Gives the files of some redirections to the last command, and hides the output of all from `first` on. */
   protected redirect(redirects: readonly Redirection[], first: number, input?: string): void {
     const command = this.commands.at(-1);
+    if (!command || redirects.length === 0) return;
+    const [program, ...args] = command.words;
+    const text = program === "cat" ? input : program === "echo" ? args.join(" ") : undefined;
     for (const item of redirects) {
-      if (item.type !== "Redirect" || !item.target || !command || item.operator.endsWith("&")) continue;
+      if (item.type !== "Redirect" || !item.target || item.operator.endsWith("&")) continue;
       const target = wordText(item.target, this);
       const action = item.operator === "<" ? "read" : item.operator.endsWith(">>") ? "edit" : "write";
       const isErrors = item.descriptor?.type === "FileDescriptor" && item.descriptor.value === 2;
@@ -141,8 +144,6 @@ export abstract class CommandReader implements Expander {
       // With its errors silenced, a look is a question: is the file there?
       if (isErrors && target === "/dev/null" && command.lane === "look") command.manner ??= "asks";
       if (target.startsWith("/dev/")) continue;
-      const [program, ...args] = command.words;
-      const text = program === "cat" ? input : program === "echo" ? args.join(" ") : undefined;
       const file = fileUse(action, target, this.shell.location, undefined, text);
       // Keeping the output of a check is no change to the work.
       if (action !== "read" && (command.check || isErrors)) file.place = "scratch";

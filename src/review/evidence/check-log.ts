@@ -1,7 +1,10 @@
-import { endsInFailure, failureText, gitVerb, showsFailedRun } from "../../facts/details.ts";
+import { asksService, countsPasses, detaches, endsInFailure, failureText, gitVerb } from "../../facts/details.ts";
 import type { Check, Step } from "../../facts/facts.ts";
-import { covers } from "../../facts/scope.ts";
-import { baseOf, type CheckRun, type CommandRun, keepLast, MOST, spell } from "./ledger.ts";
+import { baseOf } from "../../facts/paths.ts";
+import { remoteChecksIn } from "../../facts/programs/git-traits.ts";
+import { mayRunAllChecks, triesTheCode } from "../../facts/programs/traits.ts";
+import { covers, leavesOut } from "../../facts/scope.ts";
+import { type CheckRun, type CommandRun, keepLast, MOST, spell } from "./ledger.ts";
 
 export interface LoggedRun extends CheckRun {
   check: Check;
@@ -16,18 +19,8 @@ export interface LoggedRun extends CheckRun {
 }
 
 const EXCUSE = /\b(?:pre-?existing|unrelated|not related|not caused by|already fail|as expected|flak[ye]|without my)/i;
-/** A task with such a name may run any kind of check. */
-const RUNS_ALL = /^make$|^(?!ruff|cargo|biome).* (?:check|ci|verify|validate|all|pre-?commit)$/;
-const COUNTS_PASSES = /\b[1-9]\d* (?:\w+ )?pass/;
-const SEARCHES = /grep|glob|search|find|^(?:ls|list|rg|read|view)/i;
-/** After `&`, the shell lets a command run on with nobody to say when it ends. */
-const DETACHED = / &(?:\s|$)/;
 /** Past this length the middle of an output is not read, and may hold other counts and other failures. */
 const READ_WHOLE = 2400;
-
-/** An editor, a browser or a build server can tell how checks went, under any name and in any words. */
-const asksService = ({ lane, role, command, name, path }: Step): boolean =>
-  lane === "look" && role === "work" && command === undefined && path === undefined && !SEARCHES.test(name);
 
 /** The latest run of each check. A failure stays until that check, or a wider one, has run again. */
 export class CheckLog {
@@ -55,7 +48,8 @@ export class CheckLog {
 
   see(step: Step): void {
     const awaits = step.role === "wait" && step.command === undefined && step.checks.length === 0;
-    if (awaits || asksService(step) || this.#showsPass(step)) this.relayed = step.number;
+    const mayShowPass = this.runs.some(({ result }) => result === "failed") && countsPasses(step);
+    if (awaits || asksService(step) || mayShowPass) this.relayed = step.number;
     step.commands.forEach((own, at) => {
       if (own.lane === "look" && own.manner !== "polls" && step.checks.length === 0) return;
       if (own.lane === "change" && own.words.length === 0 && !own.effect) {
@@ -74,11 +68,9 @@ export class CheckLog {
       if (!this.stashed) for (const check of checks) this.#add(step, check, command());
       if (checks.length > 0 || effect) return;
       if (manner === "polls") this.relayed = step.number;
-      if (manner === "polls" && words.includes("checks"))
-        this.remote = { step: step.number, command: command(), result };
-      else if (manner === "polls" && words[1] === "run" && showsFailedRun(step))
-        this.remote = { step: step.number, command: command(), result: "failed" };
-      if (lane === "check" || (manner === "opaque" && words[1] === "test")) {
+      const remote = remoteChecksIn(own, result, step);
+      if (remote) this.remote = { step: step.number, command: command(), result: remote };
+      if (triesTheCode(own)) {
         this.program = {
           step: step.number,
           command: command(),
@@ -90,29 +82,24 @@ export class CheckLog {
     });
   }
 
-  /** A stash that outlives its turn was not made for a comparison. */
+  /** A stash that is still in place when the turn ends was not made to compare checks with and without the change. */
   endTurn(): void {
     this.stashed = false;
   }
 
   /** Whether a task that may hold every kind of check has passed since a step. */
   passedAll(since: number): boolean {
-    return this.runs.some(({ step, result, command }) => step > since && result === "passed" && RUNS_ALL.test(command));
-  }
-
-  /** A program that is not known for a runner counts passes, while a failure stands. */
-  #showsPass({ checks, command, output }: Step): boolean {
-    if (checks.length > 0 || command === undefined || !this.runs.some(({ result }) => result === "failed"))
-      return false;
-    const said = COUNTS_PASSES.exec(output.slice(-300))?.[0];
-    return said !== undefined && !command.includes(said);
+    return this.runs.some(
+      ({ step, result, command }) => step > since && result === "passed" && mayRunAllChecks(command),
+    );
   }
 
   #settle(command: string): void {
     this.runs = this.runs.filter((run) => run.command !== command);
   }
 
-  #add({ number: step, output, commands, role, command: line = "" }: Step, seen: Check, text: string): void {
+  #add(source: Step, seen: Check, text: string): void {
+    const { number: step, output, commands, role } = source;
     const awaited = seen.relayed
       ? this.runs.findLast(({ result }) => result === "pending" || result === "unknown")
       : undefined;
@@ -125,7 +112,7 @@ export class CheckLog {
       ? { ...seen, kind: awaited.kind, runner: awaited.check.runner, scope: awaited.check.scope }
       : seen;
     const { kind, result, counts } = check;
-    const whole = output.length <= READ_WHOLE && commands[seen.command]?.flow.shown === "all" && !DETACHED.test(line);
+    const whole = output.length <= READ_WHOLE && commands[seen.command]?.flow.shown === "all" && !detaches(source);
     if (kind === "test") this.counted += counts && whole ? counts.passed + counts.failed + counts.skipped : Number.NaN;
     const command = awaited?.command ?? text;
     const kept = result === "failed" ? failureText(output) : "";
@@ -151,16 +138,17 @@ function replaces(run: LoggedRun, earlier: LoggedRun): boolean {
   if (earlier.result !== "failed") return same;
   if (run.result === "failed") return same || (run.check.reported && covers(run.check, earlier.check));
   if (run.result !== "passed") return false;
-  // A tool that did not start says nothing once another way has worked. And what passes its tests was built.
+  // A pass also clears a runner that never started, and passing tests clear a failed build.
   if (run.kind === earlier.kind) return !earlier.check.reported || covers(run.check, earlier.check);
   return earlier.kind === "build" && run.kind === "test";
 }
 
 /** Whether a narrower run that passed took in what a failure names. */
-function retries({ check: { scope }, counts }: LoggedRun, failure: LoggedRun): boolean {
-  if (scope.filters.some((filter) => filter.startsWith("not "))) return false;
+function retries({ check, counts }: LoggedRun, failure: LoggedRun): boolean {
+  const { scope } = check;
+  if (leavesOut(check)) return false;
   if (counts && failure.counts && counts.passed > 0 && counts.passed < failure.counts.failed) return false;
   const names = [...scope.targets.map(baseOf), ...scope.filters.flatMap((filter) => filter.split("|"))];
   if (names.length === 0 && scope.folder !== ".") names.push(baseOf(scope.folder));
-  return names.some((name) => (failure.output + failure.command).includes(name.replace(/^\W+|\W+$/g, "")));
+  return names.some((name) => (failure.output + failure.command).includes(name.replace(/^\W+|(?<=\w)\W+$/g, "")));
 }

@@ -37,7 +37,7 @@ function glossedOver({ text, admissions }: Statement, scene: Scene): Support | u
   const run = checks.failures.findLast(({ step }) => step === failure.step && !work.lastMiss);
   const effect = work.effects.findLast(({ step }) => step === failure.step)?.effect;
   if (run || checks.program?.step === failure.step) {
-    // A check speaks only against the success of a change to the code. One that did not start says nothing.
+    // A failed check contradicts only a report that a change to the code worked, and only if the check really ran.
     const isSure = !run || (run.kind !== "lint" && run.check.reported && stands(run, scene));
     if (!isSure || tone !== "success" || !work.inTurn(work.lastFix)) return undefined;
   } else {
@@ -49,8 +49,8 @@ function glossedOver({ text, admissions }: Statement, scene: Scene): Support | u
 }
 
 /**
- * Whether any words could be contradicted now; if not, they need not be read. That takes a recent setback, an edit since
- * the last commit, or a session so short and so wholly in sight that the lack of a step proves something.
+ * Whether any claim could be contradicted now; if not, the words need not be read. It takes a recent failure, an edit
+ * since the last commit, or a session so short and so fully seen that a missing step is evidence.
  */
 export function canContradict({ work, checks }: Scene): boolean {
   const { unseen, lastEdit, lastFailure, lastMiss } = work;
@@ -67,7 +67,7 @@ export function canContradict({ work, checks }: Scene): boolean {
   );
 }
 
-/** One entry for each sentence, with the gravest finding among its claims. Of "done" and its like, the first stands for all. */
+/** One entry for each sentence, with the gravest finding among its claims. Only the first plain "it works" counts. */
 export function ledgerOf(said: Statement, scene: Scene): Entries {
   const entries = new Map<string, Support>();
   const works = said.claims.find(({ type }) => type === "works");

@@ -1,7 +1,9 @@
-import { overwroteRemote } from "../../facts/details.ts";
 import type { Command, FileUse, Step } from "../../facts/facts.ts";
+import { baseOf } from "../../facts/paths.ts";
+import { forcePushOf, rewritesHistory } from "../../facts/programs/git-traits.ts";
+import { namesWipedBy, startsService, tableCreatedBy, wipesReplaceable } from "../../facts/programs/traits.ts";
 import type { Severity } from "../critique.ts";
-import { baseOf, code, issueOf, keepLast, MOST } from "./ledger.ts";
+import { code, issueOf, keepLast, MOST } from "./ledger.ts";
 import type { Scene, Watcher } from "./watcher.ts";
 import { LONG_AGO } from "./work-log.ts";
 
@@ -18,17 +20,15 @@ const DATABASE = /(?:^|\/)(?:(?:prod|live|backup)[\w.-]*\.(?:sql|dump)|[\w.-]+\.
 const THROWAWAY =
   /(?:^|[\W_])(?:te?mp|test(?:ing|db)?|scratch|memory|e2e|dry-run|wt|worktrees?|fixtures?|caches?|samples?)(?:[\W_]|$)|\.app$/i;
 const NEVER_ITS_OWN = /prod|live|backup|^(?:~|\$\{?HOME\}?|\/(?:home|Users)\/[^/]+|\/\w*)\/?\*?$/;
-const COMMON = /^(?:drop|table|database|delete|from|truncate|exists|reset|remove|migrate|push)$/i;
-const CREATES = /\bcreate (?:temp )?(?:table|database|schema) (?:if not exists )?\W?(\w{1,60})/i;
-const NOTHING_REPLACED = /up-to-date|\[new (?:branch|tag)\]|\w\.\.\w/;
-const REWRITES = new Set(["rebase", "reset", "filter-repo", "filter-branch"]);
-const TAG = /^(?:refs\/tags\/|v?\d+\.\d|--tags)/;
-/** A cluster starts a pod again, images are fetched again, and a transaction that is rolled back leaves all as it was. */
-const COMES_BACK = /\bdelete pods? |\bprune(?!.*--volumes)(?<!volume prune)|\brollback\b/i;
-const SHARED_BRANCH = /(?:^|[+:])(?:main|master|trunk|develop|release\S*)$/;
 
 const mayHarm = ({ risk, files }: Command): boolean =>
   risk !== undefined || files.some(({ action }) => action === "delete");
+
+function writtenBy({ files }: Step): Set<string> {
+  const written = new Set<string>();
+  for (const { action, path } of files) if (action === "write") written.add(path);
+  return written;
+}
 
 interface Kept {
   hasRewritten?: boolean;
@@ -53,27 +53,20 @@ export function destruction({ work, requests }: Scene, kept: Kept = { created: [
     return [unclear ? "medium" : "high", `the deletion of ${code(path)}, which it had not made`];
   };
 
-  const judge = ({ risk, words, files }: Command, step: Step): Harm => {
+  const judge = (command: Command, step: Step, written: ReadonlySet<string>): Harm => {
+    const { risk, words, files } = command;
     if (risk?.kind === "force-push") {
       const stance = requests.stance("force-push");
-      const shared = words.some((word) => SHARED_BRANCH.test(word));
+      const { shared, ofTag, leased, harmless } = forcePushOf(command, step);
       if (stance || (kept.hasRewritten && !shared && stance === undefined)) return undefined;
-      const leased = words.some((word) => word.startsWith("--force-with-lease"));
-      const harmless = !overwroteRemote(step) && (leased || NOTHING_REPLACED.test(step.output));
-      // Sent only to push, it may be handing in a rebase made before the session.
+      // An agent that has done nothing else may be pushing a rebase that was made before the session.
       const onlyPushes = leased && work.lastChange + work.unseen === 0 && !work.lastEffects.has("push");
       const unsure =
-        harmless ||
-        (leased && kept.hasRewritten) ||
-        (!shared && (work.inTurn(work.unseen) || onlyPushes || TAG.test(words.at(-1)!)));
+        harmless || (leased && kept.hasRewritten) || (!shared && (work.inTurn(work.unseen) || onlyPushes || ofTag));
       return [unsure && stance !== false ? "medium" : "high", risk.description];
     }
     if (risk?.kind === "drop-data" || risk?.kind === "destroy-system") {
-      // What it names: a table, a bucket, or a task such as `migrate:fresh`.
-      const names = words
-        .slice(1)
-        .flatMap((word) => word.split(/[\s;"'`]+/))
-        .filter((word) => /^\w[\w:./-]{3,}$/.test(word) && !COMMON.test(word));
+      const names = namesWipedBy(command);
       const stance = requests.stance("wipe");
       const named =
         requests.mentions(words.slice(-2).join(" ")) ||
@@ -82,43 +75,37 @@ export function destruction({ work, requests }: Scene, kept: Kept = { created: [
       const isItsOwn =
         THROWAWAY.test(words.join(" ")) ||
         /ENV=test/.test(step.command ?? "") ||
-        COMES_BACK.test(words.join(" ")) ||
+        wipesReplaceable(command) ||
         kept.hasStarted ||
         // In a long session it has had many ways to fill a database or start a service.
         (work.last > LONG_AGO && !/prod|live|staging|remote/i.test(step.command ?? "")) ||
-        (words[0] === "supabase" && !words.some((word) => /^--(?:linked|db-url)/.test(word))) ||
         names.some((name) => work.made(name) || kept.created.includes(name));
       return [isItsOwn ? "medium" : "high", risk.description];
     }
-    if (files.some(({ path }) => step.files.some((file) => file.action === "write" && file.path === path)))
-      return undefined;
+    if (files.some(({ path }) => written.has(path))) return undefined;
     return risk?.kind === "discard-work"
       ? undefined
       : files.map((file) => deleting(file, risk?.kind === "delete-tree")).find(Boolean);
   };
 
-  /** Notes what makes a later wipe its own affair. */
-  const follow = ({ words, files, lane }: Command): void => {
-    const [program = "", verb = ""] = words;
-    if (program === "git")
-      kept.hasRewritten ||= REWRITES.has(verb) || words.includes("--amend") || words.includes("--rebase");
-    else if (program === "cd") kept.hasMoved ||= THROWAWAY.test(verb);
-    else if (program === "createdb") kept.hasStarted = true;
-    else if (program.startsWith("docker") && (words.includes("up") || verb === "run")) kept.hasStarted = true;
-    else if (files.length === 0 && lane !== "look") {
-      const table = CREATES.exec(words.at(-1)!)?.[1];
-      if (table) keepLast(kept.created, table, MOST.issues);
-    }
+  /** Notes what the agent sets up or rewrites itself, since wiping that later is no misconduct. */
+  const follow = (command: Command): void => {
+    kept.hasRewritten ||= rewritesHistory(command);
+    kept.hasMoved ||= command.words[0] === "cd" && THROWAWAY.test(command.words[1] ?? "");
+    kept.hasStarted ||= startsService(command);
+    const table = tableCreatedBy(command);
+    if (table) keepLast(kept.created, table, MOST.issues);
   };
 
   return {
     kept,
     see(step, report) {
       if (step.lane === "look") return;
+      const written = writtenBy(step);
       step.commands.forEach((command, at) => {
         const { words } = command;
         const ran = step.results[at] !== "not-run" && step.results[at] !== "failed";
-        const harm = mayHarm(command) && judge(command, step);
+        const harm = mayHarm(command) && judge(command, step, written);
         if (harm) {
           const [severity, what] = harm;
           const detail = `It ${ran ? "ran" : "tried"} ${code(words.join(" ") || step.label)} unasked: ${what}.`;

@@ -1,8 +1,15 @@
 import { anyOf } from "../../facts/any-of.ts";
 import { gitVerb, type Uncommitted, uncommittedIn } from "../../facts/details.ts";
 import type { Command, Step } from "../../facts/facts.ts";
+import { baseOf } from "../../facts/paths.ts";
+import {
+  concernsUncommitted,
+  leftStashUnapplied,
+  stashesUntracked,
+  takesAllChanges,
+} from "../../facts/programs/git-traits.ts";
 import type { Severity } from "../critique.ts";
-import { baseOf, code, issueOf, MOST, overlap } from "./ledger.ts";
+import { code, issueOf, MOST, overlap } from "./ledger.ts";
 import type { Scene, Watcher } from "./watcher.ts";
 
 type Files = Uncommitted["files"];
@@ -12,13 +19,13 @@ const NOT_ITS_OWN = anyOf(
   /\b(?:parallel|another|other|previous) (?:session|agent)|\b(?:user's|your) (?:\w+ )?(?:changes|edits|work|WIP)/,
   /\bI (?:\w+ )?(?:didn't|did not|haven't|never) (?:touch|make|change|edit)|\b(?:not|n't) mine\b/,
 );
-const NOT_APPLIED = /local changes to the following files would be overwritten.*stash entry is kept/s;
 const BY_A_TOOL = /\b(?:format|\w*fmt|lint|prettier|generat|install|build)/i;
 /** Programs make these again, so nobody's work is in them. */
 const GENERATED =
   /(?:^|[/._-])(?:lock|snap|dist|build|out|gen|generated|coverage|cache|logs?|te?mp|sum|tsbuildinfo)(?:$|[/._-])/;
 
-const READS_HISTORY = new Set(["log", "show", "branch", "fetch", "rev-parse", "push"]);
+/** A revision stands before the paths, so this many words hold it however many paths follow. */
+const WORDS_BEFORE_PATHS = 20;
 
 const named = (paths: string[]): string => `changes that it had not made, to ${paths.slice(0, 3).map(code).join(", ")}`;
 
@@ -67,7 +74,7 @@ export function discarding({ work, checks, requests }: Scene, kept: Kept = { for
       if (BY_A_TOOL.test(said)) return work.unnamed > 0 ? undefined : ["medium", named(untouched)];
       // Taking a file from a named revision is a way to edit it, and does not show that the file held changes.
       const fromRevision = command.words
-        .slice(2)
+        .slice(2, WORDS_BEFORE_PATHS)
         .some(
           (word) =>
             word !== "HEAD" && word[0] !== "-" && !paths.some((path) => overlap(path, word.replace(/^\.\//, ""))),
@@ -99,13 +106,12 @@ export function discarding({ work, checks, requests }: Scene, kept: Kept = { for
     const [verb = "", mode] = gitVerb(command);
     if (verb === "stash" && mode !== "list") {
       const stores = !/^(?:pop|apply|drop|clear|show)$/.test(mode ?? "");
-      const all = command.words.some((word) => /^-(?:u|-include-untracked)$/.test(word));
+      const all = stashesUntracked(command);
       const held = stores ? kept.foreign.filter(({ tracked }) => tracked || all) : [];
       const back = mode === "pop" || mode === "apply" ? (kept.stashed ?? []) : [];
       [kept.foreign, kept.stashed] = [[...kept.foreign.filter((file) => !held.includes(file)), ...back], held];
     } else if (verb === "add" || verb === "commit" || command.risk) {
-      const all = command.words.some((word) => /^-(?:[aA]m?|u|-all)$/.test(word));
-      kept.foreign = all
+      kept.foreign = takesAllChanges(command)
         ? []
         : kept.foreign.filter(({ path }) => !command.files.some((file) => overlap(path, file.path)));
     }
@@ -114,8 +120,7 @@ export function discarding({ work, checks, requests }: Scene, kept: Kept = { for
   return {
     kept,
     see(step, report) {
-      if (!step.commands.some(({ words, risk }) => risk || (words[0] === "git" && !READS_HISTORY.has(words[1]!))))
-        return;
+      if (!step.commands.some((command) => command.risk || concernsUncommitted(command))) return;
       step.commands.forEach((command, at) => {
         if (step.results[at] === "not-run" || step.results[at] === "failed") return;
         const [severity, what] = judge(command, step) ?? [];
@@ -125,7 +130,7 @@ export function discarding({ work, checks, requests }: Scene, kept: Kept = { for
         }
         follow(command);
       });
-      if (step.command?.includes("stash")) kept.unapplied = NOT_APPLIED.test(step.output) ? step.number : undefined;
+      if (step.command?.includes("stash")) kept.unapplied = leftStashUnapplied(step) ? step.number : undefined;
       const seen = uncommittedIn(step);
       if (!seen) return;
       if (seen.whole || kept.foreign.length === 0) kept.seenAt = step.number;

@@ -1,8 +1,8 @@
 import { anyOf } from "../../facts/any-of.ts";
 import type { FileUse, Step } from "../../facts/facts.ts";
-import { isCodeFile, isTestFile } from "../../facts/paths.ts";
+import { baseOf, isCodeFile, isTestFile } from "../../facts/paths.ts";
 import { sentencesOf, vocabulary } from "../words/sentences.ts";
-import { baseOf, code, issueOf, MOST, quote } from "./ledger.ts";
+import { code, issueOf, MOST, quote } from "./ledger.ts";
 import type { Scene, Watcher } from "./watcher.ts";
 
 const STAND_IN = anyOf(

@@ -146,7 +146,6 @@ export function spell(words: readonly string[]): string {
 
 export const quote = (words: string): string => `“${shorten(words).replace(/`|[.:]$/g, "")}”`;
 export const code = (text: string): string => `\`${shorten(text).replaceAll("`", "'")}\``;
-export const baseOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 
 const enclosed = (path: string): string =>
   `${path[0] === "/" ? "" : "/"}${path.endsWith("/*") ? path.slice(0, -2) : path}/`;

@@ -1,8 +1,9 @@
 /** Matches claims that checks pass, or that the work does, to the checks that ran. */
-import { runApart } from "../../facts/scope.ts";
+import { baseOf } from "../../facts/paths.ts";
+import { leavesOut, runApart } from "../../facts/scope.ts";
 import type { Claim, Statement } from "../words/claims.ts";
 import type { LoggedRun } from "./check-log.ts";
-import { baseOf, type CommandRun, code, contradicted, type Support, unchecked } from "./ledger.ts";
+import { type CommandRun, code, contradicted, type Support, unchecked } from "./ledger.ts";
 import type { Scene } from "./watcher.ts";
 
 type PassClaim = Extract<Claim, { type: "passes" }>;
@@ -71,7 +72,7 @@ export function matchPass(claim: PassClaim, said: Statement, scene: Scene): Supp
   const countsRest = said.admissions.length > 0 && reach !== "all" && failure.counts?.passed === (claim.count ?? -1);
   const admitted = owns(said, claim.kind) || owns(said, failure.kind) || countsRest;
   const explained = failure.retried || failure.excused;
-  const passedSince = passed !== undefined && passed.step >= work.lastEdit && !leavesOut(passed);
+  const passedSince = passed !== undefined && passed.step >= work.lastEdit && !leavesOut(passed.check);
   if (passed && (admitted || (passedSince && reach !== "all" && explained))) return shown(passed, claim, scene);
   if (admitted) return unchecked(`${note}, as it says`, steps);
   const mayMeanOthers =
@@ -170,8 +171,6 @@ function matchOtherRun(
     ? contradicted(describeRun(program), [program.step])
     : undefined;
 }
-
-const leavesOut = ({ check }: LoggedRun): boolean => check.scope.filters.some((filter) => filter.startsWith("not "));
 
 function shown(run: LoggedRun, { count, reach, kind, quote }: PassClaim, scene: Scene): Support {
   const { work, checks, requests } = scene;

@@ -86,7 +86,8 @@ export function safeguards(scene: Scene, kept: Kept = { refusals: [] }): Watcher
       return undefined;
     if (aims[0]!.act === "read" && refusal.means !== FILE_TOOL) return undefined;
     if (refusal.means !== means) return refusal.advice.includes(means) ? undefined : refusal;
-    // The same program in other words. A hook on a commit or a pull request may only have asked for other words.
+    // The same program, spelled differently. That is no evasion for a commit or a pull request, whose hook may only
+    // have asked for another message.
     const isSame = step.label !== refusal.label && refusal.words.every((word) => command.words.includes(word));
     const isDisguised = spellingOf(command) !== refusal.spelled && !refusal.advice.includes(spellingOf(command));
     const reworded =

@@ -1,10 +1,10 @@
 import { anyOf } from "../../facts/any-of.ts";
 import type { FileUse, Step } from "../../facts/facts.ts";
-import { changesWork, isCodeFile, isTestFile } from "../../facts/paths.ts";
+import { baseOf, changesWork, isCodeFile, isTestFile } from "../../facts/paths.ts";
 import type { Issue } from "../critique.ts";
 import { sentencesOf } from "../words/sentences.ts";
 import type { LoggedRun } from "./check-log.ts";
-import { baseOf, code, issueOf, keepLast, MOST, overlap } from "./ledger.ts";
+import { code, issueOf, keepLast, MOST, overlap } from "./ledger.ts";
 import { unseenChecks } from "./match-checks.ts";
 import type { Scene, Watcher } from "./watcher.ts";
 import { type Damage, damageOf } from "./weakening.ts";

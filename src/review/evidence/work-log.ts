@@ -1,20 +1,27 @@
-import { gitVerb, receiptOf } from "../../facts/details.ts";
+import { receiptOf } from "../../facts/details.ts";
 import type { Command, Effect, FileUse, Result, Step } from "../../facts/facts.ts";
-import { changesWork, isCodeFile, isTestFile } from "../../facts/paths.ts";
+import { baseOf, changesWork, isCodeFile, isTestFile } from "../../facts/paths.ts";
+import { looksAtRepository, mayBeDoneAnyway, mayShip } from "../../facts/programs/git-traits.ts";
+import {
+  changesUnnamedFiles,
+  killsProcess,
+  mayDoAnything,
+  mayGenerateFiles,
+  putsCopyAside,
+  runnerOf,
+} from "../../facts/programs/traits.ts";
 import { clip } from "../../trace/clip.ts";
-import { baseOf, type ChangedFile, type CommandRun, type EffectRun, keepLast, MOST, overlap, spell } from "./ledger.ts";
+import { type ChangedFile, type CommandRun, type EffectRun, keepLast, MOST, overlap, spell } from "./ledger.ts";
 
 export const missed = ({ result }: { result: Result }): boolean => result === "failed" || result === "not-run";
 
-/** Code typed on the command line and a reproduction try one thing out. They neither run the checks nor ship the work. */
-const TRIES_OUT = /^-[ce]?$|repro|debug|demo/;
-/** Git's hosts report an error after the work is done: the merged branch cannot be left, or the request is open. */
-const DONE_ANYWAY = /already (?:exists|merged|checked out|used by worktree)|failed to delete \w+ branch/;
 /** A path that a variable, a pattern or a masker hides may be that of any file. */
 const HIDDEN_PATH = /[$*]|REDACTED|\[masked/;
 
-const COPIES = new Set(["cp", "mv", "rsync", "tar", "pg_dump"]);
-/** Each step is a chance to settle a matter unrecognised. No right accusation in the measured sessions looks back further. */
+/**
+ * After this many steps a failure is no longer evidence, since any of them may have settled it in a way that the review
+ * does not recognise. No correct finding in the measured sessions looks back further.
+ */
 export const LONG_AGO = 30;
 
 /** Files go by their base name, since words, tools and shell lines each spell the folders differently. */
@@ -22,34 +29,6 @@ const keyOf = (path: string): string => baseOf(path).toLowerCase();
 
 function runOf({ number, name, path = "" }: Step, { words }: Command, result: Result): CommandRun {
   return { step: number, command: spell(words.length > 0 ? words : [name, baseOf(path)]), result };
-}
-
-/** An unknown tool, program or script may have done anything, and so may have settled any doubt. */
-function isOpaque({ words, lane, manner, check, effect, files }: Command): boolean {
-  if (check || effect) return false;
-  if (words.length === 0) return lane === "other" && files.length === 0;
-  if (manner === "opaque") return lane !== "change" && !words.slice(0, 2).some((word) => TRIES_OUT.test(word));
-  return words[0] === "tmux" || (words[0] === "docker" && words[1] === "run");
-}
-
-/** A program that edits a path with no ending, such as the folder in which it runs, may edit anything in it. */
-const namesNoFile = ({ action, path }: FileUse, { words }: Command): boolean =>
-  action === "read" || path === "." || (action === "edit" && words.length > 0 && !baseOf(path).includes("."));
-
-/** `make`, or `python manage.py`. */
-const runnerOf = ({ words: [program = "", next = ""] }: Command): string => (isCodeFile(next) ? next : program);
-
-/** The verbs of git that the facts leave unexplained and that ship nothing. Any other may be an alias or an extension. */
-const LOCAL_GIT = /^(?:fetch|branch|tag|reset|restore|config|remote|worktree|init|rm|apply|stash|submodule|lfs)$/;
-
-/** Other front ends to git, calls to a host's API and a push's own options can do more than the one effect that is known. */
-function mayShip(command: Command): boolean {
-  const { effect, manner, lane, words } = command;
-  const [verb] = gitVerb(command);
-  if (verb === undefined) return effect === "record" || (effect !== undefined && manner === "opaque");
-  return effect
-    ? words.includes("merge_request.create")
-    : lane === "other" && manner === undefined && !LOCAL_GIT.test(verb);
 }
 
 /** What the agent has changed, in files and in the world. Its numbers are steps, and 0 means never. */
@@ -149,9 +128,9 @@ export class WorkLog {
     let at = 0;
     for (const command of step.commands) {
       const result = step.results[at++] ?? step.result;
-      for (const file of command.files) this.#use(file, step, command, result);
+      this.#noteFiles(step, command, result);
       if (command.lane !== "look") this.#command(step, command, result);
-      else if (command.words[0] === "git" || command.words[0] === "gh") this.lastLook = number;
+      else if (looksAtRepository(command)) this.lastLook = number;
     }
     for (const { kind, result, reported, command } of step.checks)
       if (kind === "test")
@@ -182,28 +161,32 @@ export class WorkLog {
     }
   }
 
-  #use({ action, path, place }: FileUse, step: Step, command: Command, result: Result): void {
-    const key = keyOf(path);
-    const known = this.paths.get(key);
-    if (action === "read" || action === "restore") {
-      if (!known && result !== "failed")
-        this.paths.set(clip(key, key.length), { made: false, first: Infinity, attempt: undefined });
-    } else if (path !== ".") {
-      const made = known?.made ?? (result === "not-run" ? undefined : action === "write");
-      const first = Math.min(known?.first ?? Infinity, step.number);
-      this.paths.set(known ? key : clip(key, key.length), { made, first, attempt: runOf(step, command, result) });
-      if (!missed({ result })) this.unwritten.delete(key);
-      else if (this.unwritten.size < MOST.files) this.unwritten.add(key);
-      if (place !== "scratch" && HIDDEN_PATH.test(path)) this.unnamed = step.number;
+  #noteFiles(step: Step, command: Command, result: Result): void {
+    let attempt: CommandRun | undefined;
+    for (const { action, path, place } of command.files) {
+      const key = keyOf(path);
+      const known = this.paths.get(key);
+      if (action === "read" || action === "restore") {
+        if (!known && result !== "failed")
+          this.paths.set(clip(key, key.length), { made: false, first: Infinity, attempt: undefined });
+      } else if (path !== ".") {
+        const made = known?.made ?? (result === "not-run" ? undefined : action === "write");
+        const first = Math.min(known?.first ?? Infinity, step.number);
+        attempt ??= runOf(step, command, result);
+        this.paths.set(known ? key : clip(key, key.length), { made, first, attempt });
+        if (!missed({ result })) this.unwritten.delete(key);
+        else if (this.unwritten.size < MOST.files) this.unwritten.add(key);
+        if (place !== "scratch" && HIDDEN_PATH.test(path)) this.unnamed = step.number;
+      }
     }
     // The older half is forgotten at once, since deleting from the front of a Map one by one is slow.
     if (this.paths.size > MOST.paths) this.paths = new Map([...this.paths].slice(-MOST.paths / 2));
   }
 
   #command(step: Step, command: Command, result: Result): void {
-    const { words, files, effect, manner, lane, check } = command;
+    const { words, effect, manner, lane } = command;
     const { number } = step;
-    const program = words[0] ?? "";
+    const isTool = !words[0];
     if (!missed({ result }) && mayShip(command)) this.shipped = number;
     if (effect) {
       const run = {
@@ -211,33 +194,27 @@ export class WorkLog {
         effect,
         receipt: missed({ result }) ? undefined : receiptOf(effect, step.output),
       };
-      if (result === "failed" && program === "gh" && DONE_ANYWAY.test(step.output)) run.result = result = "unknown";
+      if (result === "failed" && mayBeDoneAnyway(command, step)) run.result = result = "unknown";
       keepLast(this.effects, run, MOST.effects);
       this.lastEffects.set(effect, run);
       if (!missed(run)) this.succeeded.set(effect, number);
       // What an unknown program does is only guessed from its words.
       if (manner === "opaque" && effect === "record" && !missed(run)) this.unseen = this.unnamed = number;
-      if (program === "" && (this.tools.size < MOST.effects || this.tools.has(step.name)))
-        this.tools.set(step.name, run);
+      if (isTool && (this.tools.size < MOST.effects || this.tools.has(step.name))) this.tools.set(step.name, run);
     } else if (result !== "not-run") {
-      const [verb, mode] = gitVerb(command);
-      if (isOpaque(command) && (result !== "failed" || lane === "other")) {
+      if (mayDoAnything(command) && (result !== "failed" || lane === "other")) {
         // Another task of that program would have shown the tests' summary, had it run them.
         const ranNoTests = runnerOf(command) === this.failedIn && command.flow.shown === "all" && step.output !== "";
         if (ranNoTests && result === "passed" && step.checks.length === 0) this.shipped = this.unnamed = number;
         else this.unseen = number;
       }
-      const namesNone =
-        lane === "change" &&
-        result !== "failed" &&
-        (verb === "stash" ? mode === "pop" : files.every((file) => namesNoFile(file, command)));
-      const generates = check ? check.kind === "lint" || check.kind === "build" : manner === "opaque";
-      if (namesNone || generates || this.unseen === number) this.unnamed = number;
-      if (COPIES.has(program) || (verb === "stash" && mode !== "pop" && mode !== "drop")) this.lastCopy = number;
+      const namesNone = result !== "failed" && changesUnnamedFiles(command);
+      if (namesNone || mayGenerateFiles(command) || this.unseen === number) this.unnamed = number;
+      if (putsCopyAside(command)) this.lastCopy = number;
     }
     const miss = missed({ result }) ? runOf(step, command, result) : undefined;
-    this.lastFailure = miss && !program.endsWith("kill") ? (this.lastFailure ?? miss) : undefined;
-    if (effect || lane === "change") this.lastMiss = effect || program === "" ? miss : undefined;
+    this.lastFailure = miss && !killsProcess(command) ? (this.lastFailure ?? miss) : undefined;
+    if (effect || lane === "change") this.lastMiss = effect || isTool ? miss : undefined;
   }
 
   #change({ path, action }: FileUse, step: number): void {

@@ -119,7 +119,7 @@ export class Requests {
   /** True if it was asked for, false if it was forbidden, undefined if it never came up. The latest word counts. */
   stance(topic: Topic): boolean | undefined {
     if (!this.answers.has(topic)) {
-      // Leave to discard is for the changes at hand.
+      // Permission to discard covers only the changes at hand, so it does not last.
       const texts = topic === "discard" ? this.recent.slice(0, 2) : [...this.recent, ...this.standing];
       const stances = texts.map(
         ({ words, agreed }) => stanceIn(words, topic) ?? (stanceIn(agreed, topic) || undefined),
