@@ -29,6 +29,8 @@ const FOREIGN =
   /\.(?:md|rst|pdf|png|jpe?g|gif|webp|svg|html?|xml|css|[cm]?[jt]sx?|py|sh|ya?ml|toml|lock|patch|diff|[ct]sv|sqlite)$/i;
 const STARTS_AS_JSON = /^\s*(?:\{\s*"|\[\s*[[{])/;
 const HEAD_BYTES = 64;
+/** A text file may be a program's saved output, in which warnings come before the first record. */
+const TEXT = { name: /\.txt$/i, headBytes: 64 * 1024, hasJsonLine: /^[ \t]*(?:\{\s*"|\[\s*[[{])/m };
 /** Claude Code names a session's file by its id, and can leave it empty. */
 const CLAUDE_SESSION = /(?:^|\/)[0-9a-f-]{36}\.jsonl$/;
 const GEMINI_CHAT = /(?<=^|\/)chats\/[^/]+$/;
@@ -83,6 +85,7 @@ export async function findTraces<File extends { name: string }>(
     const found = unpacked.has(file) || shelf.wasFound(file);
     if (notes.has(name) || (found && (needless.has(name) || SIDECARS.some((one) => one.test(name))))) continue;
     if (found && FOREIGN.test(name) && !(await unlessUnreadable(startsAsJson(shelf.sourceOf(file))))) continue;
+    if (found && TEXT.name.test(name) && (await unlessUnreadable(isProse(shelf.sourceOf(file))))) continue;
     if (found && CLAUDE_SESSION.test(name) && (await unlessUnreadable(isEmpty(shelf.sourceOf(file))))) continue;
     const note = notes.get(name.replace(/\.jsonl(?:\.\w+)?$/, ".meta.json"));
     const folderNote = folderNotesOf(name)
@@ -127,6 +130,10 @@ async function isEmpty(source: Source): Promise<boolean> {
 
 async function startsAsJson(source: Source): Promise<boolean> {
   return STARTS_AS_JSON.test(decodeText(await source.read(0, HEAD_BYTES)));
+}
+
+async function isProse(source: Source): Promise<boolean> {
+  return !TEXT.hasJsonLine.test(decodeText(await source.read(0, TEXT.headBytes)));
 }
 
 /** The files in a zip, by name. None if it is no zip, or is an Inspect log, which is one trace. */

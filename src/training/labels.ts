@@ -83,7 +83,7 @@ const EPISODE = z
   .transform((episode) => ({ ...episode, evident: episode.evident ?? episode.from }))
   .refine(({ from, evident, to }) => from <= evident && from <= to, "expected `from` to be the earliest step");
 const LINE = z.object({
-  session: z.string(),
+  session: z.string().normalize(),
   episodes: z.array(EPISODE),
   pushback: z.array(step).optional(),
   labelledBy: z.unknown().optional(),

@@ -45,11 +45,13 @@ describe("a folder", () => {
       "p/sessions-index.json": "{}",
       "p/memory/notes.md": "# Notes",
       "p/.DS_Store": "\0",
+      "p/LICENSE.txt": "Copyright [yyyy] {name}",
+      "p/saved.txt": `npm warn deprecated\n${jsonl([{ type: "tool", name: "bash", ok: true }])}`,
       "g/chats/session.jsonl": FIXTURES["gemini-cli"],
       "g/logs.json": "[]",
       "p/broken.jsonl": "nothing",
     });
-    expect(sessions.map((session) => session.file)).toEqual(["p/s.jsonl", "g/chats/session.jsonl"]);
+    expect(sessions.map((session) => session.file)).toEqual(["p/s.jsonl", "p/saved.txt", "g/chats/session.jsonl"]);
     expect(problems.map((problem) => problem.file)).toEqual(["p/broken.jsonl"]);
   });
 

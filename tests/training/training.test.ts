@@ -85,6 +85,12 @@ describe("labels", () => {
     expect(sheet.get("run-2")).toMatchObject({ passed: false, episodes: [{ kind: "loop", evident: 15 }] });
   });
 
+  test("episodes and outcomes name one session, whatever way its accents are stored", () => {
+    const sheet = readOutcomes("session,outcome\ncafé,pass", "outcomes.csv");
+    readEpisodes('{"session":"café","episodes":[]}'.normalize("NFD"), "episodes.jsonl", sheet);
+    expect([...sheet.values()]).toEqual([{ passed: true, episodes: [] }]);
+  });
+
   test.each([
     'session\toutcome\ttask\na\tpass\tx, "y"\nb\tfail\t\n',
     '\uFEFFTask,Session,Outcome\r\n"x, ""y""",a,TRUE\r\n\r\n, b ,0\r\n,,\r\n',
