@@ -6,7 +6,7 @@ import { messageOf } from "../../trace/input-error.ts";
 import { cutOf } from "../../trace/source.ts";
 import { jobsUnder } from "../indexing/jobs.ts";
 import type { Identity } from "./identity.ts";
-import { type Awake, isQuiet, type Known, type Reading, restIfQuiet, wake } from "./known.ts";
+import { type Awake, type AwakeFile, isQuiet, type Known, restIfQuiet, wake } from "./known.ts";
 import { Sender } from "./sender.ts";
 import { type Gain, lookAt, Tail } from "./tail.ts";
 import { Rejected, type Uplink } from "./uplink.ts";
@@ -204,7 +204,7 @@ export class Forwarder {
   /** Reads what a file has gained up to the moment of the call. */
   async #read(known: Known, { masker, files }: Awake): Promise<Gain | undefined> {
     const before = files.get(known);
-    const state: Reading =
+    const state: AwakeFile =
       before && cutOf(before.tail.inherited) === cutOf(known.inherited)
         ? before
         : { tail: new Tail(known.name, known.inherited), learn: learnerOf(masker), warned: new Set() };

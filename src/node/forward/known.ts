@@ -28,7 +28,7 @@ export interface Known extends FileLook, Outgoing {
 }
 
 /** A file that is in memory, read up to `stamp`. */
-export interface Reading {
+export interface AwakeFile {
   tail: Tail;
   learn(event: TraceEvent): void;
   stamp?: string;
@@ -38,7 +38,7 @@ export interface Reading {
 /** A family that is in memory. One masker learns from all its files, since one may show a secret that another uses. */
 export interface Awake {
   masker: Masker;
-  files: Map<Known, Reading>;
+  files: Map<Known, AwakeFile>;
 }
 
 export const isQuiet = ({ modified }: Known): boolean => Date.now() - modified > REST_AFTER_MS;
