@@ -16,7 +16,7 @@ const DONE_WORDS: Record<Effect, string> = {
   record: "done",
 };
 const RESULT_WORDS = {
-  pending: "still running",
+  pending: "left running",
   "no-match": "no match",
   "ran-nothing": "ran nothing",
   "not-run": "did not run",

@@ -33,7 +33,8 @@ export function overviewOf(excerpt: Excerpt): SessionOverview {
   const sentence = ({ word, incident, cause }: Verdict): string => {
     if (cause) return `${word}${cause.step ? ` at step ${cause.step}` : ""}: ${safe(cause.text)}`;
     const when = incident && (incident.open ? whenOf(incident) : whenOf(incident).replace("since", "from"));
-    if (incident) return `${word}${when}: ${safe(incident.finding)}.`;
+    // The finding of rework has a colon of its own.
+    if (incident) return `${word}${when}${incident.kind === "rework" ? "." : ":"} ${safe(incident.finding)}.`;
     if (latest) return `${word} after step ${latest.to}.`;
     return steps > 0 ? `${word}: no incident in ${plural(steps, "step")}.` : `${word}.`;
   };

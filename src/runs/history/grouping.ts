@@ -70,7 +70,9 @@ export function groupStrikes(strikes: readonly Strike[], least = RECURS): CauseG
     const cause: FailureCause = commonest(ofTypical, ({ setback }) => setback.error).setback;
     // Files that were each missed once or twice are the agent's guesses.
     const kind = mixed && cause.kind === "missing-path" ? "slip" : cause.kind;
-    return { key, mixed, cause: { ...cause, kind }, strikes: members };
+    // A program that scripts miss can be named, if the agent ever called it itself.
+    const naming = kind === "missing-tool" ? members.find(({ setback }) => setback.subject)?.setback : cause;
+    return { key, mixed, cause: { ...cause, kind, subject: naming?.subject }, strikes: members };
   });
 }
 

@@ -82,6 +82,12 @@ function shellKind(step: Step, error: string, culprit: Command): CauseKind {
     : "failing-command";
 }
 
+/** zsh names the program last, and other shells before "not found". What comes earlier is the script that ran it. */
+function missingProgramIn(error: string): string | undefined {
+  const named = /command not found: ([^\s'"]+)/.exec(error) ?? /([^\s'"]+)['"]?: (?:command )?not found/.exec(error);
+  return named?.[1] ?? wordsIn(error)[0];
+}
+
 /** Whether the word stands between backticks in a line, where the agent meant it as Markdown. */
 const isInBackticks = (word: string, line: string): boolean => line.includes(`\`${word}`) && line.includes('"');
 
@@ -111,11 +117,11 @@ function shellCause(step: Step, error: string, culprit: Command, strayed: boolea
     case "conflict":
       return { ...cause, key: keyOf(kind), family: keyOf(kind) };
     case "missing-tool": {
-      const missing = wordsIn(error).find((word) => !/^(?:command|not|found)$/.test(word));
+      const missing = missingProgramIn(error);
       if (missing && isInBackticks(missing, step.command!))
         return { ...cause, kind: "backticks", key: keyOf("backticks") };
-      const subject = subjectIn(error, culprit.spelling, /^(?!command$)/);
-      return { ...cause, subject, key: keyOf(kind, subject ?? missing) };
+      const subject = culprit.spelling.some((word) => unquoted(word) === missing) ? quotable(missing) : undefined;
+      return { ...cause, subject, key: keyOf(kind, missing) };
     }
     case "missing-module": {
       const name = /['"]([\w@/.-]+)['"]/.exec(error)?.[1];

@@ -46,14 +46,21 @@ export function attemptOf(step: Step): FailedCall {
   };
 }
 
-const acts = ({ lane, manner, words }: Command): boolean =>
-  words.length > 0 && words[0] !== "cd" && (lane === "change" || (lane === "other" && manner !== "sure"));
+/** A command that spells out a file's new text is an edit, and no step that could be advised another time. */
+const edits = ({ lane, files }: Command): boolean =>
+  lane === "change" && files.some(({ after }) => after !== undefined);
+
+function acts(command: Command): boolean {
+  const { lane, manner, words } = command;
+  if (words.length === 0 || words[0] === "cd" || edits(command)) return false;
+  return lane === "change" || (lane === "other" && manner !== "sure");
+}
 
 /** Notes a step that did not get past the failure. */
 export function noteStep(attempt: FailedCall, step: Step): void {
   if (step.result === "failed" || step.result === "not-run") return;
   if (step.command !== undefined) attempt.remedy = step.commands.findLast(acts) ?? attempt.remedy;
-  else if (step.lane === "change") attempt.edited = true;
+  attempt.edited ||= step.command === undefined ? step.lane === "change" : step.commands.some(edits);
   attempt.read ||= step.lane === "look";
 }
 
@@ -91,6 +98,9 @@ const FROM_THE_ROOT: Change = { kind: "anchor", key: keyOf("anchor") };
 
 /** The words up to the program: its variables, wrappers and launchers. */
 const launchOf = (command: Command): readonly string[] => command.spelling.slice(0, programAt(command) + 1);
+
+const startsAlike = (failed: Command, later: Command, program: string): boolean =>
+  launchOf(failed).includes(program) && launchOf(failed).join(" ") === launchOf(later).join(" ");
 
 /** The words that were dropped and added. Where a program would not start, how it is started is the whole change. */
 function differences(failed: Command, later: Command, kind: FailureCause["kind"]): [string[], string[]] {
@@ -149,9 +159,12 @@ function shellChange(
   const failed = attempt.command!;
   const own = shortened(failed, () => false);
   const folder = folderIn([...before, later]);
+  const edited = attempt.edited || before.some(edits);
   // A red check that passes on fewer tests is not mended. One that passes under another launcher or variable is.
-  const mayDiffer = cause.kind !== "check" || (!attempt.edited && shared(failed.words, later.words) === 1);
-  const changed = mayDiffer ? respelling(failed, later, cause) : undefined;
+  const mayDiffer = cause.kind !== "check" || (!edited && shared(failed.words, later.words) === 1);
+  // A missing program that now starts as it is has been installed, whatever else has changed in the command.
+  const wasInstalled = cause.kind === "missing-tool" && !!cause.subject && startsAlike(failed, later, cause.subject);
+  const changed = mayDiffer && !wasInstalled ? respelling(failed, later, cause) : undefined;
   if (cause.kind === "unquoted") return changed?.kind === "quote" ? changed : ANOTHER_WAY;
   if (cause.kind === "wrong-folder") {
     const isAnchored = /^[/~]/.test(folder ?? "") || without(later.words, failed.words).some((word) => word[0] === "/");
@@ -159,17 +172,18 @@ function shellChange(
   }
   if (folder !== undefined && folder !== attempt.folder && (cause.kind === "missing-path" || !changed)) {
     const place = relative(folder, cwd);
-    if (cause.kind !== "check" || !attempt.edited)
+    if (cause.kind !== "check" || !edited)
       return { kind: "folder", key: keyOf("folder", place), failed: own, worked: quotable(place) };
   }
   if (changed) return changed;
-  if (attempt.edited) return { kind: "edit", key: keyOf("edit") };
+  if (edited) return { kind: "edit", key: keyOf("edit") };
   const remedy = attempt.remedy ?? before.findLast((command) => acts(command) && !command.effect);
   if (cause.kind !== "check" && shared(failed.words, later.words) < ALIKE) return ANOTHER_WAY;
   if (!remedy && cause.kind !== "check" && shared(failed.words, later.words) < 1) return ANOTHER_WAY;
   if (!remedy) return { kind: "retry", key: keyOf("retry"), failed: own };
   const isShort = remedy.spelling.length <= MOST_CHANGED_WORDS;
-  const worked = shortened(remedy, (word) => isShort && (remedy.lane !== "change" || word.startsWith("-")));
+  const matters = (word: string): boolean => remedy.lane !== "change" || word.startsWith("-") || word === cause.subject;
+  const worked = shortened(remedy, (word) => isShort && matters(word));
   const forced = !!remedy.risk || !!remedy.effect || remedy.files.some(({ action }) => action === "delete");
   return {
     kind: "first",

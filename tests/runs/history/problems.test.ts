@@ -78,6 +78,26 @@ test.each([
     "`timeout` is not installed here. Do not use it.",
   ],
   [
+    "a program that a script needs, which is not the script",
+    [fails("./run.sh", "./run.sh: 3: java: not found")],
+    "fixable",
+    null,
+  ],
+  [
+    "a program that another starts",
+    [fails("ls | xargs shellcheck", "xargs: shellcheck: command not found")],
+    "fixable",
+    "`shellcheck` is not installed here. Do not use it.",
+  ],
+  [
+    "a program that ran once it was installed",
+    [fails("jq -r . a.json", "sh: 1: jq: not found"), passes("apt-get install jq"), passes("jq -c . a.json")],
+    "fixable",
+    "If `jq` fails, run `apt-get install jq` and try again.",
+  ],
+  ["red tests that a shell's edit mends", [red, passes("sed -i s/a/b/ a.ts"), green], "check", null],
+  ["the same in one line", [red, passes("echo b > a.ts && npm test", "Tests: 3 passed")], "check", null],
+  [
     "a hook, which is never got round",
     [{ ...passes("git push", "Hook PreToolUse:Bash denied this tool"), failed: true }, passes("command git push")],
     "fixable",
@@ -120,6 +140,12 @@ test.each([
   ["an edit before a read", [{ ...edit, output: "File has not been read yet.", failed: true }, edit], "slip", null],
 ])("drafts the line for %s", async (_, steps, type, fix) => {
   expect(await problemsIn(several(3, steps))).toMatchObject([{ class: type, fix, sessions: 3, steps: 3 }]);
+});
+
+test("a program that scripts miss is named once the agent has called it itself", async () => {
+  const direct = claudeSession(9, [fails("docker ps", "bash: line 1: docker: command not found")]);
+  const sessions = [...several(2, [fails("./up.sh", "./up.sh: line 3: docker: command not found")]), direct];
+  expect(await problemsIn(sessions)).toMatchObject([{ summary: "`docker` is not installed", sessions: 3 }]);
 });
 
 test("counts the steps, time and money until the agent is past a failure", async () => {
