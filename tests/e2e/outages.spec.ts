@@ -17,7 +17,10 @@ test("the wall shows an outage on top, and its link leads to the sessions", asyn
   await page.getByLabel("Search sessions").fill("order-3");
   for (const name of [/^Hide/, /^Show the (latest|sessions)/]) await page.getByRole("button", { name }).click();
   await expect(page.getByLabel("Search sessions")).toHaveValue("order-3");
-  await page.getByRole("list", { name: "Affected sessions" }).getByRole("link", { name: "order-30" }).click();
+  await page.setViewportSize({ width: 390, height: 800 });
+  const latest = page.getByRole("list", { name: "Affected sessions" }).getByRole("link", { name: "order-30" });
+  await expect(latest).toBeInViewport({ ratio: 0.9 });
+  await latest.click();
   await expect(region(page, "Steps")).toContainText("order-30");
 });
 
