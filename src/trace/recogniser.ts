@@ -2,7 +2,7 @@ import type { TraceEvent } from "./events.ts";
 import type { Emit, Format, Reader } from "./format.ts";
 import { isBookkeeping } from "./formats/bookkeeping.ts";
 import { forwardedFormat } from "./formats/forwarded.ts";
-import { FORMATS } from "./formats/index.ts";
+import { DISTINCT_FORMATS, FORMATS } from "./formats/index.ts";
 import { InputError } from "./input-error.ts";
 import { MAX_LINES_TO_RECOGNISE, MAX_NESTING } from "./limits.ts";
 import type { ByteRange, RecordSink } from "./records.ts";
@@ -18,13 +18,18 @@ export class Recogniser implements RecordSink {
   readonly warnings = new Warnings();
   /** Told of each record before its reader is. */
   watcher: ((record: unknown) => void) | undefined;
-  readonly emit: Emit = (event) =>
-    event.type === "info" && event.warning ? this.warn(event.warning) : this.#sink(event, this.#span);
+  readonly emit: Emit = (event) => {
+    this.#wasUsed = true;
+    if (event.type === "info" && event.warning) this.warn(event.warning);
+    else this.#sink(event, this.#span);
+  };
   readonly #source: Source;
   readonly #sink: EventSink;
   #reader: Reader | undefined;
   #leading: [value: unknown, line: number, span: ByteRange | undefined][] = [];
   #span: ByteRange | undefined;
+  /** The last record gave an event. */
+  #wasUsed = false;
   #sawList = false;
   #sawBookkeeping = false;
 
@@ -44,9 +49,11 @@ export class Recogniser implements RecordSink {
       this.#sawList = true;
     } else if (this.#reader) {
       this.#span = this.format?.rereadable ? span : undefined;
+      this.#wasUsed = false;
       try {
         this.watcher?.(value);
         this.#reader.read(value);
+        if (!this.#wasUsed) this.#warnIfForeign(value, this.format!);
       } catch (error) {
         throw error instanceof RangeError ? tooDeep(`line ${line}`) : error;
       }
@@ -106,6 +113,15 @@ export class Recogniser implements RecordSink {
       warn: (message) => this.warnings.add(message),
     });
     for (const leading of this.#leading.splice(0)) this.record(...leading);
+  }
+
+  /** A file has one format, but `cat` joins any two. */
+  #warnIfForeign(record: unknown, own: Format): void {
+    const other = own.recognises(record) ? undefined : DISTINCT_FORMATS.find((format) => format.recognises(record));
+    if (!other) return;
+    this.warn(
+      `Skipped records of ${other.id}, since the file begins as ${own.id}. Give each format a file of its own.`,
+    );
   }
 
   #giveUpIfHopeless(): void {

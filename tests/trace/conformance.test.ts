@@ -44,6 +44,17 @@ test("every format of agents' work has a fixture", () => {
   expect(Object.keys(FIXTURES).sort()).toEqual(ids.sort());
 });
 
+test.each(["claude-code", "codex-rollout", "gemini-cli", "trace", "otlp", "step-log"])(
+  "a file that begins as %s names another agent's format that it skips",
+  async (first) => {
+    for (const second of ["claude-code", "codex-rollout", "copilot-cli", "gemini-cli", "opencode", "otlp"]) {
+      const { warnings } = await seenInFile(jsonl([...recordsOf(first), ...recordsOf(second)]));
+      const skipped = expect.stringContaining(`Skipped records of ${second}, since the file begins as ${first}.`);
+      expect(warnings).toEqual(first === second ? [] : [skipped]);
+    }
+  },
+);
+
 describe.each(Object.entries(FIXTURES))("%s", (format, text) => {
   const records = recordsOf(format);
   const isLines = text[1] !== "\n";

@@ -26,8 +26,8 @@ import { stepLog } from "./step-log.ts";
 import { sweAgent } from "./swe-agent.ts";
 import { taskTrace } from "./task-trace.ts";
 
-/** Every format, in the order in which a record is offered to them: the loosest tests come last. */
-export const FORMATS: readonly Format[] = [
+/** The formats whose records are not found inside other formats. */
+export const DISTINCT_FORMATS: readonly Format[] = [
   pi,
   native,
   claudeHooks,
@@ -52,8 +52,7 @@ export const FORMATS: readonly Format[] = [
   openhands,
   langsmith,
   langfuse,
-  stepLog,
-  miniSweAgent,
-  anthropicMessages,
-  openaiChat,
 ];
+
+/** Every format, in the order in which a record is offered to them: the loosest tests come last. */
+export const FORMATS: readonly Format[] = [...DISTINCT_FORMATS, stepLog, miniSweAgent, anthropicMessages, openaiChat];

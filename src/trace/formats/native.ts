@@ -72,6 +72,7 @@ function readLine(line: Json, number: number, emit: Emit): void {
       emit({ type: "prompt", session, agent, time, text: asText(line.text) });
       break;
     case "assistant":
+      if (line.text === undefined) break;
       emit({ type: "words", session, agent, time, text: asText(line.text), thinking: line.thinking === true });
       break;
     case "call":
