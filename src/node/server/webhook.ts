@@ -6,6 +6,7 @@ import { machineOf } from "../../live/forwarding.ts";
 import { Masker } from "../../masking/masker.ts";
 import { describeOutage, type Outage } from "../../runs/outages/outage.ts";
 import { projectOf } from "../../session/project.ts";
+import { isScripted } from "../../session/session.ts";
 import { messageOf } from "../../trace/input-error.ts";
 import type { Json } from "../../trace/json.ts";
 import type { ClaimedAlert, DataStore } from "../store/store.ts";
@@ -33,7 +34,8 @@ export function payloadOf(
     (text) => text && masker?.clipped(text),
   );
   const machine = machineOf(session);
-  const text = `Driftwatch: ${why}. ${[machine, project, task].filter(Boolean).join(": ")}`.trim();
+  const sender = isScripted(session) ? "Driftwatch, on a scripted example" : "Driftwatch";
+  const text = `${sender}: ${why}. ${[machine, project, task].filter(Boolean).join(": ")}`.trim();
   // A key can hold a home folder or a secret. Then the link leads to the wall.
   const isPlain = masker?.text(session.key) === session.key;
   const place = new URLSearchParams(isPlain ? { view: "session", session: session.key } : { view: "wall" });

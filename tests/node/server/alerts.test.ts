@@ -42,6 +42,17 @@ test("the webhook hears no secret that the session showed earlier, or that an ar
   expect(JSON.stringify(hook.heard)).not.toMatch(/swordfish|horse/);
 });
 
+test("the alert of a scripted example says that it is one", async () => {
+  const { hook, start, expectHeard } = await setUp();
+  await (await start()).push([
+    { type: "session", session: "demo", model: "scripted" },
+    ...loop("demo"),
+    ...loop("real"),
+  ]);
+  await expectHeard("demo", "real");
+  expect(hook.heard.filter(({ text }) => text.includes("scripted example"))).toMatchObject([{ session: "demo" }]);
+});
+
 test("the webhook hears of each incident once, masked, also across a restart", async () => {
   const { hook, start, expectHeard } = await setUp();
   const secret = `ghp_${"a1B2".repeat(9)}`;
