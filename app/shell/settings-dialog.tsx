@@ -9,6 +9,7 @@ import { forgetAll, KEPT_BYTES } from "../files/kept.ts";
 import { hasServer, switchToken } from "../live/server.ts";
 import { useLive } from "../live/store.ts";
 import { THEMES, useAppearance, useSettings } from "../stores/settings.ts";
+import { FormDialog } from "../ui/form-dialog.tsx";
 import { Button, Dialog, FileButton, formatPercent, messageOf, Notice, Row, Segmented } from "../ui/index.ts";
 import { slot } from "../ui/slot.tsx";
 import { Setting } from "./setting.tsx";
@@ -43,14 +44,24 @@ export default function SettingsDialog({ onClose }: { onClose(): void }): ReactN
   const { costs = "general", planner = "grid", model } = useSettings();
   const calibration = usePolicy()?.model.calibration;
   const [error, setError] = useState<string>();
+  const [isClearing, setClearing] = useState(false);
   const attempt = (work: Promise<void>): Promise<void> =>
     work.then(
       () => setError(undefined),
       (cause: unknown) => setError(messageOf(cause)),
     );
+  const theme = useAppearance((appearance) => appearance.theme);
   const caller = useLive((live) => live.caller);
   const roles = caller?.name === OWNER ? "" : ` (${caller?.roles.join(", ")})`;
   const preset = typeof costs === "string" ? costs : "custom";
+  if (isClearing) {
+    return (
+      <FormDialog title="Clear stored data" verb="Clear it" danger onSubmit={clearStorage} onClose={onClose}>
+        <p>{STORED}</p>
+        <p>This cannot be undone. Your own trace files are not touched.</p>
+      </FormDialog>
+    );
+  }
   return (
     <Dialog title="Settings" onClose={onClose}>
       {error && <Notice tone="bad">{error}</Notice>}
@@ -117,8 +128,8 @@ export default function SettingsDialog({ onClose }: { onClose(): void }): ReactN
         <Segmented
           label="Theme"
           options={THEMES}
-          value={useAppearance(({ theme }) => theme)}
-          onChange={(theme) => useAppearance.setState({ theme })}
+          value={theme}
+          onChange={(chosen) => useAppearance.setState({ theme: chosen })}
         />
       </Setting>
       {caller && (
@@ -127,7 +138,7 @@ export default function SettingsDialog({ onClose }: { onClose(): void }): ReactN
         </Setting>
       )}
       <Setting name="Stored in this browser" about={STORED}>
-        <Button variant="danger" onClick={() => attempt(clearStorage())}>
+        <Button variant="danger" onClick={() => setClearing(true)}>
           Clear stored data
         </Button>
       </Setting>

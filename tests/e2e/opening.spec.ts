@@ -166,6 +166,12 @@ test("closing a file, or clearing stored data, removes it from the browser", asy
   await expect(sessions(page)).toHaveText([/Second/]);
   await page.getByRole("button", { name: "Settings" }).click();
   await page.getByRole("button", { name: "Clear stored data" }).click();
+  await page.getByRole("button", { name: "Cancel" }).click();
+  await page.reload();
+  await expect(sessions(page)).toHaveText([/Second/]);
+  await page.getByRole("button", { name: "Settings" }).click();
+  await page.getByRole("button", { name: "Clear stored data" }).click();
+  await page.getByRole("button", { name: "Clear it" }).click();
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("Is your agent off the rails?");
   await analysed(page);
   await expect(sessions(page)).toHaveCount(0);

@@ -96,7 +96,8 @@ test("clearing the browser's data says that the server's feedback stays, and it 
   await expect(region(page, "Incidents")).toContainText("Tolerated");
   await page.getByRole("button", { name: "Settings" }).click();
   await expect(page.getByRole("dialog")).toContainText("Feedback, marks and review runs are on the server, and stay.");
-  await Promise.all([page.waitForEvent("load"), page.getByRole("button", { name: "Clear stored data" }).click()]);
+  await page.getByRole("button", { name: "Clear stored data" }).click();
+  await Promise.all([page.waitForEvent("load"), page.getByRole("button", { name: "Clear it" }).click()]);
   await expect(region(page, "Incidents")).toContainText("Tolerated");
 });
 
