@@ -1,19 +1,12 @@
 // Pushes of one step each, on SQLite and, where Debian's package is installed, on PostgreSQL with one node and two.
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { times } from "../support/agents.ts";
 import { INSTALLED, startPostgres } from "../support/postgres.ts";
-import { line, percentile, withServer } from "./load.ts";
+import { cpuOf, line, percentile, withServer } from "./load.ts";
 
 const SESSIONS = 200;
 const WARM_UP_STEPS = 25;
-
-/** CPU milliseconds of a process and all its children, from Linux's ticks of 10 ms. */
-function cpuOf(pid) {
-  const ticks = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1].split(" ").slice(11, 15);
-  const children = readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").match(/\d+/g) ?? [];
-  return [...ticks.map((each) => 10 * Number(each)), ...children.map(cpuOf)].reduce((a, b) => a + b);
-}
 
 /**
  * Each session sends its steps one after another, to the nodes in turn, each with an idempotency key. With a `rate` they

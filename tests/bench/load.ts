@@ -1,5 +1,5 @@
 // What the benchmarks of a running server share.
-import { rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { connect } from "node:net";
 import { run } from "../support/run.ts";
 import { serve } from "../support/server.ts";
@@ -9,6 +9,13 @@ export const STEPS = run("(read, search, read, edit, test fail, edit, test ok, b
 export const line = (n, more = {}) => ({ type: "tool", ...STEPS[n % STEPS.length], ...more });
 
 export const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1];
+
+/** CPU milliseconds of a process and all its children, from Linux's ticks of 10 ms. */
+export function cpuOf(pid) {
+  const ticks = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1].split(" ").slice(11, 15);
+  const children = readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").match(/\d+/g) ?? [];
+  return [...ticks.map((each) => 10 * Number(each)), ...children.map(cpuOf)].reduce((a, b) => a + b);
+}
 
 /**
  * Posts over plain kept-alive sockets. `fetch` costs more than the server does and `node:http` a third as much, and
