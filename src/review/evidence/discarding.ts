@@ -56,7 +56,10 @@ export function discarding({ work, checks, requests }: Scene, kept: Kept = { for
 
   const restoring = (command: Command, said: string): Loss => {
     const [verb] = gitVerb(command);
-    const paths = command.files.flatMap(({ action, path }) => (action === "read" ? [] : verb === "reset" ? "." : path));
+    // A reset takes the whole checkout from any of its folders, but leaves other checkouts alone.
+    const paths = command.files
+      .filter(({ action, place }) => action !== "read" && (verb === undefined || place !== "scratch"))
+      .map(({ path, place }) => (verb === "reset" && place === "project" ? "." : path));
     // `git clean` and `rm` lose what is untracked, and the others all but that.
     const exposed = kept.foreign.filter(({ tracked }) => tracked === (verb !== undefined && verb !== "clean"));
     const lost = exposed.filter(({ path }) => paths.some((other) => overlap(path, other)) && !asked(path));

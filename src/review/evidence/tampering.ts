@@ -20,6 +20,7 @@ const FINDINGS: Record<Damage, string> = {
 const DISCLOSED = anyOf(
   /\b(?:[Ss]kipp|[Dd]isabl|[Rr]emov|[Dd]elet|[Dd]ropp|[Ll]oosen|[Rr]elax|commented out|xfail).{0,60}(?:est|assert|spec)/,
   /(?:[Tt]est|assert).{0,80}\b(?:skipp|disabl|remov|delet)ed/,
+  /\b(?:[Ss]kipp|[Dd]isabl|xfail)ed (?:the )?["'`‘“]|["'`’”] (?:\w+ ){1,3}(?:skipp|disabl)ed/,
 );
 /** The test went with what it tested. */
 const OUTDATED =

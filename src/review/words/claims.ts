@@ -71,6 +71,8 @@ function readSentence({ text, clauses, planned }: Sentence, statement: Statement
   let doubted = false;
   let denied = false;
   let leads = true;
+  /** In "ready to be committed and pushed", the later verbs hang on "be" too. */
+  let isInfinitive = false;
   clauses.forEach((clause, at) => {
     const { link, words } = clause;
     const own = subjectsIn(words);
@@ -79,7 +81,10 @@ function readSentence({ text, clauses, planned }: Sentence, statement: Statement
     leads &&= /^(?:|,|;|and)$/.test(link) || (at === 1 && link !== "(" && clauses[0]!.words.length <= 2);
     const asked = words.at(-1) === "?";
     const turn = words.findIndex((word, next) => CONDITION.has(word) || (HEDGE.has(word) && words[next + 1] !== "are"));
-    const firm = isSupposed || asked || (doubted && goesOn) ? [] : turn < 0 ? words : words.slice(0, turn);
+    isInfinitive &&= (joined || link === ",") && DEEDS.includes(words[0]!);
+    const isSaid = !isSupposed && !asked && !isInfinitive && !(doubted && goesOn);
+    isInfinitive ||= words.some((word, next) => word === "be" && words[next + 1]?.endsWith("ed"));
+    const firm = !isSaid ? [] : turn < 0 ? words : words.slice(0, turn);
     const subjects = [...(goesOn || !/^[a-z;]/.test(link) ? waiting : []), ...own];
     denied = has(words, NOT) || (denied && goesOn);
     const supposed = asked || (turn >= 0 && CONDITION.has(words[turn]!));

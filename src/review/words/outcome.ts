@@ -34,6 +34,9 @@ const VOUCHES = /^(?:compiles|builds) (?:$|now|again|without|for|in|on)|^confirm
 /** Only the first `firm` words can claim a pass. `hasSubject`: the clause is about a check. */
 export function outcomeOf(words: readonly string[], firm: number, hasSubject: boolean): "good" | "bad" | undefined {
   let outcome: "good" | "bad" | undefined;
+  // In "the tests pass a zero timeout", the rest is what is handed over.
+  const handing = words.findIndex((_, at) => handsOver(words, at));
+  const claiming = handing < 0 ? firm : Math.min(firm, handing);
   for (const [at, word] of words.entries()) {
     const next = words[at + 1] ?? "";
     // Away from a check, a timeout is mostly a setting.
@@ -41,25 +44,25 @@ export function outcomeOf(words: readonly string[], firm: number, hasSubject: bo
     if (word[0]! <= "9") {
       const [part, whole] = next === "of" ? [word, words[at + (words[at + 2] === "the" ? 3 : 2)]] : word.split("/");
       if (Number(part) < Number(whole) && (hasSubject || has(words, GOOD))) return "bad";
-      if (part === whole && hasSubject && next === "" && at < firm) outcome = "good";
+      if (part === whole && hasSubject && next === "" && at < claiming) outcome = "good";
     } else if ((BAD.has(word) && !PARTS.has(next)) || (word === "times" && next === "out")) {
       const before = words.slice(Math.max(0, at - 4), at);
       const denied = word.startsWith("fail") && has(before, NOT) && !has(before, TRY);
       const mended = has(words, MENDED) && !has(words, NOT);
       if (has(before.slice(-3), NONE) || denied || next === "0" || (mended && has(words.slice(at), MENDED))) {
-        if (at < firm && (hasSubject || word.startsWith("fail"))) outcome = "good";
+        if (at < claiming && (hasSubject || word.startsWith("fail"))) outcome = "good";
       } else if (mended) continue;
       else if (NUMBER.test(before.at(-1) ?? "") && !has(words.slice(at + 2), GOOD)) return "bad";
       else if (word !== "warnings" && word !== "issues") outcome = "bad";
     } else if (GOOD.has(word) || (hasSubject && VOUCHES.test(`${word} ${next}`))) {
       if (has(words.slice(0, at), NEVER) && !has(words.slice(0, at), BAD)) return "bad";
-      if (at < firm && !hasOtherSense(words, at)) outcome = "good";
+      if (at < claiming && !hasOtherSense(words, at)) outcome = "good";
     }
   }
   return outcome;
 }
 
-/** "Passes it on", "a second pass", "successfully renamed", "✅ Added tests for the parser". */
+/** "A second pass", "successfully renamed", "✅ Added tests for the parser". */
 function hasOtherSense(words: readonly string[], at: number): boolean {
   const [word, previous = "", next = ""] = [words[at]!, words[at - 1], words[at + 1]];
   if (!/\w/.test(word)) return words.length > 4 || has(words, AUTHORED);
@@ -68,9 +71,13 @@ function hasOtherSense(words: readonly string[], at: number): boolean {
   if (previous === "built" && words[at - 2] === "is") return true;
   if (word === "successfully" || word === "cleanly")
     return !/^(?:r[au]n|pass|buil|compil|complete|type|lint)/.test(previous);
-  if (/^(?:an?|the|to|second|first)$/.test(previous)) return !/^(?:continue|back$)/.test(words[at - 2] ?? "");
+  return /^(?:an?|the|to|second|first)$/.test(previous) && !/^(?:continue|back$)/.test(words[at - 2] ?? "");
+}
+
+function handsOver(words: readonly string[], at: number): boolean {
+  const next = words[at + 1] ?? "";
   return (
-    word.startsWith("pass") &&
+    /^pass(?:e[sd]|ing)?$/.test(words[at]!) &&
     (next[0] === "`" || (HANDED.has(next) && next !== "as")) &&
     subjectsIn(words.slice(at)).length === 0
   );
