@@ -117,6 +117,8 @@ export interface Premise {
 export interface Flow {
   /** It runs only if this holds. */
   given: Premise | undefined;
+  /** Right behind `||`: it runs only if one of the commands from this index on has failed. */
+  fallbackFrom: number | undefined;
   /** If the line exits with 0, this command did. */
   vouched: boolean;
   /** If this command fails, the line does. */

@@ -84,6 +84,12 @@ test.each([
   ],
   ["grep -r token src | head", 0, "", "no-match", ["no-match", "passed"]],
   ["grep -q token a.ts", 0, "", "passed", ["passed"]],
+  ["ls web 2>/dev/null && tsc; echo done", 0, "done", "unknown", ["passed", "unknown", "passed"]],
+  ["[[ -f go.mod ]] && go vet ./...; echo done", 0, "done", "unknown", ["passed", "unknown", "passed"]],
+  ["if [ -d web ]; then git push; fi", 0, "", "unknown", ["passed", "unknown"]],
+  ["if which ruff; then ruff check .; fi", 0, "/bin/ruff\nAll checks passed!", "passed", ["passed", "passed"]],
+  ["test -f a.ts && tsc", 0, "", "passed", ["passed", "passed"]],
+  ["tsc && eslint . || echo broken", 0, "broken", "unknown", ["unknown", "unknown", "passed"]],
   ["cat errors.md", 0, "TypeError: a is not a function", "passed", ["passed"]],
 ])("%j, with exit code %i and %j, is %s", (command, code, output, result, results) => {
   expect(stepOf(command, code, output)).toMatchObject({ result, results });

@@ -78,6 +78,12 @@ export function resultsOf(commands: readonly Command[], answer: CallAnswer): Lin
   const withOwnError = (part: CallAnswer, command: Command): CallAnswer =>
     isNamed && part.error === error && !names(error, command) ? { ...part, error: undefined, isCut: true } : part;
 
+  // In `a && b || echo failed`, the echo shows that one of the two failed, and not which.
+  const fellBack = new Array<boolean>(commands.length);
+  commands.forEach(({ flow }, index) => {
+    if (flow.fallbackFrom !== undefined && echoes[index]! >= 0) fellBack.fill(true, flow.fallbackFrom, index);
+  });
+
   const results: Result[] = [];
   commands.forEach((command, index) => {
     const conditions = premisesOf(command);
@@ -85,10 +91,16 @@ export function resultsOf(commands: readonly Command[], answer: CallAnswer): Lin
       silent.includes(index) ||
       conditions.some(({ command: earlier, passed }) => zero[earlier] === !passed || results[earlier] === "not-run");
     // After a failure that no command owns, or behind `||`, silence may mean that a command never ran.
+    // So may it behind a question such as `test -f`, whose "no" prints nothing.
+    const needsProof = command.check !== undefined || command.effect !== undefined;
     const doubtful = conditions.some(
-      ({ command: earlier, passed }) => zero[earlier] === undefined && (!passed || results[earlier] !== "passed"),
+      ({ command: earlier, passed }) =>
+        zero[earlier] === undefined &&
+        (!passed || results[earlier] !== "passed" || (needsProof && commands[earlier]!.manner === "asks")),
     );
-    const suspect = answer.exit === "nonzero" && command.flow.decides && zero[index] === undefined;
+    const suspect =
+      zero[index] === undefined &&
+      ((answer.exit === "nonzero" && command.flow.decides) || (needsProof && fellBack[index] === true));
     const own =
       zero[index] === undefined ? withOwnError(partFor(index, commands, answer, echoes, owned), command) : answer;
     const result = skipped ? "not-run" : resultOf(command, zero[index], owned[index]!, own, doubtful || suspect);

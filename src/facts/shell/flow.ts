@@ -28,7 +28,16 @@ export function exitsOf(command: number, earlier: Path): Exits {
 }
 
 export function newFlow(given: Premise | undefined, decides: boolean): Flow {
-  return { given, vouched: false, decides, background: false, nested: false, shown: "all", cutAfter: undefined };
+  return {
+    given,
+    fallbackFrom: undefined,
+    vouched: false,
+    decides,
+    background: false,
+    nested: false,
+    shown: "all",
+    cutAfter: undefined,
+  };
 }
 
 /** The flow of a call that is one command. */

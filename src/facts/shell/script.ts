@@ -103,6 +103,9 @@ class LineReader extends CommandReader {
     switch (node.type) {
       case "Command":
         return this.runSimple(node, path, (use & DECIDES) !== 0);
+      case "TestCommand":
+      case "ArithmeticCommand":
+        return this.runTest(path, (use & DECIDES) !== 0);
       case "Pipeline":
         return this.#pipeline(node, path, use);
       case "AndOr":
@@ -182,12 +185,15 @@ class LineReader extends CommandReader {
     const last = parts.at(-1)!;
     const final = last.type === "BraceGroup" ? last.body.commands.at(-1)?.command : last;
     const handsOn = lastOr === operators.length - 1 && isCommand(final, "exit") && this.shell.decides;
+    const first = this.commands.length;
     let exits: Exits = { passed: path, failed: null };
     for (let at = 0; at < parts.length; at++) {
       const isOr = at > 0 && operators[at - 1] === "||";
       const decides = at > lastOr ? use & DECIDES : +handsOn;
       const tested = at < parts.length - 1 ? TESTED : use & TESTED;
+      const next = this.commands.length;
       const own = this.#run(parts[at]!, isOr ? exits.failed : exits.passed, decides | tested);
+      if (isOr && next < this.commands.length) this.commands[next]!.flow.fallbackFrom = first;
       // In `cd a && b || c`, what leads to `c` is taken to be a failure of `b`.
       exits = isOr
         ? { passed: either(exits.passed, own.passed), failed: own.failed }

@@ -80,6 +80,11 @@ export abstract class CommandReader implements Expander {
     return exits;
   }
 
+  /** `[[ … ]]` and `(( … ))` ask a question, as `[` does. */
+  protected runTest(path: Path, decides: boolean): Exits {
+    return this.#runWords(["["], path, decides);
+  }
+
   #runWords(given: string[], path: Path, decides: boolean, input?: string, source?: Command): Exits {
     let words = given;
     let { launchers, location } = this.shell;
